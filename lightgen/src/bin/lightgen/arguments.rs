@@ -1,0 +1,80 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use lightgen::{Builder, Target};
+
+/// Compiles a TOML schema of GPU buffers to Rust, WGSL, GLSL and SPIR-V that agree on every byte.
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 done, 1 stale output found, 2 bad input or usage.")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write the Rust and shader files for schemas
+    #[command(after_help = "Example:\n  lightgen generate schema/lights.toml --out generated")]
+    Generate(Generate),
+    /// Show each field's offset and size, and the padding
+    #[command(after_help = "Example:\n  lightgen layout schema/lights.toml --define MAX_LIGHTS=16")]
+    Layout(Layout),
+}
+
+#[derive(Args)]
+pub struct Generate {
+    /// Schema files, or folders of them
+    #[arg(required = true, value_name = "SCHEMA|DIR")]
+    pub schemas: Vec<PathBuf>,
+    /// The folder to write to
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Use these instead of the schema's targets: rust, wgsl, glsl, glsl-es, spirv
+    #[arg(long = "target", value_name = "TARGET", value_delimiter = ',', value_parser = target)]
+    pub targets: Vec<Target>,
+    /// Write nothing; show what is stale, and exit with 1 if anything is
+    #[arg(long)]
+    pub check: bool,
+    /// Also write the files that were read, as a rule for Make or Ninja
+    #[arg(long, value_name = "FILE")]
+    pub depfile: Option<PathBuf>,
+    #[command(flatten)]
+    pub defines: Defines,
+}
+
+#[derive(Args)]
+pub struct Layout {
+    /// The schema file
+    pub schema: PathBuf,
+    /// Print JSON instead of tables
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub defines: Defines,
+}
+
+#[derive(Args)]
+pub struct Defines {
+    /// Give a constant of the schema another value
+    #[arg(long = "define", value_name = "NAME=VALUE", value_parser = define)]
+    defines: Vec<(String, String)>,
+}
+
+impl Defines {
+    pub fn builder(&self) -> Builder {
+        self.defines
+            .iter()
+            .fold(Builder::new(), |builder, (name, value)| builder.define(name, value))
+    }
+}
+
+fn define(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+fn target(text: &str) -> Result<Target, &'static str> {
+    text.parse().map_err(|_| "the targets are rust, wgsl, glsl, glsl-es and spirv")
+}

@@ -1,0 +1,94 @@
+//! The `lightgen` command.
+
+mod arguments;
+mod depfile;
+mod diff;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use arguments::{Cli, Command, Generate, Layout};
+use clap::Parser;
+use lightgen::{Builder, Diagnostic};
+
+const STALE: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+enum Failure {
+    Schema(lightgen::Error),
+    Other(String),
+}
+
+impl From<lightgen::Error> for Failure {
+    fn from(error: lightgen::Error) -> Self {
+        Self::Schema(error)
+    }
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Generate(arguments) => generate(&arguments),
+        Command::Layout(arguments) => layout(&arguments),
+    };
+    result.unwrap_or_else(|failure| {
+        match failure {
+            Failure::Schema(error) => complain(format_args!("{error:#}")),
+            Failure::Other(message) => complain(format_args!("error: {message}")),
+        }
+        BAD_INPUT.into()
+    })
+}
+
+fn generate(arguments: &Generate) -> Result<ExitCode, Failure> {
+    let builder = arguments.schemas.iter().fold(arguments.defines.builder(), Builder::schema);
+    let output = arguments.targets.iter().copied().fold(builder, Builder::target).generate()?;
+    warn(output.warnings());
+
+    if arguments.check {
+        let changes = output.changes(&arguments.out)?;
+        if changes.is_empty() {
+            return Ok(ExitCode::SUCCESS);
+        }
+        print(&changes.iter().map(diff::show).collect::<String>())?;
+        let files = if changes.len() == 1 { "file is" } else { "files are" };
+        complain(format_args!(
+            "{} generated {files} stale; run this again without --check",
+            changes.len()
+        ));
+        return Ok(STALE.into());
+    }
+    let depfile =
+        arguments.depfile.as_deref().map(|path| depfile::stage(path, &output, &arguments.out));
+    let depfile = depfile.transpose().map_err(Failure::Other)?;
+    output.write_to(&arguments.out)?;
+    depfile.map(depfile::Staged::commit).transpose().map_err(Failure::Other)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn layout(arguments: &Layout) -> Result<ExitCode, Failure> {
+    let builder = arguments.defines.builder().schema(&arguments.schema);
+    let (text, warnings) = builder.layout_report(arguments.json)?;
+    warn(&warnings);
+    print(&text)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A reader that stops early, as `head` does, is no failure.
+fn print(text: &str) -> Result<(), Failure> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Other(format!("cannot write to standard output: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn warn(warnings: &[Diagnostic]) {
+    warnings.iter().for_each(|warning| complain(format_args!("{warning:#}\n")));
+}
+
+/// Colours are dropped unless a terminal wants them. If stderr fails there is no one left to tell.
+fn complain(message: std::fmt::Arguments<'_>) {
+    _ = writeln!(anstream::stderr(), "{message}");
+}

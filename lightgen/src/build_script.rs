@@ -1,0 +1,43 @@
+//! The door for `build.rs`, and the only place in the library that prints.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use crate::Builder;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::keyword::Target;
+use crate::output::{self, Output};
+
+impl Builder {
+    /// Runs as a build script: writes the files to `OUT_DIR`, shows warnings through Cargo, and
+    /// tells Cargo to run it again when a schema or an import changes.
+    ///
+    /// Relative paths start at the package's root. On an error nothing is written.
+    pub fn build(&self) -> Result<(), Error> {
+        let out_dir = std::env::var_os("OUT_DIR").map(PathBuf::from).ok_or_else(|| {
+            Diagnostic::error("`OUT_DIR` is not set, so this is not a build script")
+                .help("elsewhere, call `.generate()?.write_to(folder)`")
+        })?;
+        let output = self.generate()?;
+        let mut changes = output.changes(&out_dir)?;
+        if let Some(folder) = self.shader_dir.as_ref().filter(|folder| **folder != out_dir) {
+            changes.extend(output.changes_for(folder, |target| target != Target::Rust)?);
+        }
+        output::apply(&changes)?;
+        tell_cargo(&output)
+            .map_err(|cause| Diagnostic::error(format!("cannot write to Cargo: {cause}")).into())
+    }
+}
+
+fn tell_cargo(output: &Output) -> io::Result<()> {
+    let mut cargo = io::stdout().lock();
+    for path in output.inputs() {
+        writeln!(cargo, "cargo:rerun-if-changed={}", path.display())?;
+    }
+    for warning in output.warnings() {
+        for line in warning.to_string().trim_start_matches("warning: ").lines() {
+            writeln!(cargo, "cargo:warning={line}")?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,109 @@
+//! The pipeline. Each stage reports all of its faults, and the next runs only if there was none.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Error};
+use crate::emit::{self, Job};
+use crate::keyword::Target;
+use crate::layout::{self, Layout};
+use crate::model::{self, Defines};
+use crate::output::{Origin, Unit};
+use crate::source::{Source, Span};
+use crate::syntax::{self, ItemKind, Text};
+
+/// One run over any number of schemas.
+pub(crate) struct Compiler {
+    defines: Defines,
+    diagnostics: Diagnostics,
+    /// The constants of every schema so far, to tell a misspelt define.
+    constants: BTreeSet<String>,
+    /// Every file read so far.
+    pub inputs: Vec<PathBuf>,
+}
+
+impl Compiler {
+    pub fn new(defines: &[(String, String)]) -> Result<Self, Error> {
+        let mut diagnostics = Diagnostics::default();
+        let parse = |(name, value): &(String, String)| {
+            let span = Span::whole(Source { label: format!("define {name}"), text: value.clone() });
+            Some((name.clone(), diagnostics.ok(syntax::parse_expr(&Text::unquoted(&span)))?))
+        };
+        let defines = defines.iter().filter_map(parse).collect();
+        diagnostics.check()?;
+        Ok(Self { defines, diagnostics, constants: BTreeSet::new(), inputs: Vec::new() })
+    }
+
+    pub fn lay_out(&mut self, path: &Path) -> Result<Layout, Error> {
+        let files = syntax::load(path, &mut self.diagnostics);
+        self.diagnostics.check()?;
+        self.inputs.extend(files.iter().map(|file| file.path.clone()));
+        let items = files.iter().flat_map(|file| &file.document.items);
+        let constants = items.filter(|item| matches!(item.kind, ItemKind::Constant { .. }));
+        self.constants.extend(constants.map(|item| item.name.value.clone()));
+
+        let schema = model::resolve(&files, &self.defines, &mut self.diagnostics);
+        self.diagnostics.check()?;
+
+        let layout = layout::lay_out(schema, &mut self.diagnostics);
+        self.diagnostics.check()?;
+        Ok(layout)
+    }
+
+    /// `requested` replaces the schema's own targets, unless it is empty.
+    pub fn generate(&mut self, path: &Path, requested: &[Target]) -> Result<Unit, Error> {
+        let layout = self.lay_out(path)?;
+        let origin = Origin::new(path)?;
+        let targets = self.targets(&layout, path, requested);
+        let job = Job { layout: &layout, origin: &origin, targets: &targets };
+        let files = emit::emit(&job, &mut self.diagnostics);
+        self.diagnostics.check()?;
+        Ok(Unit { origin, targets, files })
+    }
+
+    fn targets(&mut self, layout: &Layout, path: &Path, requested: &[Target]) -> Vec<Target> {
+        let mut targets =
+            if requested.is_empty() { layout.schema.targets.clone() } else { requested.to_vec() };
+        for buffer in
+            layout.select(|_| requested.is_empty()).buffers.iter().map(|layout| &layout.buffer)
+        {
+            if !targets.iter().any(|target| buffer.is_for(*target)) {
+                self.diagnostics.push(
+                    Diagnostic::warning(format!(
+                        "nothing is generated for buffer `{}`",
+                        buffer.name()
+                    ))
+                    .at(&buffer.name().span)
+                    .help(
+                        "a buffer's `targets` only narrows the schema's; list them at the top too",
+                    ),
+                );
+            }
+        }
+        if !cfg!(feature = "naga") && targets.contains(&Target::Spirv) {
+            targets.retain(|target| *target != Target::Spirv);
+            let message = format!(
+                "no SPIR-V for `{}`: lightgen was built without its `naga` feature",
+                path.display()
+            );
+            // A schema shared with other tools must still build where SPIR-V is not wanted.
+            let diagnostic =
+                if requested.is_empty() { Diagnostic::warning } else { Diagnostic::error };
+            self.diagnostics.push(
+                diagnostic(message)
+                    .help("enable the feature, or name the other targets with `.target(...)`"),
+            );
+        }
+        targets
+    }
+
+    /// Ends the run, and returns its warnings.
+    pub fn finish(mut self) -> Result<Vec<Diagnostic>, Error> {
+        for name in self.defines.keys().filter(|name| !self.constants.contains(*name)) {
+            let error = Diagnostic::error(format!("there is no constant `{name}` to define"));
+            self.diagnostics.push(error.suggest(name, self.constants.iter().map(String::as_str)));
+        }
+        self.diagnostics.check()?;
+        Ok(self.diagnostics.into_warnings())
+    }
+}

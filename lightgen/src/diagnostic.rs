@@ -1,0 +1,192 @@
+//! Errors and warnings, rendered in rustc's style.
+
+use std::fmt;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::source::Span;
+
+/// One error or warning.
+///
+/// `{}` shows it with its source line; `{:#}` adds terminal colours.
+#[derive(Clone)]
+pub struct Diagnostic {
+    is_error: bool,
+    message: String,
+    /// The first label is the place of the fault; the others give context.
+    labels: Vec<(Span, String)>,
+    help: Vec<String>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(message: impl Into<String>) -> Self {
+        Self { is_error: true, message: message.into(), labels: Vec::new(), help: Vec::new() }
+    }
+
+    pub(crate) fn warning(message: impl Into<String>) -> Self {
+        Self { is_error: false, ..Self::error(message) }
+    }
+
+    pub(crate) fn io(action: &str, path: &Path, cause: &std::io::Error) -> Self {
+        Self::error(format!("cannot {action} `{}`: {cause}", path.display()))
+    }
+
+    pub(crate) fn at(self, span: &Span) -> Self {
+        self.label(span, "")
+    }
+
+    pub(crate) fn label(mut self, span: &Span, text: impl Into<String>) -> Self {
+        self.labels.push((span.clone(), text.into()));
+        self
+    }
+
+    pub(crate) fn help(mut self, text: impl Into<String>) -> Self {
+        self.help.push(text.into());
+        self
+    }
+
+    /// Offers the choice nearest to a misspelt word, or else lists the choices.
+    pub(crate) fn suggest<'a>(
+        self,
+        word: &str,
+        choices: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        const MOST_LISTED: usize = 16;
+        let choices: Vec<&str> = choices.into_iter().collect();
+        match nearest(word, &choices) {
+            Some(choice) => self.help(format!("did you mean `{choice}`?")),
+            None if (1..=MOST_LISTED).contains(&choices.len()) => {
+                self.help(format!("the choices are `{}`", choices.join("`, `")))
+            }
+            None => self,
+        }
+    }
+
+    fn position(&self) -> Option<(&str, usize)> {
+        self.labels.first().map(|(span, _)| (span.source.label.as_str(), span.range.start))
+    }
+}
+
+fn nearest<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let distance = |choice: &str| strsim::osa_distance(&word, &choice.to_lowercase());
+    let best = choices.iter().copied().min_by_key(|choice| distance(choice))?;
+    (distance(best) <= word.len().max(best.len()).div_ceil(3).min(word.len() / 2)).then_some(best)
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let level = if self.is_error { Level::ERROR } else { Level::WARNING };
+        let mut snippets: Vec<(&str, Snippet<'_, _>)> = Vec::new();
+        for (index, (span, text)) in self.labels.iter().enumerate() {
+            let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+            let label = Some(text.as_str()).filter(|text| !text.is_empty());
+            let (path, source) = (span.source.label.as_str(), span.source.text.as_str());
+            let snippet = match snippets.pop_if(|(last, _)| *last == path) {
+                Some((_, snippet)) => snippet,
+                None => Snippet::source(source).path(path),
+            };
+            snippets.push((path, snippet.annotation(kind.span(span.range.clone()).label(label))));
+        }
+        let group = Group::with_title(level.primary_title(&self.message))
+            .elements(snippets.into_iter().map(|(_, snippet)| snippet))
+            .elements(self.help.iter().map(|help| Level::HELP.message(help)));
+        let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
+        f.write_str(&renderer.render(&[group]))
+    }
+}
+
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")
+    }
+}
+
+/// Everything that went wrong in the first stage that failed.
+///
+/// `{}` shows each fault with its source line; `{:#}` adds terminal colours. `{:?}` shows the same
+/// text, so returning the error from a build script's `main`, or unwrapping it, reads well.
+#[derive(Clone)]
+pub struct Error(Vec<Diagnostic>);
+
+impl Error {
+    /// Every value, or else every fault once: schemas that share an import share its faults.
+    pub(crate) fn gather<T>(
+        results: impl Iterator<Item = Result<T, Self>>,
+    ) -> Result<Vec<T>, Self> {
+        let (mut values, mut diagnostics) = (Vec::new(), Diagnostics::default());
+        for result in results {
+            match result {
+                Ok(value) => values.push(value),
+                Err(Self(errors)) => diagnostics.errors.extend(errors),
+            }
+        }
+        diagnostics.check().map(|()| values)
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(vec![diagnostic])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, diagnostic) in self.0.iter().enumerate() {
+            f.write_str(if index == 0 { "" } else { "\n\n" })?;
+            diagnostic.fmt(f)?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "lightgen failed\n\n{self}")
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Collects diagnostics, so that a stage reports all of its faults at once.
+#[derive(Default)]
+pub(crate) struct Diagnostics {
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Diagnostics {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        let list = if diagnostic.is_error { &mut self.errors } else { &mut self.warnings };
+        list.push(diagnostic);
+    }
+
+    /// Keeps the error, so that the caller can go on without the value.
+    pub fn ok<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|diagnostic| self.push(diagnostic)).ok()
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.errors.len()
+    }
+
+    /// Ends a stage: fails if it found any error.
+    pub fn check(&mut self) -> Result<(), Error> {
+        if self.errors.is_empty() {
+            return Ok(());
+        }
+        Err(Error(in_reading_order(std::mem::take(&mut self.errors))))
+    }
+
+    pub fn into_warnings(self) -> Vec<Diagnostic> {
+        in_reading_order(self.warnings)
+    }
+}
+
+fn in_reading_order(mut list: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    list.sort_by(|a, b| a.position().cmp(&b.position()));
+    list.dedup_by(|a, b| a.position() == b.position() && a.message == b.message);
+    list
+}

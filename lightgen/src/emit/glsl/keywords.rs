@@ -1,0 +1,76 @@
+//! Names that GLSL 4.60, GLSL ES 3.00, WebGL or the common Vulkan extensions reserve.
+
+use crate::emit::naming::lists;
+use crate::emit::shader::Vocabulary;
+use crate::keyword::{Keyword, Scalar};
+use crate::model::Shape;
+
+pub(super) const VOCABULARY: Vocabulary = Vocabulary {
+    language: "GLSL",
+    is_keyword: |name| {
+        let has_reserved_prefix =
+            ["gl_", "GL_", "webgl_", "_webgl_"].iter().any(|prefix| name.starts_with(prefix));
+        // glslang takes every `.length` for the method, so such a member could not be read.
+        name == "length"
+            || has_reserved_prefix
+            || is_numeric_type(name)
+            || is_opaque_type(name)
+            || lists(KEYWORDS, name)
+    },
+    is_predeclared: |name| lists(FUNCTIONS, name),
+};
+
+fn is_numeric_type(name: &str) -> bool {
+    let prefixes = [
+        "", "b", "d", "f", "h", "i", "u", "f16", "f32", "f64", "i8", "i16", "i32", "i64", "u8",
+        "u16", "u32", "u64",
+    ];
+    Scalar::ALL.iter().any(|scalar| scalar.glsl_names().0 == name)
+        || prefixes
+            .iter()
+            .any(|prefix| name.strip_prefix(prefix).and_then(Shape::from_name).is_some())
+}
+
+/// `sampler2D`, `uimage2DArray`, `subpassInputMS` and all their relatives.
+fn is_opaque_type(name: &str) -> bool {
+    const SHAPES: &str =
+        "1D 1DArray 2D 2DArray 2DMS 2DMSArray 2DRect 3D 3DRect Buffer Cube CubeArray ExternalOES";
+    let is_untyped = |name: &str| {
+        let shape = ["sampler", "image", "texture"].iter().find_map(|kind| name.strip_prefix(kind));
+        lists("subpassInput subpassInputMS", name)
+            || shape
+                .is_some_and(|shape| lists(SHAPES, shape.strip_suffix("Shadow").unwrap_or(shape)))
+    };
+    let mut without_prefix = ["", "i", "u", "f16", "i64", "u64"]
+        .into_iter()
+        .filter_map(|prefix| name.strip_prefix(prefix));
+    lists("sampler samplerShadow", name) || without_prefix.any(is_untyped)
+}
+
+const KEYWORDS: &str = "\
+    accelerationStructureEXT accelerationStructureNV active asm atomic_uint attribute break \
+    buffer callableDataEXT callableDataInEXT case cast centroid class coherent common const \
+    continue default demote devicecoherent discard do else enum extern external false filter \
+    fixed flat float32_t float64_t for goto half highp hitAttributeEXT if ignoreIntersectionEXT \
+    in inline inout input int16_t int32_t int8_t interface invariant layout long lowp mediump \
+    namespace noinline nonprivate nonuniformEXT noperspective out output packed partition patch \
+    perprimitiveEXT pervertexEXT precise precision public queuefamilycoherent rayPayloadEXT \
+    rayPayloadInEXT rayQueryEXT readonly resource restrict return sample shadercallcoherent \
+    shared short sizeof smooth static struct subgroupcoherent subroutine superp switch \
+    taskPayloadSharedEXT template terminateInvocation terminateRayEXT this true typedef uint16_t \
+    uint32_t uint8_t uniform union unsigned using varying void volatile VULKAN while \
+    workgroupcoherent writeonly";
+
+const FUNCTIONS: &str = "\
+    abs acos acosh all any asin asinh atan atanh atomicAdd atomicAnd atomicCompSwap \
+    atomicExchange atomicMax atomicMin atomicOr atomicXor barrier bitCount bitfieldExtract \
+    bitfieldInsert bitfieldReverse ceil clamp cos cosh cross degrees determinant dFdx dFdy \
+    distance dot equal exp exp2 faceforward findLSB findMSB floatBitsToInt floatBitsToUint floor \
+    fma fract frexp fwidth greaterThan greaterThanEqual imageLoad imageSize imageStore \
+    intBitsToFloat inverse inversesqrt isinf isnan ldexp lessThan lessThanEqual log log2 main \
+    matrixCompMult max memoryBarrier min mix mod modf normalize not notEqual outerProduct \
+    packHalf2x16 packSnorm2x16 packSnorm4x8 packUnorm2x16 packUnorm4x8 pow radians reflect \
+    refract round roundEven sign sin sinh smoothstep sqrt step tan tanh texelFetch \
+    texelFetchOffset texture textureGather textureGrad textureLod textureOffset textureProj \
+    textureSize transpose trunc uintBitsToFloat unpackHalf2x16 unpackSnorm2x16 unpackSnorm4x8 \
+    unpackUnorm2x16 unpackUnorm4x8";

@@ -1,0 +1,211 @@
+//! GLSL 4.50 for Vulkan, and GLSL ES 3.00.
+//!
+//! Where they disagree with the model: a struct's members cannot state offsets, so they get padding
+//! members. A Vulkan block states them; an ES block is always `std140` and is padded like a struct.
+//! ES has no `#include`, and its default precisions differ by stage, so everything is `highp`.
+
+mod keywords;
+
+use std::fmt::Write;
+
+use super::naming::shouty;
+use super::shader::print::{Syntax, comment, members, notes, offset_and_notes, paragraphs};
+use super::shader::{Block, Constant, Getter, Item, Member, Shader, Type, declare};
+use super::{Job, ShaderText};
+use crate::diagnostic::Diagnostics;
+use crate::keyword::{Access, Scalar, Space, Target};
+use crate::layout::fit::Dialect;
+use crate::model::Shape;
+
+pub(super) fn emit(
+    job: &Job<'_>,
+    target: Target,
+    diagnostics: &mut Diagnostics,
+) -> Option<ShaderText> {
+    let glsl = Glsl { is_es: target == Target::GlslEs };
+    let selection = job.select(target);
+    let fitted = job.fit(
+        &selection,
+        target,
+        if glsl.is_es { Dialect::GlslEs } else { Dialect::Glsl },
+        diagnostics,
+    )?;
+    let shader = declare(&selection, &fitted, &keywords::VOCABULARY, diagnostics);
+
+    let (marker, stem) = (job.origin.marker_comment(), job.origin.stem());
+    let common = if glsl.is_es {
+        paragraphs(shader.items.iter().map(|item| glsl.item(item)))
+    } else {
+        glsl.vulkan_common(&shader, stem)
+    };
+    let blocks = shader.blocks.iter().map(|block| {
+        let text = if glsl.is_es { glsl.es_block(block) } else { glsl.vulkan_block(block, stem) };
+        (block.layout.buffer.name().value.clone(), paragraphs([marker.clone(), text]))
+    });
+    Some(ShaderText { target, blocks: blocks.collect(), common: paragraphs([marker, common]) })
+}
+
+struct Glsl {
+    is_es: bool,
+}
+
+impl Glsl {
+    fn vulkan_common(&self, shader: &Shader<'_>, stem: &str) -> String {
+        let extensions =
+            type_extensions(|scalar| shader.items.iter().any(|item| item.uses(scalar)));
+        let items = shader.items.iter().map(|item| self.guarded_item(item));
+        guarded(
+            &file_guard(stem),
+            &format!("\n{}\n", paragraphs([extensions].into_iter().chain(items))),
+        )
+    }
+
+    /// Two schemas that import one item both declare it. The guard holds a hash of the declaration,
+    /// so equal ones merge, and ones that differ fail to compile instead of hiding each other.
+    fn guarded_item(&self, item: &Item) -> String {
+        let text = self.item(item);
+        guarded(&format!("LIGHTGEN_{}_{:08X}", item.name.trim_matches('_'), fnv1a(&text)), &text)
+    }
+
+    fn vulkan_block(&self, block: &Block<'_>, stem: &str) -> String {
+        let Block { layout, native, instance, family, .. } = block;
+        let (buffer, main) = (&layout.buffer, &family.main);
+        let mut extensions = type_extensions(|scalar| family.uses(scalar));
+        if native.needs_scalar_block_layout(buffer.space) {
+            extensions += &extension("scalar_block_layout");
+        }
+        // The condition lets the same text follow the common file in one string.
+        let include =
+            format!("#ifndef {}\n#include \"../{stem}.glsl\"\n#endif\n", file_guard(stem));
+
+        let prefix = format!("LIGHTGEN_{}", shouty(&buffer.name().value).trim_matches('_'));
+        let overridable = |key: &str, value: u32| {
+            format!("#ifndef {prefix}_{key}\n#define {prefix}_{key} {value}\n#endif\n")
+        };
+        let (defaults, slot) = match buffer.space {
+            Space::Push => (String::new(), "push_constant".into()),
+            _ => (
+                overridable("SET", buffer.group) + &overridable("BINDING", buffer.binding),
+                format!("set = {prefix}_SET, binding = {prefix}_BINDING"),
+            ),
+        };
+        let storage = match (buffer.space, buffer.access) {
+            (Space::Storage, Access::Read) => "readonly buffer",
+            (Space::Storage, Access::ReadWrite) => "buffer",
+            _ => "uniform",
+        };
+        let code = |member: &Member| {
+            let order = if member.row_major { ", row_major" } else { "" };
+            format!("layout(offset = {}{order}) {}", member.offset, self.member(member))
+        };
+        let members = members(&main.members, code, notes);
+        let (doc, rule, name) = (comment(&main.doc, ""), native.name(), &main.name);
+        let declaration =
+            format!("{doc}layout({rule}, {slot}) {storage} {name} {{\n{members}}} {instance};\n");
+
+        let content =
+            paragraphs([extensions, include, defaults, self.family(family, declaration, instance)]);
+        guarded(&format!("{}_{}", file_guard(stem), escape(name)), &format!("\n{content}\n"))
+    }
+
+    fn es_block(&self, Block { instance, family, .. }: &Block<'_>) -> String {
+        let code = |member: &Member| {
+            let order = if member.row_major { "layout(row_major) " } else { "" };
+            format!("{order}{}", self.member(member))
+        };
+        let members = members(&family.main.members, code, offset_and_notes);
+        let (doc, name) = (comment(&family.main.doc, ""), &family.main.name);
+        self.family(
+            family,
+            format!("{doc}layout(std140) uniform {name} {{\n{members}}} {instance};\n"),
+            instance,
+        )
+    }
+
+    fn qualified(&self, scalar: Scalar, shape: Shape) -> String {
+        let precision = if self.is_es && scalar != Scalar::Bool { "highp " } else { "" };
+        format!("{precision}{}", self.numeric(scalar, shape))
+    }
+}
+
+impl Syntax for Glsl {
+    const STRUCT_END: &'static str = ";";
+
+    fn numeric(&self, scalar: Scalar, shape: Shape) -> String {
+        let (name, prefix) = scalar.glsl_names();
+        match shape {
+            Shape::Scalar => name.into(),
+            Shape::Vector(lanes) => format!("{prefix}vec{lanes}"),
+            Shape::Matrix { columns, rows } if columns == rows => format!("{prefix}mat{columns}"),
+            Shape::Matrix { columns, rows } => format!("{prefix}mat{columns}x{rows}"),
+        }
+    }
+
+    fn constant(&self, Constant { name, value, .. }: &Constant, text: &str) -> String {
+        format!("const {} {name} = {text};", self.qualified(value.scalar(), value.shape))
+    }
+
+    fn member(&self, member: &Member) -> String {
+        let ty = match &member.ty {
+            &Type::Numeric(scalar, shape) => self.qualified(scalar, shape),
+            &Type::Atomic(scalar) => self.qualified(scalar, Shape::Scalar),
+            Type::Named(name) => name.clone(),
+        };
+        let lengths: String = member.lengths.iter().flat_map(|length| ["[", length, "]"]).collect();
+        format!("{ty} {}{lengths};", member.name)
+    }
+
+    fn signature(&self, getter: &Getter) -> String {
+        // ES converts nothing implicitly, and loop counters there are `int` by habit.
+        let index_type =
+            self.qualified(if self.is_es { Scalar::I32 } else { Scalar::U32 }, Shape::Scalar);
+        let subject = getter.subject.iter().map(|(name, ty)| format!("{ty} {name}"));
+        let indices = getter.indices.iter().map(|index| format!("{index_type} {index}"));
+        let parameters: Vec<String> = subject.chain(indices).collect();
+        let (scalar, shape) = getter.returns;
+        format!("{} {}({})", self.qualified(scalar, shape), getter.name, parameters.join(", "))
+    }
+
+    fn float_bits(&self, scalar: Scalar, _: Shape) -> String {
+        if scalar == Scalar::I32 { "floatBitsToInt" } else { "floatBitsToUint" }.into()
+    }
+}
+
+fn extension(name: &str) -> String {
+    format!("#extension GL_EXT_{name} : require\n")
+}
+
+fn type_extensions(uses: impl Fn(Scalar) -> bool) -> String {
+    let halves = uses(Scalar::F16).then(|| extension("shader_explicit_arithmetic_types_float16"));
+    let longs = (uses(Scalar::I64) || uses(Scalar::U64))
+        .then(|| extension("shader_explicit_arithmetic_types_int64"));
+    halves.into_iter().chain(longs).collect()
+}
+
+fn guarded(guard: &str, text: &str) -> String {
+    format!("#ifndef {guard}\n#define {guard}\n{text}#endif\n")
+}
+
+fn file_guard(stem: &str) -> String {
+    format!("LIGHTGEN_{}_GLSL", escape(stem))
+}
+
+/// Any text as part of a macro's name, which may not hold two underscores in a row.
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for (index, character) in text.char_indices() {
+        let is_inner_underscore =
+            character == '_' && index > 0 && index + 1 < text.len() && !escaped.ends_with('_');
+        if character.is_ascii_alphanumeric() || is_inner_underscore {
+            escaped.push(character);
+        } else {
+            _ = write!(escaped, "x{:X}", u32::from(character));
+        }
+    }
+    escaped
+}
+
+/// Unlike the standard library's hashers, it will never change.
+fn fnv1a(text: &str) -> u32 {
+    text.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}

@@ -1,0 +1,113 @@
+//! The writers. Each prints what the layout stage decided, and does no offset arithmetic.
+
+mod glsl;
+mod naming;
+mod rust;
+mod shader;
+#[cfg(feature = "naga")]
+mod spirv;
+mod text;
+mod wgsl;
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::keyword::Target;
+use crate::layout::fit::{Dialect, Fitted, fit};
+use crate::layout::{Layout, Selection};
+use crate::output::{File, Origin};
+
+/// One schema, and the targets asked of it.
+pub(crate) struct Job<'a> {
+    pub layout: &'a Layout,
+    pub origin: &'a Origin,
+    pub targets: &'a [Target],
+}
+
+/// What a shader language gets.
+struct ShaderText {
+    target: Target,
+    /// Constants, structs and functions.
+    common: String,
+    /// By buffer name: one block and its getters.
+    blocks: Vec<(String, String)>,
+}
+
+pub(crate) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<File> {
+    let wants = |target| job.targets.contains(&target);
+    let mut files = Vec::new();
+    let mut shaders = Vec::new();
+    let errors_before = diagnostics.error_count();
+    shaders.extend(wants(Target::Wgsl).then(|| wgsl::emit(job, diagnostics)).flatten());
+    // SPIR-V is made from WGSL, so it would only repeat WGSL's errors.
+    #[cfg(feature = "naga")]
+    if wants(Target::Spirv) && diagnostics.error_count() == errors_before {
+        let module = spirv::emit(job, diagnostics);
+        files.extend(module.map(|bytes| job.origin.file(Target::Spirv, None, bytes)));
+    }
+    for target in [Target::Glsl, Target::GlslEs].into_iter().filter(|target| wants(*target)) {
+        shaders.extend(glsl::emit(job, target, diagnostics));
+    }
+    if wants(Target::Rust) {
+        let module = rust::emit(job, &shaders, diagnostics);
+        files.extend(module.map(|text| job.origin.file(Target::Rust, None, text.into())));
+    }
+    if diagnostics.error_count() > errors_before {
+        return Vec::new();
+    }
+    for ShaderText { target, common, blocks } in shaders {
+        files.push(job.origin.file(target, None, common.into()));
+        files.extend(
+            blocks
+                .into_iter()
+                .map(|(name, text)| job.origin.file(target, Some(&name), text.into())),
+        );
+    }
+    files
+}
+
+impl<'a> Job<'a> {
+    fn select(&self, target: Target) -> Selection<'a> {
+        self.layout.select(|buffer| buffer.is_for(target))
+    }
+
+    /// Declarations for `target`, or errors that say how to do without them.
+    fn fit(
+        &self,
+        selection: &Selection<'a>,
+        target: Target,
+        dialect: Dialect,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Fitted<'a>> {
+        let misfits = match fit(selection, dialect) {
+            Ok(fitted) => return Some(fitted),
+            Err(misfits) => misfits,
+        };
+        let (language, leave_out) = match (dialect, target) {
+            (Dialect::C, _) => ("a `#[repr(C)]` twin".into(), String::new()),
+            (_, Target::Spirv) => {
+                ("target `spirv`, which is made from WGSL,".into(), "`spirv`".into())
+            }
+            (_, Target::Wgsl) if self.targets.contains(&Target::Spirv) => {
+                ("target `wgsl`".into(), "`wgsl` and `spirv`".into())
+            }
+            _ => (format!("target `{target}`"), format!("`{target}`")),
+        };
+        for misfit in misfits {
+            let opt_out = match (dialect, misfit.buffers.as_slice()) {
+                (Dialect::C, _) => "turn off `repr_c`".into(),
+                (_, []) => format!("leave {leave_out} out of the schema's `targets`"),
+                (_, buffers) => format!(
+                    "give buffer `{}` a `targets` list without {leave_out}",
+                    buffers.join("` and `")
+                ),
+            };
+            diagnostics.push(misfit.into_error(&language, &opt_out));
+        }
+        None
+    }
+}
+
+/// For output that a real parser refused, which no schema should be able to cause.
+fn internal_error(what: &str, cause: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("lightgen generated invalid {what}: {cause}"))
+        .help("this is a bug in lightgen; please report it with the schema")
+}

@@ -1,0 +1,167 @@
+//! The expressions that turn one value into bytes, and back.
+
+use std::ops::Range;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::names;
+use super::print::number;
+use super::support::{Helper, Support};
+use crate::keyword::Scalar;
+use crate::layout::{RecordLayout, Stored, TypeLayout};
+use crate::model::{Role, Shape};
+
+/// How a value lies in its bytes.
+pub(super) struct Codec {
+    size: u64,
+    kind: Kind,
+    /// Loading gives a `Result`, because not all bytes are a valid value.
+    pub is_fallible: bool,
+}
+
+enum Kind {
+    /// Scalars end to end, in arrays of any depth.
+    Tight(Scalar),
+    Half,
+    /// A generated type with its own `store` and `load`.
+    Named(proc_macro2::Ident),
+    Strided {
+        entry: Box<Codec>,
+        stride: u64,
+    },
+    Transposed(Box<Codec>),
+}
+
+pub(super) fn range(bytes: Range<u64>) -> TokenStream {
+    let (start, end) = (number(bytes.start), number(bytes.end));
+    quote!(#start..#end)
+}
+
+pub(super) fn is_fallible(layout: &RecordLayout) -> bool {
+    layout.fields.iter().any(|placed| {
+        matches!(placed.field.role, Role::List(_)) || Codec::of(&placed.ty).is_fallible
+    })
+}
+
+impl Codec {
+    pub fn of(ty: &TypeLayout) -> Self {
+        let named = |name: &str, is_fallible| Self {
+            size: ty.size(),
+            kind: Kind::Named(names::ty(name)),
+            is_fallible,
+        };
+        match &ty.stored {
+            &Stored::Lanes(scalar, Shape::Scalar) | &Stored::Atomic(scalar) => Self::scalar(scalar),
+            &Stored::Lanes(scalar, _) => Self::scalar(scalar).repeated(scalar.size(), ty.size()),
+            Stored::Enum(item) if item.is_flags => Self::scalar(Scalar::U32),
+            Stored::Enum(item) => named(&item.header.name.value, true),
+            Stored::Struct(layout) => named(&layout.record.name().value, is_fallible(layout)),
+            Stored::Array { element, stride, .. } => Self::of(element).repeated(*stride, ty.size()),
+            Stored::Matrix(matrix) => {
+                let vector = Self::scalar(matrix.scalar)
+                    .repeated(matrix.scalar.size(), matrix.vector_size());
+                let stored = vector.repeated(matrix.stride, ty.size());
+                match matrix.row_major {
+                    true => Self {
+                        size: stored.size,
+                        kind: Kind::Transposed(Box::new(stored)),
+                        is_fallible: false,
+                    },
+                    false => stored,
+                }
+            }
+        }
+    }
+
+    fn scalar(scalar: Scalar) -> Self {
+        let kind = if scalar == Scalar::F16 { Kind::Half } else { Kind::Tight(scalar) };
+        Self { size: scalar.size(), kind, is_fallible: false }
+    }
+
+    fn repeated(self, stride: u64, size: u64) -> Self {
+        let is_fallible = self.is_fallible;
+        let kind = match self.kind {
+            Kind::Tight(scalar) if self.size == stride => Kind::Tight(scalar),
+            _ => Kind::Strided { entry: Box::new(self), stride },
+        };
+        Self { size, kind, is_fallible }
+    }
+
+    /// Writes `value`, a reference, to `out`, a slice of exactly its size.
+    pub fn store(&self, value: &TokenStream, out: &TokenStream, support: &Support) -> TokenStream {
+        match &self.kind {
+            Kind::Strided { entry, stride } => entry.store_entries(value, out, *stride, support),
+            Kind::Transposed(stored) => {
+                support.need(Helper::Transpose);
+                stored.store(&quote!(&transpose(#value)), out, support)
+            }
+            _ => {
+                let function = self.storer(support);
+                quote!(#function(#value, #out))
+            }
+        }
+    }
+
+    /// Writes a slice of such values, and zeroes the rest of `out`.
+    pub fn store_entries(
+        &self,
+        entries: &TokenStream,
+        out: &TokenStream,
+        stride: u64,
+        support: &Support,
+    ) -> TokenStream {
+        support.need(Helper::StoreArray);
+        let (stride, size, function) = (number(stride), number(self.size), self.storer(support));
+        quote!(store_array(#entries, #out, #stride, #size, #function))
+    }
+
+    fn storer(&self, support: &Support) -> TokenStream {
+        match &self.kind {
+            Kind::Tight(scalar) => support.call(Helper::Tight(*scalar), quote!(store)),
+            Kind::Half => support.call(Helper::Half, quote!(store_f16)),
+            Kind::Named(name) => quote!(#name::store),
+            Kind::Strided { .. } | Kind::Transposed(_) => {
+                let body = self.store(&quote!(entry), &quote!(out), support);
+                quote!(|entry, out| #body)
+            }
+        }
+    }
+
+    /// Reads a value from the start of `bytes`.
+    pub fn load(&self, bytes: &TokenStream, support: &Support) -> TokenStream {
+        match &self.kind {
+            Kind::Strided { entry, stride } => {
+                let (stride, function) = (number(*stride), entry.loader(support));
+                match entry.is_fallible {
+                    true => support.call(
+                        Helper::TryLoadArray,
+                        quote!(try_load_array(#bytes, #stride, #function)),
+                    ),
+                    false => support
+                        .call(Helper::LoadArray, quote!(load_array(#bytes, #stride, #function))),
+                }
+            }
+            Kind::Transposed(stored) => {
+                let stored = stored.load(bytes, support);
+                support.call(Helper::Transpose, quote!(transpose(&#stored)))
+            }
+            _ => {
+                let function = self.loader(support);
+                quote!(#function(#bytes))
+            }
+        }
+    }
+
+    pub fn loader(&self, support: &Support) -> TokenStream {
+        match &self.kind {
+            Kind::Tight(scalar) => support.call(Helper::Tight(*scalar), quote!(load)),
+            Kind::Half => support.call(Helper::Half, quote!(load_f16)),
+            Kind::Named(name) => quote!(#name::load),
+            Kind::Strided { .. } | Kind::Transposed(_) => {
+                let body = self.load(&quote!(bytes), support);
+                quote!(|bytes| #body)
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Rust with no dependencies, no `unsafe` and no allocation.
+//!
+//! Where it disagrees with the model: a struct here is plain data in Rust's own layout, and only
+//! its `store` and `load` functions know the offsets. A buffer's lists are not among its fields;
+//! they are passed to the packer as slices, so that it needs neither a `Vec` nor a lifetime.
+
+mod codec;
+mod constants;
+mod enums;
+mod names;
+mod packers;
+mod print;
+mod records;
+mod support;
+mod twins;
+mod values;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Job, ShaderText};
+use crate::diagnostic::Diagnostics;
+use crate::keyword::Target;
+use crate::layout::Selection;
+use crate::layout::fit::Dialect;
+use records::Subject;
+use support::Support;
+
+pub(super) fn emit(
+    job: &Job<'_>,
+    shaders: &[ShaderText],
+    diagnostics: &mut Diagnostics,
+) -> Option<String> {
+    let (selection, errors_before) = (job.select(Target::Rust), diagnostics.error_count());
+    let structs = selection.structs.iter().map(|layout| Subject::of_struct(layout));
+    let subjects: Vec<Subject<'_>> =
+        structs.chain(selection.buffers.iter().map(|layout| Subject::of_buffer(layout))).collect();
+    let twins = job.layout.schema.twins.as_ref();
+    let mut types = names::check(&selection, &subjects, twins.is_some(), diagnostics);
+
+    let support = Support::default();
+    let mut items: Vec<TokenStream> =
+        selection.constants.iter().map(|item| values::constant(item)).collect();
+    items.extend(selection.enums.iter().map(|item| enums::declare(item, &support)));
+    items.extend(subjects.iter().map(|subject| records::declare(subject, &support)));
+    if let Some(twins) = twins {
+        let fitted = job.fit(&selection, Target::Rust, Dialect::C, diagnostics)?;
+        items.push(diagnostics.ok(twins::declare(&fitted, twins, &mut types, &support))?);
+    }
+    items.push(shader_constants(&selection, shaders));
+    items.push(support.module());
+    if diagnostics.error_count() > errors_before {
+        return None;
+    }
+    let text = diagnostics.ok(print::file(job.origin.stem(), &items))?;
+    Some(format!("{}\n{text}", job.origin.marker_comment()))
+}
+
+fn shader_constants(selection: &Selection<'_>, shaders: &[ShaderText]) -> TokenStream {
+    let constant = |shader: &ShaderText, text: &str, what: &str| {
+        let (name, language) = match shader.target {
+            Target::Glsl => ("GLSL", "Vulkan GLSL"),
+            Target::GlslEs => ("GLSL_ES", "GLSL ES"),
+            _ => ("WGSL", "WGSL"),
+        };
+        let doc = print::note(&format!("{} in {language}.", what.replace("{}", name)));
+        let (name, text) = (names::ident(name), print::raw_string(text));
+        quote! { #doc pub const #name: &str = #text; }
+    };
+    let common = shaders
+        .iter()
+        .map(|shader| constant(shader, &shader.common, "The constants, structs and functions"));
+    let blocks = selection.buffers.iter().filter_map(|layout| {
+        let name = &layout.buffer.name().value;
+        let texts = shaders.iter().filter_map(|shader| {
+            let (_, text) = shader.blocks.iter().find(|(buffer, _)| buffer == name)?;
+            Some(constant(shader, text, "This block, to follow the module's `{}`,"))
+        });
+        let (ty, texts): (_, Vec<_>) = (names::ty(name), texts.collect());
+        (!texts.is_empty()).then(|| quote! { impl #ty { #(#texts)* } })
+    });
+    common.chain(blocks).collect()
+}

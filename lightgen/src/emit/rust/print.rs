@@ -1,0 +1,122 @@
+//! Tokens to text, and the tokens that need care to read well.
+
+use heck::ToSnakeCase;
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::names;
+use crate::diagnostic::Diagnostic;
+use crate::emit::internal_error;
+use crate::emit::text::doc_lines;
+
+/// The items go in a private module, which keeps the user's own `Result` or `Option` out, holds the
+/// lint settings that `include!` allows nowhere else, and stops rustfmt from making the file stale.
+pub(super) fn file(stem: &str, items: &[TokenStream]) -> Result<String, Diagnostic> {
+    let ascii_stem = stem.replace(|c: char| !c.is_ascii_alphanumeric(), " ");
+    let module = names::ident(&format!("generated {ascii_stem}").to_snake_case());
+    let tokens = quote! {
+        #[allow(unused_imports)]
+        pub use self::#module::*;
+
+        #[rustfmt::skip]
+        #[allow(dead_code, rustdoc::bare_urls)]
+        #[allow(clippy::pedantic, clippy::style, clippy::complexity)]
+        #[allow(clippy::approx_constant)]
+        mod #module {
+            #(#items)*
+        }
+    };
+    let file = syn::parse2(tokens).map_err(|error| internal_error("Rust", error))?;
+    Ok(space_items(&prettyplease::unparse(&file)))
+}
+
+/// prettyplease prints no blank lines. No line of shader text looks like the start of an item.
+fn space_items(text: &str) -> String {
+    const ITEM_STARTS: [&str; 6] = ["///", "#[", "impl ", "impl<", "const _:", "mod "];
+    let mut spaced = String::with_capacity(text.len());
+    let mut ended_item = false;
+    for line in text.lines() {
+        let code = line.trim_start();
+        let is_function = code.len() < line.len()
+            && (code.starts_with("fn ") || code.starts_with("pub(super) fn "));
+        if ended_item && (is_function || ITEM_STARTS.iter().any(|start| code.starts_with(start))) {
+            spaced.push('\n');
+        }
+        ended_item = code.ends_with(['}', ';']) && !code.starts_with("//");
+        spaced.push_str(line);
+        spaced.push('\n');
+    }
+    spaced
+}
+
+/// A doc comment in lightgen's own words.
+pub(super) fn note(markdown: &str) -> TokenStream {
+    markdown.lines().map(doc_line).collect()
+}
+
+fn doc_line(line: &str) -> TokenStream {
+    let line = format!(" {line}");
+    quote!(#[doc = #line])
+}
+
+/// The user's doc, if there is one, and then lightgen's own words.
+pub(super) fn doc(user: &str, own: &str) -> TokenStream {
+    let mut lines = as_text(doc_lines(user));
+    if !lines.is_empty() && !own.is_empty() {
+        lines.push(String::new());
+    }
+    lines.iter().map(|line| doc_line(line)).chain([note(own)]).collect()
+}
+
+/// Markdown that shows `lines` as written: nothing becomes a doctest, a link or a tag.
+fn as_text(lines: Vec<String>) -> Vec<String> {
+    let starts_code = |line: &String| ["```", "~~~", "    "].iter().any(|mark| line.contains(mark));
+    if lines.iter().any(starts_code) {
+        let runs = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len);
+        let fence = "`".repeat(runs.max().unwrap_or(0).max(2) + 1);
+        return [format!("{fence}text")].into_iter().chain(lines).chain([fence]).collect();
+    }
+    let escape = |line: &String| {
+        let pieces: Vec<&str> = line.split('`').collect();
+        let escaped = pieces.iter().enumerate().map(|(index, piece)| {
+            let is_code = index % 2 == 1 && index + 1 < pieces.len();
+            if is_code {
+                (*piece).to_owned()
+            } else {
+                piece.replace('\\', "\\\\").replace('<', "\\<").replace('[', "\\[")
+            }
+        });
+        escaped.collect::<Vec<_>>().join("`")
+    };
+    lines.iter().map(escape).collect()
+}
+
+/// Tokens for text that this module made from digits.
+pub(super) fn literal(text: &str) -> TokenStream {
+    text.parse().unwrap_or_default()
+}
+
+pub(super) fn number(value: impl Into<i128>) -> TokenStream {
+    let value = value.into();
+    let digits = value.unsigned_abs().to_string();
+    let digits = if digits.len() > 5 { grouped(&digits, 3) } else { digits };
+    literal(&format!("{}{digits}", if value < 0 { "-" } else { "" }))
+}
+
+pub(super) fn hex(value: u64) -> TokenStream {
+    literal(&format!("0x{}", grouped(&format!("{value:X}"), 4)))
+}
+
+fn grouped(digits: &str, size: usize) -> String {
+    let groups: Vec<_> =
+        digits.as_bytes().rchunks(size).rev().map(String::from_utf8_lossy).collect();
+    groups.join("_")
+}
+
+pub(super) fn raw_string(text: &str) -> Literal {
+    let runs = text.split('"').skip(1).map(|rest| rest.len() - rest.trim_start_matches('#').len());
+    let hashes = "#".repeat(runs.max().map_or(0, |longest| longest + 1));
+    let raw =
+        (hashes.len() <= usize::from(u8::MAX)).then(|| format!("r{hashes}\"{text}\"{hashes}"));
+    raw.and_then(|raw| raw.parse().ok()).unwrap_or_else(|| Literal::string(text))
+}

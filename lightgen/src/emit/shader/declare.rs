@@ -1,0 +1,104 @@
+//! Settles the global names of one shader language.
+
+use std::collections::BTreeMap;
+
+use super::members::{Names, Owner};
+use super::{Block, Constant, Content, Item, Shader, Vocabulary};
+use crate::diagnostic::Diagnostics;
+use crate::emit::naming::{Namespace, shouty, snake};
+use crate::emit::text::{buffer_summary, doc_lines};
+use crate::keyword::Scalar;
+use crate::layout::Selection;
+use crate::layout::fit::{self, Fitted};
+use crate::model::{self, Element, Enum, Lane, Value};
+
+pub(in crate::emit) fn declare<'a>(
+    selection: &Selection<'a>,
+    fitted: &Fitted<'a>,
+    vocabulary: &Vocabulary,
+    diagnostics: &mut Diagnostics,
+) -> Shader<'a> {
+    let mut globals = Namespace::new(vocabulary.language);
+    for header in selection.headers() {
+        globals.claim(vocabulary.global(&header.name.value), &header.name, diagnostics);
+    }
+    let mut items: Vec<Item> =
+        selection.constants.iter().map(|item| constant(item, vocabulary)).collect();
+    for item in &selection.enums {
+        items.push(enumeration(item, vocabulary, &mut globals, diagnostics));
+    }
+    // Blocks may share an instance name, since no shader need declare both.
+    let instances = selection.buffers.iter().filter_map(|layout| layout.buffer.instance.as_ref());
+    for (_, name) in instances.map(|name| (&name.value, name)).collect::<BTreeMap<_, _>>() {
+        globals.claim(vocabulary.global(&name.value), name, diagnostics);
+    }
+
+    let mut names = Names { vocabulary, globals, diagnostics };
+    for (layout, body) in &fitted.structs {
+        let header = &layout.record.header;
+        let mut doc = doc_lines(&header.doc);
+        doc.push(format!("{} bytes.", layout.size));
+        let owner = Owner::Struct { has_atomic: layout.record.nesting.has_atomic };
+        let family = names.family(vocabulary.global(&header.name.value), doc, body, owner);
+        items.push(Item { name: family.main.name.clone(), content: Content::Struct(family) });
+    }
+    let blocks = fitted.blocks.iter().map(|fitted| block(fitted, &mut names)).collect();
+    Shader { items, blocks }
+}
+
+fn constant(constant: &model::Constant, vocabulary: &Vocabulary) -> Item {
+    let model::Constant { header, value, is_hex } = constant;
+    let (name, mut doc) = (vocabulary.global(&header.name.value), doc_lines(&header.doc));
+    let content = if value.is_host_only() {
+        doc.push(format!(
+            "{name} is in the Rust only: shaders have no 64-bit or non-finite constants."
+        ));
+        Content::Constants { doc, constants: Vec::new() }
+    } else {
+        let constant = Constant { name: name.clone(), doc, value: value.clone(), is_hex: *is_hex };
+        Content::Constants { doc: Vec::new(), constants: vec![constant] }
+    };
+    Item { name, content }
+}
+
+fn enumeration(
+    item: &Enum,
+    vocabulary: &Vocabulary,
+    globals: &mut Namespace,
+    diagnostics: &mut Diagnostics,
+) -> Item {
+    let name = &item.header.name.value;
+    let constants = item.members.iter().map(|member| {
+        let spelling =
+            vocabulary.global(&format!("{}_{}", shouty(name), shouty(&member.name.value)));
+        Constant {
+            name: globals.claim(spelling, &member.name, diagnostics),
+            doc: doc_lines(&member.doc),
+            value: Value::single(Element::Concrete(Scalar::U32), Lane::Int(member.code.into())),
+            is_hex: item.is_flags,
+        }
+    });
+    let mut doc = doc_lines(&item.header.doc);
+    doc.push(format!("The {} of {name}.", if item.is_flags { "bits" } else { "values" }));
+    Item {
+        name: vocabulary.global(name),
+        content: Content::Constants { doc, constants: constants.collect() },
+    }
+}
+
+fn block<'a>(fitted: &fit::Block<'a>, names: &mut Names<'_>) -> Block<'a> {
+    let fit::Block { layout, native, ref body } = *fitted;
+    let (header, vocabulary) = (&layout.buffer.record.header, names.vocabulary);
+    let instance = match &layout.buffer.instance {
+        Some(instance) => vocabulary.global(&instance.value),
+        None => {
+            let wish = vocabulary.global(snake(&header.name.value).trim_end_matches('_'));
+            let wish = if names.globals.has(&wish) { format!("{wish}_data") } else { wish };
+            names.globals.fresh(&wish)
+        }
+    };
+    let mut doc = doc_lines(&header.doc);
+    doc.push(buffer_summary(layout));
+    let family = names.family(vocabulary.global(&header.name.value), doc, body, Owner::Block);
+    Block { layout, native, native_size: body.size(native), instance, family }
+}

@@ -1,0 +1,235 @@
+//! Names the members of a struct or a block, and the helpers and getters that they need.
+
+use std::collections::BTreeMap;
+
+use heck::ToUpperCamelCase;
+
+use super::{Decode, Family, Getter, Member, Struct, Type, Vocabulary};
+use crate::diagnostic::Diagnostics;
+use crate::emit::naming::{Namespace, letters, snake};
+use crate::emit::text::{doc_lines, meaning};
+use crate::keyword::Scalar;
+use crate::layout::fit::{self, Body, Form, Part};
+use crate::model::{self, Field, Shape};
+
+pub(super) struct Names<'a> {
+    pub vocabulary: &'a Vocabulary,
+    pub globals: Namespace,
+    pub diagnostics: &'a mut Diagnostics,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Owner {
+    Block,
+    Struct {
+        has_atomic: bool,
+    },
+    /// Its one field is read through its parent's getter.
+    Wrapper,
+}
+
+impl Names<'_> {
+    pub fn family(&mut self, name: String, doc: Vec<String>, body: &Body, owner: Owner) -> Family {
+        let mut family = Family {
+            helpers: Vec::new(),
+            main: Struct { name, doc, members: Vec::new() },
+            getters: Vec::new(),
+        };
+        let names = self.member_names(body, owner);
+        // For each field that a getter reads, the members that hold it.
+        let mut holders: Vec<(&Field, Vec<usize>)> = Vec::new();
+        for (index, (fitted, name)) in body.members.iter().zip(names).enumerate() {
+            let member = self.member(fitted, name, owner, &mut family);
+            family.main.members.push(member);
+            match (&fitted.part, holders.last_mut()) {
+                (Part::Vector(_, 1..), Some((_, members))) => members.push(index),
+                (Part::Field(field) | Part::Vector(field, _), _) => {
+                    holders.push((field, vec![index]))
+                }
+                (Part::Padding, _) => {}
+            }
+        }
+        // WGSL cannot pass a struct that holds an atomic to a function.
+        if matches!(owner, Owner::Block | Owner::Struct { has_atomic: false }) {
+            for (field, members) in holders {
+                self.add_getter(field, &members, owner, &mut family);
+            }
+        }
+        family
+    }
+
+    fn member_names(&mut self, body: &Body, owner: Owner) -> Vec<String> {
+        let vocabulary = self.vocabulary;
+        let mut scope = Namespace::new(vocabulary.language);
+        let mut own_names = BTreeMap::new();
+        for (index, member) in body.members.iter().enumerate() {
+            if let Part::Field(field) = &member.part
+                && owner != Owner::Wrapper
+                && !is_transposed(field, &member.form)
+            {
+                let spelling = vocabulary.member(&field.name.value);
+                own_names.insert(index, scope.claim(spelling, &field.name, self.diagnostics));
+            }
+        }
+        let names = body.members.iter().enumerate().map(|(index, member)| {
+            if let Some(name) = own_names.remove(&index) {
+                return name;
+            }
+            let (field, suffix) = match &member.part {
+                Part::Padding => return scope.padding(),
+                Part::Field(field) if is_transposed(field, &member.form) => {
+                    (field, "transposed".into())
+                }
+                Part::Field(field) => (field, "value".into()),
+                Part::Vector(field, index) => {
+                    let kind = if field.row_major { "row" } else { "col" };
+                    (field, format!("{kind}_{}", letters(usize::from(*index))))
+                }
+            };
+            let wish =
+                if owner == Owner::Wrapper { suffix } else { format!("{}_{suffix}", field.name) };
+            scope.fresh(&vocabulary.member(&wish))
+        });
+        names.collect()
+    }
+
+    fn member(
+        &mut self,
+        fitted: &fit::Member,
+        name: String,
+        owner: Owner,
+        family: &mut Family,
+    ) -> Member {
+        let field = match &fitted.part {
+            Part::Field(field) | Part::Vector(field, 0) if owner != Owner::Wrapper => Some(field),
+            _ => None,
+        };
+        let (mut form, mut lengths, mut row_major) = (&fitted.form, Vec::new(), false);
+        let ty = loop {
+            break match form {
+                Form::Array(element, length) => {
+                    lengths.push(
+                        length.as_ref().map(|length| self.length(length)).unwrap_or_default(),
+                    );
+                    form = element;
+                    continue;
+                }
+                &Form::Numeric(scalar, shape) => Type::Numeric(scalar, shape),
+                &Form::RowMajor { scalar, columns, rows } => {
+                    row_major = true;
+                    Type::Numeric(scalar, Shape::Matrix { columns, rows })
+                }
+                &Form::Atomic(scalar) => Type::Atomic(scalar),
+                Form::Struct(name, _) => Type::Named(self.vocabulary.global(name)),
+                Form::Copy(_) | Form::Wrapper(_) => {
+                    Type::Named(self.add_helper(form, &name, field.map(AsRef::as_ref), family))
+                }
+            };
+        };
+        let mut notes = field.map(|field| meaning(field)).unwrap_or_default();
+        if let (Some(model::Type::Numeric(Scalar::Bool, _)), Type::Numeric(Scalar::U32, _)) =
+            (field.map(|field| field.ty.innermost()), &ty)
+        {
+            notes.push("0 or 1".into());
+        }
+        let doc = field.map(|field| doc_lines(&field.doc)).unwrap_or_default();
+        Member { name, doc, ty, lengths, row_major, offset: fitted.offset, notes }
+    }
+
+    fn length(&self, length: &model::Length) -> String {
+        match length.constant.as_ref().filter(|constant| !constant.value.is_host_only()) {
+            Some(constant) => self.vocabulary.global(&constant.header.name.value),
+            None => length.value.to_string(),
+        }
+    }
+
+    fn add_helper(
+        &mut self,
+        form: &Form,
+        member: &str,
+        field: Option<&Field>,
+        family: &mut Family,
+    ) -> String {
+        let (Some(field), Form::Copy(body) | Form::Wrapper(body)) = (field, form) else {
+            return String::new();
+        };
+        let (parent, ty) = (&family.main.name, field.ty.innermost());
+        let (suffix, owner) = match ty {
+            model::Type::Struct(record) => {
+                ("Padded", Owner::Struct { has_atomic: record.nesting.has_atomic })
+            }
+            _ => ("Entry", Owner::Wrapper),
+        };
+        let wish = format!("{parent}{}{suffix}", member.to_upper_camel_case());
+        let name = self.globals.fresh(&self.vocabulary.global(&wish));
+        let doc = vec![format!("One {ty} of {parent}.{member}, as it lies in memory.")];
+        let helper = self.family(name.clone(), doc, body, owner);
+        family.helpers.extend(helper.helpers.into_iter().chain([helper.main]));
+        family.getters.extend(helper.getters);
+        name
+    }
+
+    /// Adds a getter unless `holders`, the members that hold `field`, are simply the field.
+    fn add_getter(&mut self, field: &Field, holders: &[usize], owner: Owner, family: &mut Family) {
+        let returns = match *field.ty.innermost() {
+            model::Type::Numeric(scalar, shape) => (scalar, shape),
+            model::Type::Atomic(_) | model::Type::Struct(_) => return,
+            _ => (Scalar::U32, Shape::Scalar),
+        };
+        let Some(first) = holders.first().and_then(|index| family.main.members.get(*index)) else {
+            return;
+        };
+        let wrapper = family
+            .helpers
+            .iter()
+            .find(|helper| matches!(&first.ty, Type::Named(name) if *name == helper.name));
+        let parts: Vec<&Member> = match wrapper {
+            Some(wrapper) => {
+                wrapper.members.iter().filter(|member| !member.name.starts_with("pad_")).collect()
+            }
+            None => holders.iter().filter_map(|index| family.main.members.get(*index)).collect(),
+        };
+        let decode = match field {
+            Field { float_bits: true, .. } => Decode::FloatBits,
+            Field { row_major: true, .. } if !first.row_major => Decode::Transpose,
+            _ => Decode::None,
+        };
+        if decode == Decode::None && wrapper.is_none() && parts.len() == 1 {
+            return;
+        }
+
+        let is_free =
+            |name: &String| !self.globals.has(name) && *name == self.vocabulary.global(name);
+        let indices: Vec<String> =
+            (8..).map(letters).filter(is_free).take(first.lengths.len()).collect();
+        let subscripts: String = indices.iter().flat_map(|index| ["[", index, "]"]).collect();
+        let paths = parts.iter().map(|part| match wrapper {
+            Some(_) => format!("{}{subscripts}.{}", first.name, part.name),
+            None => format!("{}{subscripts}", part.name),
+        });
+        let paths = paths.collect();
+        // A shader reads a `bool` in the type that holds it.
+        let returns = match parts.first().map(|part| &part.ty) {
+            Some(&Type::Numeric(held, _)) if returns.0 == Scalar::Bool => (held, returns.1),
+            _ => returns,
+        };
+        let parent = &family.main.name;
+        let subject = (owner != Owner::Block).then(|| {
+            let wishes = [snake(parent)]
+                .into_iter()
+                .chain((0..).map(|index| format!("value_{}", letters(index))));
+            let mut free = wishes.filter(|name| is_free(name) && !indices.contains(name));
+            (free.next().unwrap_or_default(), parent.clone())
+        });
+        let name = self.globals.fresh(&self.vocabulary.global(&format!("{parent}_{}", field.name)));
+        if let Some(first) = holders.first().and_then(|index| family.main.members.get_mut(*index)) {
+            first.notes.push(format!("read with {name}"));
+        }
+        family.getters.push(Getter { name, subject, indices, returns, paths, decode });
+    }
+}
+
+/// A row-major matrix in a language that has none, and so holds its transpose.
+fn is_transposed(field: &Field, form: &Form) -> bool {
+    field.row_major && matches!(form.innermost(), Form::Numeric(..))
+}

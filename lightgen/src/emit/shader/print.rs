@@ -1,0 +1,137 @@
+//! The parts of printing that WGSL and GLSL share.
+
+use super::{Constant, Content, Decode, Family, Getter, Item, Member, Struct};
+use crate::emit::text::float_digits;
+use crate::keyword::Scalar;
+use crate::model::{Element, Lane, Shape};
+
+/// How a language spells each kind of declaration.
+pub(in crate::emit) trait Syntax {
+    /// What follows the brace that closes a struct.
+    const STRUCT_END: &'static str;
+
+    fn numeric(&self, scalar: Scalar, shape: Shape) -> String;
+    fn constant(&self, constant: &Constant, value: &str) -> String;
+    fn member(&self, member: &Member) -> String;
+    fn signature(&self, getter: &Getter) -> String;
+    /// The function that reads a float's bits as this integer type.
+    fn float_bits(&self, scalar: Scalar, shape: Shape) -> String;
+
+    fn item(&self, item: &Item) -> String {
+        match &item.content {
+            Content::Constants { doc, constants } => {
+                let lines = constants.iter().map(|constant| {
+                    format!(
+                        "{}{}\n",
+                        comment(&constant.doc, ""),
+                        self.constant(constant, &self.value(constant))
+                    )
+                });
+                comment(doc, "") + &lines.collect::<String>()
+            }
+            Content::Struct(family) => self.family(family, self.structure(&family.main), ""),
+        }
+    }
+
+    /// `main` is the declaration of the struct or the block itself.
+    fn family(&self, family: &Family, main: String, instance: &str) -> String {
+        let helpers = family.helpers.iter().map(|helper| self.structure(helper));
+        let getters = family.getters.iter().map(|getter| self.getter(getter, instance));
+        paragraphs(helpers.chain([main]).chain(getters))
+    }
+
+    fn structure(&self, declared: &Struct) -> String {
+        let members = members(&declared.members, |member| self.member(member), offset_and_notes);
+        format!(
+            "{}struct {} {{\n{members}}}{}\n",
+            comment(&declared.doc, ""),
+            declared.name,
+            Self::STRUCT_END
+        )
+    }
+
+    fn getter(&self, getter: &Getter, instance: &str) -> String {
+        let subject = getter.subject.as_ref().map_or(instance, |(name, _)| name);
+        let reads: Vec<String> =
+            getter.paths.iter().map(|path| format!("{subject}.{path}")).collect();
+        let (scalar, shape) = getter.returns;
+        let stored = match (&reads[..], shape, getter.decode) {
+            ([only], ..) => only.clone(),
+            (_, Shape::Matrix { columns, rows }, Decode::Transpose) => {
+                let transposed = Shape::Matrix { columns: rows, rows: columns };
+                format!("{}({})", self.numeric(scalar, transposed), reads.join(", "))
+            }
+            _ => format!("{}({})", self.numeric(scalar, shape), reads.join(", ")),
+        };
+        let value = match getter.decode {
+            Decode::None => stored,
+            Decode::FloatBits => format!("{}({stored})", self.float_bits(scalar, shape)),
+            Decode::Transpose => format!("transpose({stored})"),
+        };
+        format!("{} {{\n    return {value};\n}}\n", self.signature(getter))
+    }
+
+    fn value(&self, constant: &Constant) -> String {
+        let (value, scalar) = (&constant.value, constant.value.scalar());
+        let is_unsigned = scalar == Scalar::U32
+            && (value.element != Element::AbstractInt || !self.has_untyped_integers());
+        let suffix = if is_unsigned { "u" } else { "" };
+        let lanes = value.lanes.iter().map(|lane| match *lane {
+            Lane::Bool(value) => value.to_string(),
+            Lane::Int(value) if constant.is_hex && value >= 0 => format!("{value:#X}{suffix}"),
+            Lane::Int(value) => format!("{value}{suffix}"),
+            Lane::Float(value) => float_digits(value, scalar),
+        });
+        let lanes = lanes.collect::<Vec<_>>().join(", ");
+        match value.shape {
+            Shape::Scalar => lanes,
+            shape => format!("{}({lanes})", self.numeric(scalar, shape)),
+        }
+    }
+
+    fn has_untyped_integers(&self) -> bool {
+        false
+    }
+}
+
+pub(in crate::emit) fn comment(lines: &[String], indent: &str) -> String {
+    let line = |text: &String| match text.as_str() {
+        "" => format!("{indent}//\n"),
+        // In GLSL a final backslash would pull the next line into the comment.
+        text if text.ends_with('\\') => format!("{indent}// {text} //\n"),
+        text => format!("{indent}// {text}\n"),
+    };
+    lines.iter().map(line).collect()
+}
+
+/// One member to a line, with `remark` in a column of comments.
+pub(in crate::emit) fn members(
+    members: &[Member],
+    code: impl Fn(&Member) -> String,
+    remark: fn(&Member) -> String,
+) -> String {
+    const WIDEST_ALIGNED: usize = 72;
+    let lines: Vec<String> = members.iter().map(code).collect();
+    let width =
+        lines.iter().map(String::len).filter(|width| *width <= WIDEST_ALIGNED).max().unwrap_or(0);
+    let line =
+        |(member, code): (&Member, String)| match (comment(&member.doc, "    "), remark(member)) {
+            (doc, remark) if remark.is_empty() => format!("{doc}    {code}\n"),
+            (doc, remark) => format!("{doc}    {code:width$} // {remark}\n"),
+        };
+    members.iter().zip(lines).map(line).collect()
+}
+
+pub(in crate::emit) fn notes(member: &Member) -> String {
+    member.notes.join("; ")
+}
+
+pub(in crate::emit) fn offset_and_notes(member: &Member) -> String {
+    let separator = if member.notes.is_empty() { "" } else { ": " };
+    format!("at {}{separator}{}", member.offset, notes(member))
+}
+
+/// Joins texts that end in a newline with blank lines, leaving out empty ones.
+pub(in crate::emit) fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {
+    texts.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+}

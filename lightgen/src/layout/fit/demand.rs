@@ -1,0 +1,126 @@
+//! The rules under which a target will read each declaration.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use super::{Body, Dialect, Fitter, Form, Part};
+use crate::keyword::{Access, Space};
+use crate::layout::{Arithmetic, BufferLayout, RecordLayout};
+
+/// What all the blocks that hold a struct ask of its one declaration.
+#[derive(Clone, Default)]
+pub(super) struct Demand {
+    pub natives: BTreeSet<Arithmetic>,
+    pub spaces: BTreeSet<Space>,
+    pub is_read_only: bool,
+    pub buffers: BTreeSet<String>,
+}
+
+impl Demand {
+    pub fn of_block(layout: &BufferLayout, native: Arithmetic) -> Self {
+        let buffer = &layout.buffer;
+        Self {
+            natives: [native].into(),
+            spaces: [buffer.space].into(),
+            is_read_only: buffer.access == Access::Read,
+            buffers: [buffer.name().value.clone()].into(),
+        }
+    }
+
+    /// Passes this demand on to the structs in `layout`'s fields.
+    fn pass_down<'a>(&self, layout: &'a RecordLayout, demands: &mut BTreeMap<&'a str, Self>) {
+        for inner in layout.fields.iter().filter_map(|field| field.ty.record()) {
+            let demand = demands.entry(&inner.record.name().value).or_default();
+            demand.natives.extend(&self.natives);
+            demand.spaces.extend(&self.spaces);
+            demand.is_read_only |= self.is_read_only;
+            demand.buffers.extend(self.buffers.iter().cloned());
+        }
+    }
+}
+
+pub(super) fn of_structs<'a>(
+    dialect: Dialect,
+    structs: &[&'a Rc<RecordLayout>],
+    blocks: &[(&'a BufferLayout, Arithmetic)],
+) -> Vec<(&'a RecordLayout, Demand)> {
+    let mut demands = BTreeMap::new();
+    for &(layout, native) in blocks {
+        Demand::of_block(layout, native).pass_down(&layout.record, &mut demands);
+    }
+    let mut outermost_first = Vec::new();
+    for &layout in structs.iter().rev() {
+        // A struct in no block may still be put in a hand-written one, under its own rule.
+        let demand =
+            demands.remove(layout.record.name().value.as_str()).unwrap_or_else(|| Demand {
+                natives: [only_rule(dialect).unwrap_or(layout.arithmetic)].into(),
+                ..Demand::default()
+            });
+        demand.pass_down(layout, &mut demands);
+        outermost_first.push((layout.as_ref(), demand));
+    }
+    outermost_first.into_iter().rev().collect()
+}
+
+fn only_rule(dialect: Dialect) -> Option<Arithmetic> {
+    match dialect {
+        Dialect::Wgsl => Some(Arithmetic::Std430),
+        Dialect::GlslEs => Some(Arithmetic::Std140),
+        Dialect::C => Some(Arithmetic::C),
+        Dialect::Glsl => None,
+    }
+}
+
+/// The rule that a block is declared with. Vulkan GLSL has a choice, and since its blocks state
+/// their offsets, it takes the one that reshapes least and then asks least of the device.
+pub(super) fn native_rule(layout: &BufferLayout, dialect: Dialect) -> Arithmetic {
+    if let Some(only) = only_rule(dialect) {
+        return only;
+    }
+    let own = layout.record.arithmetic;
+    let mut structs = Vec::new();
+    collect_structs(&layout.record, &mut BTreeSet::new(), &mut structs);
+    let cost = |native: Arithmetic| {
+        let fitted = Fitter::run(dialect, &structs, &[(layout, native)]).ok()?;
+        let structs = fitted.structs.iter().map(|(_, body)| body.as_ref());
+        let bodies: Vec<&Body> =
+            structs.chain(fitted.blocks.iter().map(|block| &block.body)).collect();
+        let members = || bodies.iter().flat_map(|body| &body.members);
+        let reshaped = members().filter(|member| {
+            matches!(member.part, Part::Vector(..))
+                || matches!(member.form.innermost(), Form::Copy(_) | Form::Wrapper(_))
+        });
+        let padding = members().filter(|member| matches!(member.part, Part::Padding));
+        let needs_extension = native.needs_scalar_block_layout(layout.buffer.space);
+        Some((
+            reshaped.count(),
+            needs_extension,
+            padding.count(),
+            native != own,
+            std::cmp::Reverse(native),
+        ))
+    };
+    let candidates = [Arithmetic::Std140, Arithmetic::Std430, Arithmetic::Scalar];
+    let costs = candidates.into_iter().filter_map(|native| Some((cost(native)?, native)));
+    costs.min().map_or(own, |(_, native)| native)
+}
+
+fn collect_structs<'a>(
+    layout: &'a RecordLayout,
+    seen: &mut BTreeSet<&'a str>,
+    structs: &mut Vec<&'a Rc<RecordLayout>>,
+) {
+    for inner in layout.fields.iter().filter_map(|field| field.ty.record()) {
+        if seen.insert(&inner.record.name().value) {
+            collect_structs(inner, seen, structs);
+            structs.push(inner);
+        }
+    }
+}
+
+impl Arithmetic {
+    /// Whether a Vulkan GLSL block with this rule needs `GL_EXT_scalar_block_layout`.
+    pub fn needs_scalar_block_layout(self, space: Space) -> bool {
+        self == Self::Scalar || (self == Self::Std430 && space == Space::Uniform)
+    }
+}

@@ -1,0 +1,169 @@
+//! Finds declarations with which a target's own layout rule arrives at the schema's offsets.
+//!
+//! Where a target would put something elsewhere, it gets scalar padding members, a matrix as
+//! separate vectors, or a helper struct around an array's entry. WGSL's `@align` and `@size` are
+//! never used, because some back ends ignore them. Every result is checked by laying the
+//! declaration out again under each rule that will read it.
+
+mod demand;
+mod forms;
+mod members;
+mod misfit;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use demand::Demand;
+pub(crate) use misfit::Misfit;
+
+use super::{Arithmetic, BufferLayout, Extent, RecordLayout, Selection};
+use crate::keyword::{Scalar, Space};
+use crate::model::{Field, Length, Shape};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Dialect {
+    Wgsl,
+    Glsl,
+    GlslEs,
+    /// Rust's `#[repr(C)]` twins.
+    C,
+}
+
+/// A type as a target declares it.
+#[derive(Clone)]
+pub(crate) enum Form {
+    Numeric(Scalar, Shape),
+    /// GLSL's `layout(row_major)`, with the matrix's own columns and rows.
+    RowMajor {
+        scalar: Scalar,
+        columns: u8,
+        rows: u8,
+    },
+    Atomic(Scalar),
+    Array(Box<Form>, Option<Length>),
+    /// One of the schema's structs, by name.
+    Struct(String, Rc<Body>),
+    /// A struct of one field's own: a longer copy of a schema struct.
+    Copy(Rc<Body>),
+    /// A struct of one field's own, around each entry of an array.
+    Wrapper(Rc<Body>),
+}
+
+/// The members of a struct or a block, in order of offset.
+pub(crate) struct Body {
+    pub members: Vec<Member>,
+    /// What it comes to under each of `Arithmetic::ALL`.
+    extents: [Extent; 4],
+}
+
+pub(crate) struct Member {
+    pub part: Part,
+    pub form: Form,
+    pub offset: u64,
+}
+
+pub(crate) enum Part {
+    Field(Rc<Field>),
+    /// One column of a matrix, or one row of a row-major one.
+    Vector(Rc<Field>, u8),
+    Padding,
+}
+
+pub(crate) struct Block<'a> {
+    pub layout: &'a BufferLayout,
+    /// The rule that the target applies to this block.
+    pub native: Arithmetic,
+    pub body: Body,
+}
+
+/// A selection as one dialect declares it.
+pub(crate) struct Fitted<'a> {
+    pub structs: Vec<(&'a RecordLayout, Rc<Body>)>,
+    pub blocks: Vec<Block<'a>>,
+}
+
+impl Body {
+    pub fn size(&self, native: Arithmetic) -> u64 {
+        self.extents[native as usize].size
+    }
+}
+
+impl Form {
+    /// What is left inside all levels of array.
+    pub fn innermost(&self) -> &Self {
+        match self {
+            Self::Array(element, _) => element.innermost(),
+            other => other,
+        }
+    }
+
+    fn extent(&self, native: Arithmetic) -> Extent {
+        let matrix = |scalar, vectors: u8, lanes: u8| {
+            native.array(native.vector(scalar, lanes.into()), vectors.into())
+        };
+        match *self {
+            Self::Numeric(scalar, Shape::Matrix { columns, rows }) => matrix(scalar, columns, rows),
+            Self::RowMajor { scalar, columns, rows } => matrix(scalar, rows, columns),
+            Self::Numeric(scalar, shape) => native.vector(scalar, shape.lanes() as u64),
+            Self::Atomic(scalar) => native.vector(scalar, 1),
+            // A target counts one entry of a runtime array, as the layout's `size` does.
+            Self::Array(ref element, ref length) => native
+                .array(element.extent(native), length.as_ref().map_or(1, |length| length.value)),
+            Self::Struct(_, ref body) | Self::Copy(ref body) | Self::Wrapper(ref body) => {
+                body.extents[native as usize]
+            }
+        }
+    }
+}
+
+pub(crate) fn fit<'a>(
+    selection: &Selection<'a>,
+    dialect: Dialect,
+) -> Result<Fitted<'a>, Vec<Misfit>> {
+    let blocks =
+        selection.buffers.iter().map(|&layout| (layout, demand::native_rule(layout, dialect)));
+    Fitter::run(dialect, &selection.structs, &blocks.collect::<Vec<_>>())
+}
+
+struct Fitter {
+    dialect: Dialect,
+    /// The structs fitted so far. One that is missing has a misfit recorded.
+    structs: BTreeMap<String, Rc<Body>>,
+    misfits: Vec<Misfit>,
+}
+
+impl Fitter {
+    /// `structs` holds every struct that the blocks use, each after those that it holds.
+    fn run<'a>(
+        dialect: Dialect,
+        structs: &[&'a Rc<RecordLayout>],
+        blocks: &[(&'a BufferLayout, Arithmetic)],
+    ) -> Result<Fitted<'a>, Vec<Misfit>> {
+        let mut fitter = Self { dialect, structs: BTreeMap::new(), misfits: Vec::new() };
+        let mut fitted = Fitted { structs: Vec::new(), blocks: Vec::new() };
+        if dialect == Dialect::GlslEs {
+            let others = blocks.iter().filter(|(layout, _)| layout.buffer.space != Space::Uniform);
+            let misfits: Vec<_> =
+                others.filter_map(|(layout, _)| Misfit::space(&layout.buffer)).collect();
+            if !misfits.is_empty() {
+                return Err(misfits);
+            }
+        }
+        for (layout, demand) in demand::of_structs(dialect, structs, blocks) {
+            if let Some(body) =
+                fitter.body(layout, members::End::Struct(layout.size), &demand).map(Rc::new)
+            {
+                fitter.structs.insert(layout.record.name().value.clone(), Rc::clone(&body));
+                fitted.structs.push((layout, body));
+            }
+        }
+        for &(layout, native) in blocks {
+            let end = members::End::of_block(layout, dialect);
+            if let Some(body) = fitter.body(&layout.record, end, &Demand::of_block(layout, native))
+            {
+                fitted.blocks.push(Block { layout, native, body });
+            }
+        }
+        if fitter.misfits.is_empty() { Ok(fitted) } else { Err(fitter.misfits) }
+    }
+}

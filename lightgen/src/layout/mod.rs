@@ -1,0 +1,196 @@
+//! Every offset, decided once. Writers only print what this stage found.
+
+mod arithmetic;
+mod budget;
+pub(crate) mod fit;
+mod place;
+#[cfg(feature = "cli")]
+pub(crate) mod reorder;
+mod selection;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+pub(crate) use arithmetic::Arithmetic;
+use arithmetic::Extent;
+pub(crate) use place::lay_out;
+pub(crate) use selection::Selection;
+
+use crate::keyword::{Scalar, Space};
+use crate::model::{Buffer, Enum, Field, Length, Record, Schema, Shape, Type};
+
+/// Drivers bind, copy and push in whole words.
+pub(crate) const WORD: u64 = 4;
+
+pub(crate) struct Layout {
+    pub schema: Schema,
+    /// In the order of the schema's lists.
+    pub structs: Vec<Rc<RecordLayout>>,
+    pub buffers: Vec<BufferLayout>,
+}
+
+pub(crate) struct BufferLayout {
+    pub buffer: Rc<Buffer>,
+    pub record: RecordLayout,
+}
+
+impl BufferLayout {
+    /// The bytes of a push block that shaders read.
+    pub fn push_range(&self) -> Range<u64> {
+        let start = self.record.fields.iter().map(|field| field.offset).min().unwrap_or(0);
+        start - start % WORD..self.record.data_size.next_multiple_of(WORD)
+    }
+
+    /// What counts against a budget.
+    fn cost(&self) -> u64 {
+        if self.buffer.space == Space::Push { self.push_range().end } else { self.record.size }
+    }
+
+    /// The most entries that a list takes: its length, or else what the budget and the count allow.
+    pub fn capacity(&self, list: &FieldLayout) -> Option<u64> {
+        let Stored::Array { length, stride, .. } = &list.ty.stored else { return None };
+        let budget = self.buffer.max_size.as_ref();
+        let within_budget = budget.map(|bytes| bytes.value.saturating_sub(list.offset) / stride);
+        let countable = self.record.fields.iter().filter(|placed| placed.field.counts(&list.field));
+        let countable = countable.map(|count| match count.field.ty {
+            Type::Numeric(Scalar::F32, _) => 1 << f32::MANTISSA_DIGITS,
+            Type::Numeric(Scalar::I32, _) => i32::MAX.unsigned_abs().into(),
+            _ => u32::MAX.into(),
+        });
+        length.as_ref().map(|length| length.value).or(countable.chain(within_budget).min())
+    }
+}
+
+pub(crate) struct RecordLayout {
+    pub record: Rc<Record>,
+    /// The rule that placed the fields.
+    pub arithmetic: Arithmetic,
+    /// In the order of declaration.
+    pub fields: Vec<FieldLayout>,
+    /// Where the last member ends.
+    pub data_size: u64,
+    /// With tail padding and, in a buffer, one entry of a runtime array.
+    pub size: u64,
+    align: u64,
+}
+
+/// A stretch of a record's bytes.
+pub(crate) enum Stretch<'a> {
+    Field(&'a FieldLayout),
+    Padding(Range<u64>),
+}
+
+impl RecordLayout {
+    pub fn runtime_array(&self) -> Option<&FieldLayout> {
+        self.fields.last().filter(|last| last.field.ty.is_runtime_array())
+    }
+
+    /// The first field that holds the live length of `list`.
+    pub fn count_of(&self, list: &Field) -> Option<&FieldLayout> {
+        self.fields.iter().find(|placed| placed.field.counts(list))
+    }
+
+    pub fn fields_by_offset(&self) -> Vec<&FieldLayout> {
+        let mut fields: Vec<_> = self.fields.iter().collect();
+        fields.sort_by_key(|field| field.offset);
+        fields
+    }
+
+    /// All of the bytes, in order. A runtime array takes everything after its start.
+    pub fn stretches(&self) -> Vec<Stretch<'_>> {
+        let padding = |range: Range<u64>| (!range.is_empty()).then_some(Stretch::Padding(range));
+        let (mut stretches, mut end) = (Vec::new(), 0);
+        for field in self.fields_by_offset() {
+            stretches.extend(padding(end..field.offset));
+            stretches.push(Stretch::Field(field));
+            end = field.bytes().end;
+        }
+        stretches.extend(padding(end..self.size).filter(|_| self.runtime_array().is_none()));
+        stretches
+    }
+}
+
+pub(crate) struct FieldLayout {
+    pub field: Rc<Field>,
+    pub ty: TypeLayout,
+    pub offset: u64,
+    /// The room that it takes, which its rule or its `size` key may make more than its type's.
+    pub size: u64,
+}
+
+impl FieldLayout {
+    /// Where its value lies.
+    pub fn bytes(&self) -> Range<u64> {
+        self.offset..self.offset + self.ty.size()
+    }
+}
+
+pub(crate) struct TypeLayout {
+    pub stored: Stored,
+    /// The room and the alignment that the enclosing rule gives it.
+    extent: Extent,
+}
+
+pub(crate) enum Stored {
+    /// A scalar or a vector.
+    Lanes(Scalar, Shape),
+    Atomic(Scalar),
+    Enum(Rc<Enum>),
+    Matrix(Matrix),
+    Struct(Rc<RecordLayout>),
+    Array {
+        element: Box<TypeLayout>,
+        length: Option<Length>,
+        stride: u64,
+    },
+}
+
+/// A matrix as it lies in memory: column after column, or row after row.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Matrix {
+    pub scalar: Scalar,
+    pub vectors: u8,
+    pub lanes: u8,
+    pub stride: u64,
+    pub row_major: bool,
+}
+
+impl Matrix {
+    pub fn vector_size(self) -> u64 {
+        self.scalar.size() * u64::from(self.lanes)
+    }
+}
+
+impl TypeLayout {
+    /// The bytes that a value covers; none for a runtime array.
+    pub fn size(&self) -> u64 {
+        match &self.stored {
+            Stored::Struct(record) => record.size,
+            _ => self.extent.size,
+        }
+    }
+
+    /// What is left inside all levels of array.
+    pub fn innermost(&self) -> &Self {
+        match &self.stored {
+            Stored::Array { element, .. } => element.innermost(),
+            _ => self,
+        }
+    }
+
+    /// The struct that this is, or is an array of.
+    pub fn record(&self) -> Option<&Rc<RecordLayout>> {
+        match &self.innermost().stored {
+            Stored::Struct(record) => Some(record),
+            _ => None,
+        }
+    }
+
+    /// The distance between an array's entries.
+    pub fn stride(&self) -> Option<u64> {
+        match self.stored {
+            Stored::Array { stride, .. } => Some(stride),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! Gives each field its offset.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::{
+    Arithmetic, BufferLayout, Extent, FieldLayout, Layout, Matrix, RecordLayout, Stored,
+    TypeLayout, WORD, budget,
+};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::keyword::{Scalar, Space};
+use crate::limits;
+use crate::model::{Buffer, Field, Record, Schema, Shape, Type};
+use crate::source::Span;
+
+pub(crate) fn lay_out(schema: Schema, diagnostics: &mut Diagnostics) -> Layout {
+    let mut placer = Placer { structs: BTreeMap::new(), keeps_first: false, diagnostics };
+    let buffers: Vec<_> =
+        schema.buffers.iter().filter_map(|buffer| placer.buffer(buffer)).collect();
+    for record in schema.structs.iter().filter(|record| record.rule.is_some()) {
+        placer.structure(record, Arithmetic::Std430, &record.name().span);
+    }
+    // What is left is in no buffer, so it has no say in the layout of what it holds.
+    placer.keeps_first = true;
+    let structs = schema
+        .structs
+        .iter()
+        .filter_map(|record| placer.structure(record, Arithmetic::Std430, &record.name().span));
+    let structs: Vec<_> = structs.collect();
+
+    structs.iter().for_each(|record| budget::check_struct(record, diagnostics));
+    buffers.iter().for_each(|buffer| budget::check_buffer(buffer, diagnostics));
+    Layout { schema, structs, buffers }
+}
+
+/// One struct under each rule that was asked of it. `None` stands for a reported fault.
+struct Attempts {
+    by_rule: BTreeMap<Arithmetic, Option<Rc<RecordLayout>>>,
+    first: Option<Rc<RecordLayout>>,
+    first_use: Span,
+}
+
+struct Placer<'a> {
+    structs: BTreeMap<String, Attempts>,
+    keeps_first: bool,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Placer<'_> {
+    fn buffer(&mut self, buffer: &Rc<Buffer>) -> Option<BufferLayout> {
+        let mut record = self.record(&buffer.record, buffer.rule.into())?;
+        let first_entry = record.runtime_array().and_then(|array| array.ty.stride()).unwrap_or(0);
+        record.size = buffer_size(
+            buffer.space,
+            Extent { size: record.data_size + first_entry, align: record.align },
+        );
+        Some(BufferLayout { buffer: Rc::clone(buffer), record })
+    }
+
+    fn structure(
+        &mut self,
+        record: &Rc<Record>,
+        outer: Arithmetic,
+        used_at: &Span,
+    ) -> Option<Rc<RecordLayout>> {
+        let (name, arithmetic) =
+            (&record.name().value, record.rule.map_or(outer, Arithmetic::from));
+        if let Some(attempts) = self.structs.get(name) {
+            if self.keeps_first || attempts.first.is_none() {
+                return attempts.first.clone();
+            }
+            if let Some(known) = attempts.by_rule.get(&arithmetic) {
+                return known.clone();
+            }
+        }
+        let mut layout = self.record(record, arithmetic).map(Rc::new);
+        let attempts = self.structs.entry(name.clone()).or_insert_with(|| Attempts {
+            by_rule: BTreeMap::new(),
+            first: layout.clone(),
+            first_use: used_at.clone(),
+        });
+        if let (Some(first), Some(second)) = (&attempts.first, &layout)
+            && let Some(difference) = difference(first, second)
+        {
+            let rules = [first.arithmetic, arithmetic];
+            let [first_rule, second_rule] = rules.map(Arithmetic::name);
+            let roomiest = rules[0].min(rules[1]).name();
+            self.diagnostics.push(
+                Diagnostic::error(format!("struct `{name}` would have two layouts: {difference}"))
+                    .label(used_at, format!("{second_rule} here"))
+                    .label(&attempts.first_use, format!("{first_rule} here"))
+                    .help(format!("add `layout = \"{roomiest}\"` to `[struct.{name}]`; it then holds everywhere")),
+            );
+            layout = None;
+        }
+        attempts.by_rule.insert(arithmetic, layout.clone());
+        layout
+    }
+
+    fn record(&mut self, record: &Rc<Record>, arithmetic: Arithmetic) -> Option<RecordLayout> {
+        let errors_before = self.diagnostics.error_count();
+        let types = record.fields.iter().map(|field| self.ty(&field.ty, field, arithmetic));
+        let types = types.collect::<Vec<_>>().into_iter().collect::<Option<Vec<_>>>()?;
+
+        let (mut fields, mut cursor, mut content) = (Vec::new(), 0, Extent { size: 0, align: 1 });
+        for (field, ty) in record.fields.iter().zip(types) {
+            let align = field.align.as_ref().map_or(1, |align| align.value).max(ty.extent.align);
+            let offset = self.diagnostics.ok(offset(field, ty.extent, cursor));
+            let size = self.diagnostics.ok(size(field, ty.extent)).unwrap_or(ty.extent.size);
+            // A misplaced field goes where it would fit, so that later faults are still found.
+            let offset = offset.unwrap_or(cursor.next_multiple_of(align));
+            cursor = offset + size;
+            content = Extent { size: content.size.max(cursor), align: content.align.max(align) };
+            fields.push(FieldLayout { field: Rc::clone(field), ty, offset, size });
+        }
+        let Extent { size, align } = arithmetic.aggregate(content);
+        let layout = RecordLayout {
+            record: Rc::clone(record),
+            arithmetic,
+            fields,
+            data_size: content.size,
+            size,
+            align,
+        };
+        if self.diagnostics.error_count() == errors_before {
+            self.check_overlaps(&layout);
+            self.within_limit(size, &record.name().span)?;
+        }
+        (self.diagnostics.error_count() == errors_before).then_some(layout)
+    }
+
+    fn check_overlaps(&mut self, layout: &RecordLayout) {
+        let end = |placed: &FieldLayout| match placed.field.ty.is_runtime_array() {
+            true => u64::MAX,
+            false => placed.offset + placed.size,
+        };
+        let fields = layout.fields_by_offset();
+        for (before, after) in fields.iter().zip(fields.iter().skip(1)) {
+            if after.offset >= end(before) {
+                continue;
+            }
+            let reach = match end(before) {
+                u64::MAX => format!("takes every byte from {}", before.offset),
+                end => format!("takes bytes {} to {}", before.offset, end - 1),
+            };
+            let place =
+                after.field.offset.as_ref().map_or(&after.field.name.span, |offset| &offset.span);
+            self.diagnostics.push(
+                Diagnostic::error(format!(
+                    "`{}` overlaps `{}`",
+                    after.field.name, before.field.name
+                ))
+                .label(place, format!("starts at byte {}", after.offset))
+                .label(&before.field.name.span, reach)
+                .help("move one of them, or remove `offset` to let lightgen place it"),
+            );
+        }
+    }
+
+    fn ty(&mut self, ty: &Type, field: &Field, arithmetic: Arithmetic) -> Option<TypeLayout> {
+        let (stored, extent) = match ty {
+            &Type::Numeric(scalar, Shape::Matrix { columns, rows }) => {
+                let row_major = field.row_major;
+                let (vectors, lanes) = if row_major { (rows, columns) } else { (columns, rows) };
+                let vector = arithmetic.vector(scalar, lanes.into());
+                let matrix =
+                    Matrix { scalar, vectors, lanes, stride: arithmetic.stride(vector), row_major };
+                (Stored::Matrix(matrix), arithmetic.array(vector, vectors.into()))
+            }
+            &Type::Numeric(scalar, shape) => {
+                (Stored::Lanes(scalar, shape), arithmetic.vector(scalar, shape.lanes() as u64))
+            }
+            &Type::Atomic(scalar) => (Stored::Atomic(scalar), arithmetic.vector(scalar, 1)),
+            Type::Enum(item) => (Stored::Enum(Rc::clone(item)), arithmetic.vector(Scalar::U32, 1)),
+            Type::Struct(record) => {
+                let layout = self.structure(record, arithmetic, &field.ty_span)?;
+                let extent =
+                    arithmetic.aggregate(Extent { size: layout.size, align: layout.align });
+                (Stored::Struct(layout), extent)
+            }
+            Type::Array(element, length) => {
+                let element = Box::new(self.ty(element, field, arithmetic)?);
+                let extent = arithmetic
+                    .array(element.extent, length.as_ref().map_or(0, |length| length.value));
+                let stride = arithmetic.stride(element.extent);
+                (Stored::Array { element, length: length.clone(), stride }, extent)
+            }
+        };
+        self.within_limit(extent.size.max(extent.align), &field.ty_span)?;
+        Some(TypeLayout { stored, extent })
+    }
+
+    fn within_limit(&mut self, size: u64, span: &Span) -> Option<()> {
+        if size > limits::TYPE_SIZE {
+            let message = format!(
+                "this takes {size} bytes, and the limit is {} GiB",
+                limits::TYPE_SIZE >> 30
+            );
+            let help = "a storage buffer can end in `array<T>`, which has no fixed size";
+            self.diagnostics.push(Diagnostic::error(message).at(span).help(help));
+        }
+        (size <= limits::TYPE_SIZE).then_some(())
+    }
+}
+
+/// What to allocate and bind for a buffer whose data has this extent.
+pub(super) fn buffer_size(space: Space, data: Extent) -> u64 {
+    data.size.next_multiple_of(data.align.max(if space == Space::Uniform { 16 } else { WORD }))
+}
+
+fn offset(field: &Field, natural: Extent, cursor: u64) -> Result<u64, Diagnostic> {
+    let (offset, key) = match (&field.offset, &field.align) {
+        (Some(offset), _) => (offset.value, offset),
+        (None, Some(align)) => (cursor.next_multiple_of(align.value), align),
+        (None, None) => return Ok(cursor.next_multiple_of(natural.align)),
+    };
+    let align = field.align.as_ref().map_or(1, |align| align.value).max(natural.align);
+    if offset.is_multiple_of(align) {
+        return Ok(offset);
+    }
+    let mut help = format!("the next offset that fits is {}", offset.next_multiple_of(align));
+    if align == natural.align && !matches!(field.ty, Type::Numeric(_, Shape::Scalar)) {
+        help += "; `layout = \"scalar\"` packs more tightly";
+    }
+    Err(Diagnostic::error(format!("`{}` is misaligned at offset {offset}", field.name))
+        .label(&key.span, format!("this `{}` must start at a multiple of {align}", field.ty))
+        .help(help))
+}
+
+fn size(field: &Field, natural: Extent) -> Result<u64, Diagnostic> {
+    match &field.size {
+        None => Ok(natural.size),
+        Some(size) if size.value >= natural.size => Ok(size.value),
+        Some(size) => {
+            Err(Diagnostic::error(format!("`{}` does not fit in {} bytes", field.name, size.value))
+                .label(&size.span, format!("this `{}` takes {}", field.ty, natural.size))
+                .help("`size` can only add padding after a field"))
+        }
+    }
+}
+
+/// The first way in which two layouts of one struct disagree.
+fn difference(first: &RecordLayout, second: &RecordLayout) -> Option<String> {
+    let (first_rule, second_rule) = (first.arithmetic.name(), second.arithmetic.name());
+    let differs = |what: String, a: u64, b: u64| {
+        (a != b).then(|| format!("{what} is {a} in {first_rule} and {b} in {second_rule}"))
+    };
+    let in_field = |(a, b): (&FieldLayout, &FieldLayout)| {
+        let name = &a.field.name;
+        let mut strides = strides(&a.ty).into_iter().zip(strides(&b.ty));
+        differs(format!("the offset of `{name}`"), a.offset, b.offset)
+            .or_else(|| strides.find_map(|(a, b)| differs(format!("the stride of `{name}`"), a, b)))
+    };
+    let mut fields = first.fields.iter().zip(&second.fields);
+    fields.find_map(in_field).or_else(|| differs("its size".into(), first.size, second.size))
+}
+
+fn strides(ty: &TypeLayout) -> Vec<u64> {
+    match &ty.stored {
+        Stored::Matrix(matrix) => vec![matrix.stride],
+        Stored::Array { element, stride, .. } => [vec![*stride], strides(element)].concat(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,47 @@
+//! One TOML schema describes a GPU buffer. lightgen turns it into Rust, WGSL, GLSL and SPIR-V that
+//! read the same bytes, or stops and says why it cannot.
+//!
+//! In `build.rs`:
+//!
+//! ```no_run
+//! fn main() -> Result<(), lightgen::Error> {
+//!     lightgen::Builder::new().schema("lights.toml").build()
+//! }
+//! ```
+//!
+//! and in the crate:
+//!
+//! ```text
+//! mod lights {
+//!     include!(concat!(env!("OUT_DIR"), "/lights.rs"));
+//! }
+//! ```
+//!
+//! [`Builder::generate`] gives the same files in memory, for snapshot tests and other tools.
+//!
+//! # Features
+//!
+//! Both are on by default, and a build script needs neither: Rust, WGSL and GLSL come out the same.
+//!
+//! - `cli`: the `lightgen` binary, and the layout reports that it prints.
+//! - `naga`: the `spirv` target, and validation of the generated WGSL.
+
+mod build_script;
+mod builder;
+mod compile;
+mod diagnostic;
+mod emit;
+mod keyword;
+mod layout;
+mod limits;
+mod model;
+mod output;
+#[cfg(feature = "cli")]
+mod report;
+mod source;
+mod syntax;
+
+pub use builder::Builder;
+pub use diagnostic::{Diagnostic, Error};
+pub use keyword::Target;
+pub use output::{Change, File, Output};

@@ -1,0 +1,14 @@
+//! Bounds that keep any input quick to compile. docs/schema.md lists them.
+
+/// Bytes in a schema file.
+pub(crate) const FILE_SIZE: u64 = 4 << 20;
+/// Files in a chain of imports.
+pub(crate) const IMPORT_DEPTH: usize = 64;
+/// Levels in an expression, or in a type as it is written.
+pub(crate) const EXPRESSION_DEPTH: usize = 64;
+/// Structs and arrays inside one another.
+pub(crate) const TYPE_DEPTH: usize = 32;
+/// Fields in a struct or buffer, counting those of nested structs.
+pub(crate) const FIELD_COUNT: usize = 65_536;
+/// Bytes in a type.
+pub(crate) const TYPE_SIZE: u64 = 1 << 30;

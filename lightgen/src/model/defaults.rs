@@ -1,0 +1,129 @@
+//! Checks a written value against the type that it is for.
+
+use std::rc::Rc;
+
+use super::constant::Evaluator;
+use super::scope::{Resolved, Scope, fault};
+use super::{Element, Enum, Initial, Record, Role, Shape, Type, Value};
+use crate::diagnostic::Diagnostic;
+use crate::keyword::Scalar;
+use crate::source::{Name, Spanned};
+use crate::syntax::Init;
+
+pub(super) fn initial(init: &Init, ty: &Type, scope: Scope<'_>) -> Resolved<Initial> {
+    match (ty, init) {
+        (&Type::Numeric(scalar, shape), _) => number_or_constant(init, scalar, shape, scope),
+        (&Type::Atomic(scalar), _) => number_or_constant(init, scalar, Shape::Scalar, scope),
+        (Type::Enum(item), _) => Ok(Initial::Code(Rc::clone(item), code(init, item, scope)?)),
+        (Type::Struct(record), Init::Table(table)) => overrides(&table.value, record, scope),
+        (Type::Struct(record), _) => {
+            let help =
+                "write the fields that differ from the struct's defaults: `{ name = value }`";
+            fault(format!("expected a table of `{}`'s fields", record.name()), init.span(), help)
+        }
+        (Type::Array(element, length), Init::List(list)) => {
+            expect_length(list, length.as_ref().map_or(0, |length| length.value), ty, "entries")?;
+            let entries = list.value.iter().map(|entry| initial(entry, element, scope));
+            Ok(Initial::Each(entries.collect::<Resolved<_>>()?))
+        }
+        (Type::Array(element, _), _) => {
+            Ok(Initial::Repeat(Box::new(initial(init, element, scope)?)))
+        }
+    }
+}
+
+fn number_or_constant(
+    init: &Init,
+    scalar: Scalar,
+    shape: Shape,
+    scope: Scope<'_>,
+) -> Resolved<Initial> {
+    let value = numeric(init, scalar, shape, scope)?;
+    if let Init::Expr(expr) = init
+        && let Some(constant) = scope.named_constant(expr)
+        && constant.value.element != Element::AbstractInt
+        && constant.value.scalar() == scalar
+    {
+        return Ok(Initial::Constant(constant));
+    }
+    Ok(Initial::Numeric(value))
+}
+
+/// A vector is a list of numbers and a matrix a list of columns; either may be an expression.
+pub(super) fn numeric(
+    init: &Init,
+    scalar: Scalar,
+    shape: Shape,
+    scope: Scope<'_>,
+) -> Resolved<Value> {
+    let (element, ty) = (Element::Concrete(scalar), Type::Numeric(scalar, shape));
+    let (list, count, part, noun) = match (init, shape) {
+        (Init::Expr(expr), _) => {
+            let stored = Evaluator::new(scope).value(expr)?.store(element, shape);
+            return Ok(stored.map_err(|cause| Diagnostic::error(cause).at(&expr.span))?);
+        }
+        (Init::List(list), Shape::Vector(lanes)) => (list, lanes, Shape::Scalar, "components"),
+        (Init::List(list), Shape::Matrix { columns, rows }) => {
+            (list, columns, Shape::Vector(rows), "columns, each a list")
+        }
+        _ => {
+            return Err(Diagnostic::error(format!("expected a value of type `{ty}`"))
+                .at(init.span())
+                .into());
+        }
+    };
+    expect_length(list, count.into(), &ty, noun)?;
+    let mut lanes = Vec::new();
+    for entry in &list.value {
+        lanes.extend(numeric(entry, scalar, part, scope)?.lanes);
+    }
+    Ok(Value::new(element, shape, lanes))
+}
+
+fn expect_length(list: &Spanned<Vec<Init>>, length: u64, ty: &Type, noun: &str) -> Resolved<()> {
+    if list.value.len() as u64 == length {
+        return Ok(());
+    }
+    let error = Diagnostic::error(format!("`{ty}` has {length} {noun}"));
+    Err(error.label(&list.span, format!("this has {}", list.value.len())).into())
+}
+
+fn code(init: &Init, item: &Enum, scope: Scope<'_>) -> Resolved<u32> {
+    let all_bits = item.members.iter().fold(0, |bits, member| bits | member.code);
+    let is_valid = |code: &u32| match item.is_flags {
+        true => code & !all_bits == 0,
+        false => item.members.iter().any(|member| member.code == *code),
+    };
+    let code = match init {
+        Init::Expr(expr) => {
+            let number = Evaluator::with_members(scope, item).value(expr)?.as_integer();
+            number.and_then(|number| u32::try_from(number).ok()).filter(is_valid)
+        }
+        Init::List(list) if item.is_flags => {
+            let mut flags = list.value.iter();
+            Some(flags.try_fold(0, |bits, flag| code(flag, item, scope).map(|code| bits | code))?)
+        }
+        _ => None,
+    };
+    code.ok_or_else(|| {
+        let names = item.members.iter().map(|member| member.name.value.as_str());
+        let error = Diagnostic::error(format!("this is not a value of `{}`", item.header.name));
+        error.at(init.span()).suggest("", names).into()
+    })
+}
+
+fn overrides(entries: &[(Name, Init)], record: &Record, scope: Scope<'_>) -> Resolved<Initial> {
+    let settable = || record.fields.iter().filter(|field| field.role == Role::Value);
+    let entry = |(name, init): &(Name, Init)| {
+        let field = settable().find(|field| field.name.value == name.value).ok_or_else(|| {
+            Diagnostic::error(format!(
+                "`{}` has no field `{name}` that takes a default",
+                record.name()
+            ))
+            .at(&name.span)
+            .suggest(&name.value, settable().map(|field| field.name.value.as_str()))
+        })?;
+        Ok((name.value.clone(), initial(init, &field.ty, scope)?))
+    };
+    Ok(Initial::Fields(entries.iter().map(entry).collect::<Resolved<_>>()?))
+}

@@ -1,0 +1,201 @@
+//! The fields of a struct or a buffer.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::scope::{Resolved, Scope, fault, report, report_all};
+use super::{Field, Header, Nesting, Record, Role, Shape, Type, defaults};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::keyword::{Format, Overflow, Scalar, Space};
+use crate::limits;
+use crate::source::{Name, Spanned};
+use crate::syntax;
+
+/// `space` is `None` for a struct.
+pub(super) fn record(
+    header: Header,
+    record: &syntax::Record,
+    space: Option<Space>,
+    scope: Scope<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Resolved<Record> {
+    let siblings = Siblings::new(&record.fields, space, diagnostics);
+    let size_pin = report(scope.bytes(record.size.as_ref(), "`size`"), diagnostics).flatten();
+    let fields = record.fields.iter().map(|field| Ok(Rc::new(siblings.field(field, scope)?)));
+    let fields = report_all(fields, diagnostics)?;
+    let nesting = nesting(&header.name, &fields)?;
+    Ok(Record { header, fields, rule: record.rule, size_pin, nesting })
+}
+
+fn nesting(name: &Name, fields: &[Rc<Field>]) -> Resolved<Nesting> {
+    let mut total = Nesting::default();
+    for field in fields {
+        let inner = match field.ty.innermost() {
+            Type::Struct(record) => record.nesting,
+            other => Nesting { has_atomic: matches!(other, Type::Atomic(_)), ..Nesting::default() },
+        };
+        total.depth = total.depth.max(1 + field.ty.array_depth() + inner.depth);
+        total.field_count = total.field_count.saturating_add(1 + inner.field_count);
+        total.has_atomic |= inner.has_atomic;
+    }
+    if total.depth > limits::TYPE_DEPTH {
+        let message = format!("`{name}` nests more than {} structs and arrays", limits::TYPE_DEPTH);
+        return fault(message, &name.span, "flatten some of them");
+    }
+    if total.field_count > limits::FIELD_COUNT {
+        let message =
+            format!("`{name}` has over {} fields, counting nested ones", limits::FIELD_COUNT);
+        return fault(message, &name.span, "use arrays for fields that repeat");
+    }
+    Ok(total)
+}
+
+/// What a field's meaning depends on besides its own keys.
+struct Siblings<'a> {
+    fields: &'a [syntax::Field],
+    by_name: BTreeMap<&'a str, &'a syntax::Field>,
+    counted: Vec<&'a str>,
+    space: Option<Space>,
+}
+
+fn is_array(field: &syntax::Field) -> bool {
+    field.ty.name.value == "array"
+}
+
+impl<'a> Siblings<'a> {
+    fn new(
+        fields: &'a [syntax::Field],
+        space: Option<Space>,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
+        let mut by_name = BTreeMap::new();
+        for field in fields {
+            if let Some(first) = by_name.insert(field.name.value.as_str(), field) {
+                diagnostics.push(
+                    Diagnostic::error(format!("two fields are named `{}`", field.name))
+                        .at(&field.name.span)
+                        .label(&first.name.span, "the other one")
+                        .help("rename one"),
+                );
+            }
+        }
+        let counted =
+            fields.iter().filter_map(|field| Some(field.count_of.as_ref()?.value.as_str()));
+        Self { fields, by_name, counted: counted.collect(), space }
+    }
+
+    fn field(&self, field: &syntax::Field, scope: Scope<'_>) -> Resolved<Field> {
+        let ty = scope.ty(&field.ty)?;
+        self.check_runtime_array(field, &ty)?;
+        self.check_row_major(field, &ty)?;
+        let role = self.role(field, &ty)?;
+        let default = match (&field.default, &role) {
+            (None, _) => None,
+            (Some(init), Role::Value) => Some(defaults::initial(init, &ty, scope)?),
+            (Some(init), Role::List(_)) => {
+                let help = "a list starts empty; put defaults on the fields of its entries";
+                return fault("a list cannot have a default", init.span(), help);
+            }
+            (Some(init), Role::Count { .. }) => {
+                let help = "the packer writes the list's length here; remove the key";
+                return fault("a count cannot have a default", init.span(), help);
+            }
+        };
+        let align = scope.bytes(field.align.as_ref(), "`align`")?;
+        if let Some(align) = align.as_ref().filter(|align| !align.value.is_power_of_two()) {
+            let message = format!("`align` must be a power of two, but this is {}", align.value);
+            return fault(message, &align.span, "use 4, 8, 16 and so on, or set `offset`");
+        }
+        Ok(Field {
+            name: field.name.clone(),
+            doc: field.doc.clone(),
+            ty_span: field.ty.span.clone(),
+            role,
+            default,
+            offset: scope.bytes(field.offset.as_ref(), "`offset`")?,
+            align,
+            size: scope.bytes(field.size.as_ref(), "`size`")?,
+            row_major: field.row_major.is_some(),
+            float_bits: float_bits(field.format.as_ref(), &ty)?,
+            ty,
+        })
+    }
+
+    fn check_runtime_array(&self, field: &syntax::Field, ty: &Type) -> Resolved<()> {
+        let is_last = self.fields.last().is_some_and(|last| std::ptr::eq(last, field));
+        let (rule, way_out) = match self.space {
+            _ if !ty.is_runtime_array() => return Ok(()),
+            None => ("cannot be in a struct", "move it to the end of a storage buffer"),
+            Some(Space::Uniform | Space::Push) => {
+                ("needs a storage buffer", "use `space = \"storage\"`")
+            }
+            _ if !is_last => ("must be the last field", "move it to the end"),
+            _ if field.size.is_some() => ("cannot have a `size`", "remove that key"),
+            _ => return Ok(()),
+        };
+        let help = format!("{way_out}, or give it a length: `array<T, N>`");
+        fault(format!("an array with no length {rule}"), &field.ty.span, help)
+    }
+
+    fn check_row_major(&self, field: &syntax::Field, ty: &Type) -> Resolved<()> {
+        let Some(span) = &field.row_major else { return Ok(()) };
+        if !matches!(ty.innermost(), Type::Numeric(_, Shape::Matrix { .. })) {
+            let message = format!("`row_major` is for matrices, but `{}` is `{ty}`", field.name);
+            return fault(message, span, "remove the key");
+        }
+        if self.space.is_none() {
+            let help = "GLSL allows it only on a block's own members; move the field to the buffer";
+            return fault("`row_major` cannot be used inside a struct", span, help);
+        }
+        Ok(())
+    }
+
+    fn role(&self, field: &syntax::Field, ty: &Type) -> Resolved<Role> {
+        if let Some(overflow) = field.overflow.as_ref().filter(|_| !is_array(field)) {
+            let message = format!("`overflow` is for arrays, but `{}` is `{ty}`", field.name);
+            return fault(message, &overflow.span, "move the key to the list itself");
+        }
+        if let Some(list) = &field.count_of {
+            return self.count(field, ty, list);
+        }
+        let is_counted = is_array(field) && self.counted.contains(&field.name.value.as_str());
+        Ok(match &field.overflow {
+            Some(overflow) => Role::List(overflow.value),
+            None if is_counted || ty.is_runtime_array() => Role::List(Overflow::Error),
+            None => Role::Value,
+        })
+    }
+
+    fn count(&self, field: &syntax::Field, ty: &Type, list: &Name) -> Resolved<Role> {
+        if !matches!(ty, Type::Numeric(scalar, Shape::Scalar) if ![Scalar::Bool, Scalar::F16].contains(scalar))
+        {
+            return fault(
+                format!("a count cannot be `{ty}`"),
+                &field.ty.span,
+                "use `u32`, `i32` or `f32`",
+            );
+        }
+        let problem = match self.by_name.get(list.value.as_str()) {
+            Some(sibling) if is_array(sibling) => {
+                return Ok(Role::Count { list: list.value.clone() });
+            }
+            Some(_) => format!("`{list}` is not an array, so it has no count"),
+            None => format!("there is no field `{list}` to count"),
+        };
+        let arrays = self.fields.iter().filter(|field| is_array(field));
+        let choices = arrays.map(|field| field.name.value.as_str());
+        Err(Diagnostic::error(problem).at(&list.span).suggest(&list.value, choices).into())
+    }
+}
+
+fn float_bits(format: Option<&Spanned<Format>>, ty: &Type) -> Resolved<bool> {
+    let Some(Spanned { value: Format::FloatBits, span }) = format else { return Ok(false) };
+    match ty.innermost() {
+        Type::Numeric(Scalar::U32 | Scalar::I32, _) | Type::Enum(_) => Ok(true),
+        _ => fault(
+            format!("`float_bits` carries a 32-bit integer in a float, but this field is `{ty}`"),
+            span,
+            "give the field the type that it has on the host, such as `u32`",
+        ),
+    }
+}

@@ -1,0 +1,106 @@
+//! Which items each declaration names, and an order in which to resolve them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::source::Span;
+use crate::syntax::{Expr, ExprKind, Init, Item, ItemKind, Record, TypeExpr};
+
+/// The names in a declaration, whether or not they exist.
+#[derive(Default)]
+pub(super) struct Mentions<'a> {
+    pub types: BTreeMap<&'a str, &'a Span>,
+    pub values: BTreeMap<&'a str, &'a Span>,
+}
+
+impl<'a> Mentions<'a> {
+    pub fn of(item: &'a Item) -> Self {
+        let mut mentions = Self::default();
+        match &item.kind {
+            ItemKind::Constant { value, .. } => mentions.init(value),
+            ItemKind::Enum(members) | ItemKind::Flags(members) => {
+                mentions.exprs(members.iter().map(|member| &member.value));
+            }
+            ItemKind::Struct(record) => mentions.record(record),
+            ItemKind::Buffer(record, binding) => {
+                mentions.record(record);
+                mentions.exprs(
+                    [&binding.group, &binding.binding, &binding.max_size].into_iter().flatten(),
+                );
+            }
+        }
+        mentions
+    }
+
+    fn record(&mut self, record: &'a Record) {
+        self.exprs(&record.size);
+        for field in &record.fields {
+            self.ty(&field.ty);
+            self.exprs([&field.offset, &field.align, &field.size].into_iter().flatten());
+            field.default.iter().for_each(|default| self.init(default));
+        }
+    }
+
+    fn ty(&mut self, ty: &'a TypeExpr) {
+        self.types.entry(&ty.name.value).or_insert(&ty.name.span);
+        ty.element.iter().for_each(|element| self.ty(element));
+        self.exprs(&ty.length);
+    }
+
+    fn init(&mut self, init: &'a Init) {
+        match init {
+            Init::Expr(expr) => self.exprs([expr]),
+            Init::List(list) => list.value.iter().for_each(|entry| self.init(entry)),
+            Init::Table(table) => table.value.iter().for_each(|(_, entry)| self.init(entry)),
+        }
+    }
+
+    pub fn exprs(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) {
+        for expr in exprs {
+            expr.walk(&mut |inner| {
+                if let ExprKind::Name(name) = &inner.kind {
+                    self.values.entry(name).or_insert(&inner.span);
+                }
+            });
+        }
+    }
+}
+
+/// For each item, the items that it needs and where it names them.
+pub(super) type Needs<'a> = BTreeMap<&'a str, BTreeMap<&'a str, &'a Span>>;
+
+/// Name order, except that an item follows what it needs. Iterates, since chains may be long.
+pub(super) fn dependency_order<'a>(
+    needs: &Needs<'a>,
+    diagnostics: &mut Diagnostics,
+) -> Vec<&'a str> {
+    let mut order = Vec::new();
+    let (mut entered, mut finished) = (BTreeSet::new(), BTreeSet::new());
+    let edges = |name: &str| needs.get(name).into_iter().flatten();
+    for &start in needs.keys() {
+        let mut path = Vec::from_iter(entered.insert(start).then(|| (start, edges(start))));
+        while let Some((name, remaining)) = path.last_mut() {
+            let name = *name;
+            match remaining.next() {
+                None => {
+                    finished.insert(name);
+                    order.push(name);
+                    path.pop();
+                }
+                Some((&next, _)) if entered.insert(next) => path.push((next, edges(next))),
+                Some((&next, _)) if finished.contains(next) => {}
+                Some((&next, span)) => {
+                    let through =
+                        if next == name { String::new() } else { format!(", through `{name}`") };
+                    diagnostics.push(
+                        Diagnostic::error(format!(
+                            "`{next}` is defined in terms of itself{through}"
+                        ))
+                        .label(span, "this closes the cycle"),
+                    );
+                }
+            }
+        }
+    }
+    order
+}

@@ -1,0 +1,132 @@
+//! Turns the documents of a schema and its imports into one model.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::order::{Mentions, Needs, dependency_order};
+use super::scope::{Declaration, Definition, Resolved, Scope, report};
+use super::types::numeric_type;
+use super::{Header, Schema, buffers, fields, items};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::keyword::Target;
+use crate::syntax::{Documents, Expr, Item, ItemKind};
+
+/// New values for constants, by name.
+pub(crate) type Defines = BTreeMap<String, Expr>;
+
+type Declarations<'a> = BTreeMap<&'a str, Declaration<'a>>;
+
+const DEFAULT_TARGETS: [Target; 3] = [Target::Rust, Target::Wgsl, Target::Glsl];
+
+pub(crate) fn resolve(
+    files: &Documents,
+    defines: &Defines,
+    diagnostics: &mut Diagnostics,
+) -> Schema {
+    let mut schema = Schema::default();
+    let Some(root) = files.last() else { return schema };
+    schema.targets = root.document.targets.clone().unwrap_or(DEFAULT_TARGETS.into());
+    schema.twins.clone_from(&root.document.twins);
+    if root.document.items.is_empty() {
+        diagnostics.push(
+            Diagnostic::error(format!("`{}` declares nothing", root.path.display()))
+                .help("add a `[buffer.Name]` with a `space` and `fields`; imported items are generated only where used"),
+        );
+    }
+
+    let mut declarations = declare(files, diagnostics);
+    let needs = needs(&declarations, defines);
+    for name in dependency_order(&needs, diagnostics) {
+        let Declaration { item, file, .. } = declarations[name];
+        let header = Header {
+            name: item.name.clone(),
+            doc: item.doc.clone(),
+            is_imported: file + 1 != files.len(),
+            uses: needs[name].keys().map(|&name| name.to_owned()).collect(),
+        };
+        let scope = Scope { declarations: &declarations, visible_files: &files[file].sees };
+        let defined = define(item, header, scope, defines.get(name), &mut schema, diagnostics);
+        let definition = report(defined, diagnostics).flatten();
+        declarations.insert(name, Declaration { item, file, definition });
+    }
+    schema.constants.sort_by(|a, b| a.header.name.value.cmp(&b.header.name.value));
+    schema.enums.sort_by(|a, b| a.header.name.value.cmp(&b.header.name.value));
+    schema
+}
+
+/// All items share one namespace, as they do in a shader.
+fn declare<'a>(files: &'a Documents, diagnostics: &mut Diagnostics) -> Declarations<'a> {
+    let mut declarations = Declarations::new();
+    for (file, entry) in files.iter().enumerate() {
+        for item in &entry.document.items {
+            let name = item.name.value.as_str();
+            let is_type = !matches!(item.kind, ItemKind::Constant { .. } | ItemKind::Buffer(..));
+            if let Some(first) = declarations.get(name) {
+                diagnostics.push(
+                    Diagnostic::error(format!("`{name}` is declared twice"))
+                        .at(&item.name.span)
+                        .label(&first.item.name.span, "also declared here")
+                        .help("rename one; constants, types and buffers share their names"),
+                );
+            } else if is_type
+                && (numeric_type(name).is_some() || ["array", "atomic", "option"].contains(&name))
+            {
+                let error = Diagnostic::error(format!("`{name}` is the name of a built-in type"));
+                diagnostics.push(error.at(&item.name.span).help("choose another name"));
+            } else {
+                declarations.insert(name, Declaration { item, file, definition: None });
+            }
+        }
+    }
+    declarations
+}
+
+fn needs<'a>(declarations: &Declarations<'a>, defines: &'a Defines) -> Needs<'a> {
+    let kind = |name: &str| declarations.get(name).map(|declaration| &declaration.item.kind);
+    let needs_of = |name: &str, item: &'a Item| {
+        let mut mentions = Mentions::of(item);
+        mentions.exprs(defines.get(name));
+        mentions.types.retain(|name, _| !matches!(kind(name), None | Some(ItemKind::Buffer(..))));
+        // A value may be a bare enum member that is spelt like some struct.
+        mentions.values.retain(|name, _| {
+            !matches!(kind(name), None | Some(ItemKind::Struct(_) | ItemKind::Buffer(..)))
+        });
+        mentions.values.into_iter().chain(mentions.types).collect()
+    };
+    declarations.iter().map(|(&name, entry)| (name, needs_of(name, entry.item))).collect()
+}
+
+/// Adds one item to the schema, and returns it if other items can refer to it.
+fn define(
+    item: &Item,
+    header: Header,
+    scope: Scope<'_>,
+    new_value: Option<&Expr>,
+    schema: &mut Schema,
+    diagnostics: &mut Diagnostics,
+) -> Resolved<Option<Definition>> {
+    fn add<T>(list: &mut Vec<Rc<T>>, item: T) -> Rc<T> {
+        let item = Rc::new(item);
+        list.push(Rc::clone(&item));
+        item
+    }
+    Ok(Some(match &item.kind {
+        ItemKind::Constant { ty, value } => {
+            let constant = items::constant(header, ty.as_ref(), value, new_value, scope)?;
+            Definition::Constant(add(&mut schema.constants, constant))
+        }
+        ItemKind::Enum(members) | ItemKind::Flags(members) => {
+            let is_flags = matches!(item.kind, ItemKind::Flags(_));
+            let enumeration = items::enumeration(header, is_flags, members, scope, diagnostics)?;
+            Definition::Enum(add(&mut schema.enums, enumeration))
+        }
+        ItemKind::Struct(record) => {
+            let record = fields::record(header, record, None, scope, diagnostics)?;
+            Definition::Struct(add(&mut schema.structs, record))
+        }
+        ItemKind::Buffer(record, binding) => {
+            add(&mut schema.buffers, buffers::buffer(header, record, binding, scope, diagnostics)?);
+            return Ok(None);
+        }
+    }))
+}

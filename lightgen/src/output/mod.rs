@@ -1,0 +1,138 @@
+//! Generated files, and keeping a folder in step with them.
+
+mod apply;
+mod origin;
+mod plan;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+pub(crate) use apply::apply;
+pub(crate) use origin::Origin;
+
+use crate::diagnostic::{Diagnostic, Error};
+use crate::keyword::Target;
+
+/// The files that some schemas generate.
+#[derive(Debug)]
+pub struct Output {
+    units: Vec<Unit>,
+    inputs: Vec<PathBuf>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// What one schema generates.
+#[derive(Debug)]
+pub(crate) struct Unit {
+    pub origin: Origin,
+    pub targets: Vec<Target>,
+    pub files: Vec<File>,
+}
+
+/// One generated file.
+#[derive(Debug)]
+pub struct File {
+    path: String,
+    target: Target,
+    bytes: Vec<u8>,
+}
+
+impl File {
+    /// Its path inside the output folder, with `/` between the parts: `ohao/ForwardPush.wgsl`.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The target that it belongs to.
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// Its content.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Its content as text, unless it is SPIR-V.
+    pub fn text(&self) -> Option<&str> {
+        str::from_utf8(&self.bytes).ok().filter(|_| self.target != Target::Spirv)
+    }
+}
+
+/// A file on disk that differs from what the schemas generate.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Change<'a> {
+    /// Where it is, or should be.
+    pub path: PathBuf,
+    /// What it holds now; `None` if it is missing.
+    pub old: Option<Vec<u8>>,
+    /// What it should hold; `None` if it is no longer generated.
+    pub new: Option<&'a [u8]>,
+}
+
+impl Output {
+    pub(crate) fn new(
+        mut units: Vec<Unit>,
+        inputs: Vec<PathBuf>,
+        warnings: Vec<Diagnostic>,
+    ) -> Result<Self, Error> {
+        units.iter_mut().for_each(|unit| unit.files.sort_by(|a, b| a.path.cmp(&b.path)));
+        // Windows and macOS do not tell cases apart, and output is the same on every machine.
+        let mut owners = BTreeMap::new();
+        for (unit, file) in
+            units.iter().flat_map(|unit| unit.files.iter().map(move |file| (unit, file)))
+        {
+            if let Some((other, path)) =
+                owners.insert(file.path.to_lowercase(), (&unit.origin, &file.path))
+            {
+                let (first, second) = (other.path().display(), unit.origin.path().display());
+                let message = format!(
+                    "`{path}` from `{first}` and `{}` from `{second}` would be one file",
+                    file.path
+                );
+                return Err(Diagnostic::error(message).help("rename a schema or a buffer").into());
+            }
+        }
+        Ok(Self { units, inputs, warnings })
+    }
+
+    /// Every file, schema by schema and in order of path.
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        self.units.iter().flat_map(|unit| &unit.files)
+    }
+
+    /// Every file that was read, and every folder that was searched for schemas.
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
+    }
+
+    /// What deserves a look but did not stop generation.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// What [`write_to`](Self::write_to) would do. It is empty if the folder is up to date.
+    pub fn changes(&self, folder: impl AsRef<Path>) -> Result<Vec<Change<'_>>, Error> {
+        self.changes_for(folder.as_ref(), |_| true)
+    }
+
+    pub(crate) fn changes_for(
+        &self,
+        folder: &Path,
+        wanted: fn(Target) -> bool,
+    ) -> Result<Vec<Change<'_>>, Error> {
+        let changes =
+            Error::gather(self.units.iter().map(|unit| Ok(plan::changes(unit, folder, wanted)?)))?;
+        Ok(changes.into_iter().flatten().collect())
+    }
+
+    /// Brings a folder up to date, creating it if need be.
+    ///
+    /// Only files whose bytes change are written, each atomically. Files that these schemas and
+    /// targets no longer produce are removed. A file that lightgen did not write is never
+    /// overwritten or removed: if one is in the way, that is an error and nothing is written.
+    pub fn write_to(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(apply(&self.changes(folder)?)?)
+    }
+}

@@ -1,0 +1,221 @@
+//! The top level of a schema, and its items.
+
+use toml::de::{DeTable, DeValue};
+
+use super::expression::{ExprKind, Literal, parse_type};
+use super::lexer::is_identifier;
+use super::table::{Node, Table, identifier};
+use super::{Binding, Document, Item, ItemKind, Member, Record, Twins, field};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::keyword::Target;
+use crate::source::{Name, Span, Spanned};
+
+const FORMAT: i128 = 1;
+
+type ItemReader = fn(&Name, &Node<'_>, &mut Diagnostics) -> Option<(String, ItemKind)>;
+
+const SECTIONS: [(&str, ItemReader); 5] = [
+    ("const", constant),
+    ("enum", enumeration),
+    ("flags", flags),
+    ("struct", structure),
+    ("buffer", buffer),
+];
+
+pub(super) fn parse(file: &Span, diagnostics: &mut Diagnostics) -> Document {
+    let tree = DeTable::parse(file.text()).map_err(|error| {
+        Diagnostic::error(format!("invalid TOML: {}", error.message()))
+            .at(&file.at(error.span().unwrap_or(0..0)))
+    });
+    let Some(tree) = diagnostics.ok(tree) else { return Document::default() };
+    let root = Node { value: &DeValue::Table(tree.into_inner()), span: file.at(0..0) };
+    // A later format may have any keys, so nothing else is worth reporting.
+    diagnostics.ok(check_format(&root)).and_then(|()| read(&root, diagnostics)).unwrap_or_default()
+}
+
+fn check_format(root: &Node<'_>) -> Result<(), Diagnostic> {
+    let Some((_, node)) = root.entries()?.into_iter().find(|(key, _)| key.value == "format") else {
+        return Ok(());
+    };
+    let error = match node.expr().ok().filter(|_| node.value.is_integer()).map(|expr| expr.kind) {
+        Some(ExprKind::Literal(Literal::Integer { value: FORMAT, .. })) => return Ok(()),
+        Some(ExprKind::Literal(Literal::Integer { value, .. })) if value > FORMAT => {
+            let message = format!("this schema has format {value}: upgrade lightgen to read it");
+            Diagnostic::error(message).label(&node.span, format!("this lightgen reads {FORMAT}"))
+        }
+        _ => Diagnostic::error("`format` must be a whole number from 1, without quotes")
+            .at(&node.span)
+            .help(format!("write `format = {FORMAT}`")),
+    };
+    Err(error)
+}
+
+fn read(root: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<Document> {
+    let mut keys = vec!["format", "targets", "import", "rust"];
+    keys.extend(SECTIONS.map(|(key, _)| key));
+    let mut table = Table::open(root, root.span.with("the schema".into()), &keys, diagnostics)?;
+
+    let mut items = Vec::new();
+    for (key, read_item) in SECTIONS {
+        for (name, node) in table.optional(key, Node::entries).unwrap_or_default() {
+            if let Some(name) = table.diagnostics.ok(identifier(name))
+                && let Some((doc, kind)) = read_item(&name, &node, table.diagnostics)
+            {
+                items.push(Item { name, doc, kind });
+            }
+        }
+    }
+    let rust = table.optional("rust", |node| Ok(node.clone()));
+    Some(Document {
+        targets: table.optional("targets", targets),
+        imports: table.optional("import", |node| node.list(Node::string)).unwrap_or_default(),
+        twins: rust.and_then(|node| twins(&node, table.diagnostics)),
+        items,
+    })
+}
+
+fn targets(node: &Node<'_>) -> Result<Vec<Target>, Diagnostic> {
+    let targets = node.list(|element| Ok(element.keyword()?.value))?;
+    if targets.is_empty() {
+        return Err(Diagnostic::error("`targets` is empty, so nothing would be generated")
+            .at(&node.span)
+            .help("name a target, or remove the key"));
+    }
+    Ok(targets)
+}
+
+fn twins(node: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<Twins> {
+    let owner = node.span.with("`[rust]`".into());
+    let mut table = Table::open(node, owner, &["repr_c", "derives"], diagnostics)?;
+    let derives = table.optional("derives", |node| node.list(derive_path)).unwrap_or_default();
+    let repr_c = match derives.first() {
+        Some(_) => table.required("repr_c", "true", Node::boolean),
+        None => table.optional("repr_c", Node::boolean),
+    };
+    repr_c?.value.then_some(Twins { derives })
+}
+
+fn derive_path(node: &Node<'_>) -> Result<Spanned<Vec<String>>, Diagnostic> {
+    let path = node.string()?;
+    let segments = path.value.trim().trim_start_matches("::").split("::").map(str::to_owned);
+    let segments: Vec<String> = segments.collect();
+    if !segments.iter().all(|segment| is_identifier(segment)) {
+        return Err(Diagnostic::error(format!("`{path}` is not the path of a derive macro"))
+            .at(&path.span)
+            .help("give one path to a string, such as \"bytemuck::Pod\""));
+    }
+    Ok(path.span.with(segments))
+}
+
+fn open<'a, 'd>(
+    noun: &str,
+    name: &Name,
+    node: &Node<'a>,
+    keys: &[&str],
+    diagnostics: &'d mut Diagnostics,
+) -> Option<Table<'a, 'd>> {
+    if !node.value.is_table() {
+        let error = node.expected(&format!("a table for {noun} `{name}`"));
+        diagnostics.push(error.help(format!("start each one with a header like `[{noun}.Name]`")));
+        return None;
+    }
+    Table::open(node, name.span.with(format!("{noun} `{name}`")), keys, diagnostics)
+}
+
+fn constant(
+    name: &Name,
+    node: &Node<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Option<(String, ItemKind)> {
+    if !node.value.is_table() {
+        let value = diagnostics.ok(node.init())?;
+        return Some((String::new(), ItemKind::Constant { ty: None, value }));
+    }
+    let mut table = open("constant", name, node, &["type", "value", "doc"], diagnostics)?;
+    let doc = table.doc();
+    let ty = table.optional("type", |node| parse_type(&node.text()?));
+    Some((doc, ItemKind::Constant { ty, value: table.required("value", "8", Node::init)? }))
+}
+
+fn enumeration(
+    name: &Name,
+    node: &Node<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Option<(String, ItemKind)> {
+    let mut table = open("enum", name, node, &["values", "doc"], diagnostics)?;
+    Some((table.doc(), ItemKind::Enum(members(&mut table, "values")?)))
+}
+
+fn flags(
+    name: &Name,
+    node: &Node<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Option<(String, ItemKind)> {
+    let mut table = open("flags", name, node, &["bits", "doc"], diagnostics)?;
+    Some((table.doc(), ItemKind::Flags(members(&mut table, "bits")?)))
+}
+
+fn members(table: &mut Table<'_, '_>, key: &str) -> Option<Vec<Member>> {
+    const EXAMPLE: &str = "{ A = 0, B = 1 }";
+    let entries = table.required(key, EXAMPLE, |node| {
+        let entries = node.entries().ok().filter(|entries| !entries.is_empty());
+        entries.ok_or_else(|| {
+            Diagnostic::error(format!("`{key}` must be a table with at least one name"))
+                .at(&node.span)
+                .help(format!("write, for example, `{key} = {EXAMPLE}`"))
+        })
+    })?;
+    let read = entries.into_iter().map(|(name, node)| member(name, &node, table.diagnostics));
+    Some(read.flatten().collect())
+}
+
+fn member(name: Name, node: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<Member> {
+    let name = diagnostics.ok(identifier(name))?;
+    if !node.value.is_table() {
+        return Some(Member { name, doc: String::new(), value: diagnostics.ok(node.expr())? });
+    }
+    let mut table = open("member", &name, node, &["value", "doc"], diagnostics)?;
+    Some(Member { doc: table.doc(), value: table.required("value", "0", Node::expr)?, name })
+}
+
+const RECORD_KEYS: [&str; 5] = ["fields", "layout", "size", "aliases", "doc"];
+
+fn structure(
+    name: &Name,
+    node: &Node<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Option<(String, ItemKind)> {
+    let mut table = open("struct", name, node, &RECORD_KEYS, diagnostics)?;
+    Some((table.doc(), ItemKind::Struct(record(&mut table)?)))
+}
+
+fn buffer(
+    name: &Name,
+    node: &Node<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Option<(String, ItemKind)> {
+    let own_keys = ["space", "group", "binding", "instance", "access", "max_size", "targets"];
+    let keys = [&RECORD_KEYS[..], &own_keys].concat();
+    let mut table = open("buffer", name, node, &keys, diagnostics)?;
+    let (doc, record) = (table.doc(), record(&mut table));
+    let binding = Binding {
+        group: table.optional("group", Node::expr),
+        binding: table.optional("binding", Node::expr),
+        instance: table.optional("instance", Node::name),
+        access: table.optional("access", Node::keyword),
+        max_size: table.optional("max_size", Node::expr),
+        targets: table.optional("targets", targets),
+        space: table.required("space", "\"uniform\"", Node::keyword)?.value,
+    };
+    Some((doc, ItemKind::Buffer(record?, Box::new(binding))))
+}
+
+fn record(table: &mut Table<'_, '_>) -> Option<Record> {
+    // Aliases name the item in hand-written shaders; they never change what is generated.
+    table.optional("aliases", |node| node.list(Node::name));
+    let rule = table.optional("layout", Node::keyword).map(|rule| rule.value);
+    let size = table.optional("size", Node::expr);
+    let nodes = table.required("fields", "[\"color: vec3f\"]", field::nodes)?;
+    let fields = nodes.iter().filter_map(|node| field::read(node, table.diagnostics)).collect();
+    Some(Record { fields, rule, size })
+}

@@ -1,0 +1,75 @@
+//! A field, written as `"name: type"` or as a table.
+
+use super::Field;
+use super::expression::{TypeExpr, parse_field, parse_type};
+use super::table::{Node, Table};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::source::Name;
+
+const KEYS: [&str; 11] = [
+    "name",
+    "type",
+    "doc",
+    "default",
+    "offset",
+    "align",
+    "size",
+    "row_major",
+    "count_of",
+    "overflow",
+    "format",
+];
+
+/// The entries of a `fields` array.
+pub(super) fn nodes<'a>(fields: &Node<'a>) -> Result<Vec<Node<'a>>, Diagnostic> {
+    let nodes = fields.elements().map_err(|error| {
+        error.help("the order of fields matters, so write `fields = [\"name: type\", ...]`")
+    })?;
+    if nodes.is_empty() {
+        return Err(Diagnostic::error("`fields` is empty")
+            .at(&fields.span)
+            .help("no shader language allows a struct without members; add a field"));
+    }
+    Ok(nodes)
+}
+
+pub(super) fn read(node: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<Field> {
+    if !node.value.is_table() {
+        let text = node.text().map_err(|_| node.expected("\"name: type\" or a table"));
+        let (name, ty) = diagnostics.ok(text.and_then(|text| parse_field(&text)))?;
+        return Some(plain(name, ty));
+    }
+    let mut table = Table::open(node, node.span.with("this field".into()), &KEYS, diagnostics)?;
+    let name = table.required("name", "\"color\"", Node::name);
+    let ty = table.required("type", "\"vec3f\"", |node| parse_type(&node.text()?));
+    let row_major = table.optional("row_major", Node::boolean);
+    Some(Field {
+        doc: table.doc(),
+        default: table.optional("default", Node::init),
+        offset: table.optional("offset", Node::expr),
+        align: table.optional("align", Node::expr),
+        size: table.optional("size", Node::expr),
+        row_major: row_major.filter(|flag| flag.value).map(|flag| flag.span),
+        count_of: table.optional("count_of", Node::name),
+        overflow: table.optional("overflow", Node::keyword),
+        format: table.optional("format", Node::keyword),
+        name: name?,
+        ty: ty?,
+    })
+}
+
+fn plain(name: Name, ty: TypeExpr) -> Field {
+    Field {
+        name,
+        ty,
+        doc: String::new(),
+        default: None,
+        offset: None,
+        align: None,
+        size: None,
+        row_major: None,
+        count_of: None,
+        overflow: None,
+        format: None,
+    }
+}

@@ -1,0 +1,96 @@
+//! Reads a schema and the files that it imports, each once.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::{Document, document};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::limits;
+use crate::source::{Source, Span, Spanned};
+
+pub(crate) struct File {
+    pub path: PathBuf,
+    pub document: Document,
+    /// The files whose items this one may name: itself and all that it imports, at any depth.
+    pub sees: BTreeSet<usize>,
+    identity: PathBuf,
+}
+
+/// Every file comes after those that it imports, so the schema itself is last.
+pub(crate) type Documents = Vec<File>;
+
+pub(crate) fn load(path: &Path, diagnostics: &mut Diagnostics) -> Documents {
+    let mut loader = Loader { files: Vec::new(), open: Vec::new(), diagnostics };
+    let root = loader.file(path);
+    loader.diagnostics.ok(root);
+    loader.files
+}
+
+struct Loader<'a> {
+    files: Vec<File>,
+    /// The chain of imports being read.
+    open: Vec<PathBuf>,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Loader<'_> {
+    fn file(&mut self, path: &Path) -> Result<usize, Diagnostic> {
+        let identity = fs::canonicalize(path).map_err(|cause| unreadable(path, &cause))?;
+        if let Some(index) = self.files.iter().position(|file| file.identity == identity) {
+            return Ok(index);
+        }
+        if self.open.contains(&identity) {
+            return Err(Diagnostic::error(format!("imports form a cycle at `{}`", path.display()))
+                .help("move what the files share into one that imports neither"));
+        }
+        if self.open.len() >= limits::IMPORT_DEPTH {
+            let limit = limits::IMPORT_DEPTH;
+            return Err(Diagnostic::error(format!("imports nest more than {limit} deep")));
+        }
+        let text = read(path).map_err(|cause| unreadable(path, &cause))?;
+        let source = Span::whole(Source { label: path.display().to_string(), text });
+        let document = document::parse(&source, self.diagnostics);
+
+        self.open.push(identity.clone());
+        let mut sees = BTreeSet::new();
+        for import in &document.imports {
+            let imported = self.import(path, import);
+            if let Some(index) = self.diagnostics.ok(imported) {
+                sees.extend(&self.files[index].sees);
+            }
+        }
+        self.open.pop();
+
+        let index = self.files.len();
+        sees.insert(index);
+        self.files.push(File { path: path.to_owned(), document, sees, identity });
+        Ok(index)
+    }
+
+    fn import(&mut self, importer: &Path, import: &Spanned<String>) -> Result<usize, Diagnostic> {
+        if import.value.starts_with("std:") {
+            let message = format!("this lightgen has no built-in library `{import}`");
+            return Err(Diagnostic::error(message).at(&import.span));
+        }
+        // A schema written on Windows must load everywhere.
+        let path = importer.with_file_name("").join(import.value.replace('\\', "/"));
+        self.file(&path).map_err(|error| error.label(&import.span, "imported here"))
+    }
+}
+
+fn read(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(limits::FILE_SIZE + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limits::FILE_SIZE {
+        return Err(io::Error::other(format!("it is over {} MiB", limits::FILE_SIZE >> 20)));
+    }
+    let text = String::from_utf8(bytes)
+        .map_err(|_| io::Error::other("it is not UTF-8; save it again with that encoding"))?;
+    Ok(text)
+}
+
+fn unreadable(path: &Path, cause: &io::Error) -> Diagnostic {
+    Diagnostic::io("read", path, cause)
+}
