@@ -1,1 +1,10 @@
-//! x
+//! Tests that need nothing but Cargo. Those that need compilers and drivers are in `tests/` at the
+//! root of the workspace.
+
+mod command_line;
+mod expressions;
+mod layouts;
+mod output_folder;
+mod robustness;
+mod scratch;
+mod snapshots;

@@ -1,1 +1,22 @@
-//! x
+//! Real compilers and drivers, wrapped for the tests that judge lightgen's output with them.
+//!
+//! Each wrapper's `find` returns `None`, and says so, where its tool is missing. With
+//! `LIGHTGEN_REQUIRE_TOOLS` set it fails instead.
+
+mod generated;
+mod gles;
+mod glslang;
+mod gpu;
+mod probe;
+mod rustc;
+mod tint;
+mod tools;
+
+pub use generated::Generated;
+pub use gles::Gles;
+pub use glslang::Glslang;
+pub use gpu::{Gpu, Input};
+pub use probe::Probe;
+pub use rustc::{Program, hex_bytes};
+pub use tint::{Tint, naga_module};
+pub use tools::{installed, reference_file, run, workspace};

@@ -7,6 +7,7 @@ use crate::model::Shape;
 
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     language: "GLSL",
+    has_nested_arrays: true,
     is_keyword: |name| {
         let has_reserved_prefix =
             ["gl_", "GL_", "webgl_", "_webgl_"].iter().any(|prefix| name.starts_with(prefix));

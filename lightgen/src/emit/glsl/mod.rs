@@ -2,7 +2,8 @@
 //!
 //! Where they disagree with the model: a struct's members cannot state offsets, so they get padding
 //! members. A Vulkan block states them; an ES block is always `std140` and is padded like a struct.
-//! ES has no `#include`, and its default precisions differ by stage, so everything is `highp`.
+//! ES has no `#include` and no arrays of arrays, and its default precisions differ by stage, so
+//! everything is `highp`.
 
 mod keywords;
 
@@ -10,7 +11,7 @@ use std::fmt::Write;
 
 use super::naming::shouty;
 use super::shader::print::{Syntax, comment, members, notes, offset_and_notes, paragraphs};
-use super::shader::{Block, Constant, Getter, Item, Member, Shader, Type, declare};
+use super::shader::{Block, Constant, Getter, Item, Member, Shader, Type, Vocabulary, declare};
 use super::{Job, ShaderText};
 use crate::diagnostic::Diagnostics;
 use crate::keyword::{Access, Scalar, Space, Target};
@@ -30,7 +31,8 @@ pub(super) fn emit(
         if glsl.is_es { Dialect::GlslEs } else { Dialect::Glsl },
         diagnostics,
     )?;
-    let shader = declare(&selection, &fitted, &keywords::VOCABULARY, diagnostics);
+    let vocabulary = Vocabulary { has_nested_arrays: !glsl.is_es, ..keywords::VOCABULARY };
+    let shader = declare(&selection, &fitted, &vocabulary, diagnostics);
 
     let (marker, stem) = (job.origin.marker_comment(), job.origin.stem());
     let common = if glsl.is_es {
@@ -145,12 +147,16 @@ impl Syntax for Glsl {
         format!("const {} {name} = {text};", self.qualified(value.scalar(), value.shape))
     }
 
-    fn member(&self, member: &Member) -> String {
-        let ty = match &member.ty {
+    fn ty(&self, ty: &Type) -> String {
+        match ty {
             &Type::Numeric(scalar, shape) => self.qualified(scalar, shape),
             &Type::Atomic(scalar) => self.qualified(scalar, Shape::Scalar),
             Type::Named(name) => name.clone(),
-        };
+        }
+    }
+
+    fn member(&self, member: &Member) -> String {
+        let ty = self.ty(&member.ty);
         let lengths: String = member.lengths.iter().flat_map(|length| ["[", length, "]"]).collect();
         format!("{ty} {}{lengths};", member.name)
     }
@@ -162,8 +168,8 @@ impl Syntax for Glsl {
         let subject = getter.subject.iter().map(|(name, ty)| format!("{ty} {name}"));
         let indices = getter.indices.iter().map(|index| format!("{index_type} {index}"));
         let parameters: Vec<String> = subject.chain(indices).collect();
-        let (scalar, shape) = getter.returns;
-        format!("{} {}({})", self.qualified(scalar, shape), getter.name, parameters.join(", "))
+
+        format!("{} {}({})", self.ty(&getter.returns), getter.name, parameters.join(", "))
     }
 
     fn float_bits(&self, scalar: Scalar, _: Shape) -> String {

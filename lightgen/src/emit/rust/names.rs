@@ -118,7 +118,7 @@ pub(super) fn check(
             .collect::<Vec<_>>()
         {
             let spelling =
-                if subject.buffer.is_some() { parameter(&list.field) } else { setter(&list.field) };
+                if subject.buffer.is_some() { parameter(list.field) } else { setter(list.field) };
             packing.claim(spelling.to_string(), &list.field.name, diagnostics);
         }
     }

@@ -1,12 +1,12 @@
-//! Names the members of a struct or a block, and the helpers and getters that they need.
+//! Names the members of a struct or a block, and the helper structs that they need.
 
 use std::collections::BTreeMap;
 
 use heck::ToUpperCamelCase;
 
-use super::{Decode, Family, Getter, Member, Struct, Type, Vocabulary};
+use super::{Family, Member, Struct, Type, Vocabulary};
 use crate::diagnostic::Diagnostics;
-use crate::emit::naming::{Namespace, letters, snake};
+use crate::emit::naming::{Namespace, letters};
 use crate::emit::text::{doc_lines, meaning};
 use crate::keyword::Scalar;
 use crate::layout::fit::{self, Body, Form, Part};
@@ -65,7 +65,7 @@ impl Names<'_> {
         for (index, member) in body.members.iter().enumerate() {
             if let Part::Field(field) = &member.part
                 && owner != Owner::Wrapper
-                && !is_transposed(field, &member.form)
+                && self.disguise(field, &member.form).is_none()
             {
                 let spelling = vocabulary.member(&field.name.value);
                 own_names.insert(index, scope.claim(spelling, &field.name, self.diagnostics));
@@ -77,10 +77,9 @@ impl Names<'_> {
             }
             let (field, suffix) = match &member.part {
                 Part::Padding => return scope.padding(),
-                Part::Field(field) if is_transposed(field, &member.form) => {
-                    (field, "transposed".into())
+                Part::Field(field) => {
+                    (field, self.disguise(field, &member.form).unwrap_or("value").into())
                 }
-                Part::Field(field) => (field, "value".into()),
                 Part::Vector(field, index) => {
                     let kind = if field.row_major { "row" } else { "col" };
                     (field, format!("{kind}_{}", letters(usize::from(*index))))
@@ -105,12 +104,14 @@ impl Names<'_> {
             _ => None,
         };
         let (mut form, mut lengths, mut row_major) = (&fitted.form, Vec::new(), false);
+        let mut numbers = Vec::new();
         let ty = loop {
             break match form {
                 Form::Array(element, length) => {
                     lengths.push(
                         length.as_ref().map(|length| self.length(length)).unwrap_or_default(),
                     );
+                    numbers.extend(length.iter().map(|length| length.value.to_string()));
                     form = element;
                     continue;
                 }
@@ -126,6 +127,9 @@ impl Names<'_> {
                 }
             };
         };
+        if !self.vocabulary.has_nested_arrays && lengths.len() > 1 {
+            lengths = vec![numbers.join(" * ")];
+        }
         let mut notes = field.map(|field| meaning(field)).unwrap_or_default();
         if let (Some(model::Type::Numeric(Scalar::Bool, _)), Type::Numeric(Scalar::U32, _)) =
             (field.map(|field| field.ty.innermost()), &ty)
@@ -160,7 +164,7 @@ impl Names<'_> {
             }
             _ => ("Entry", Owner::Wrapper),
         };
-        let wish = format!("{parent}{}{suffix}", member.to_upper_camel_case());
+        let wish = format!("{parent}{}{suffix}", field.name.value.to_upper_camel_case());
         let name = self.globals.fresh(&self.vocabulary.global(&wish));
         let doc = vec![format!("One {ty} of {parent}.{member}, as it lies in memory.")];
         let helper = self.family(name.clone(), doc, body, owner);
@@ -169,67 +173,14 @@ impl Names<'_> {
         name
     }
 
-    /// Adds a getter unless `holders`, the members that hold `field`, are simply the field.
-    fn add_getter(&mut self, field: &Field, holders: &[usize], owner: Owner, family: &mut Family) {
-        let returns = match *field.ty.innermost() {
-            model::Type::Numeric(scalar, shape) => (scalar, shape),
-            model::Type::Atomic(_) | model::Type::Struct(_) => return,
-            _ => (Scalar::U32, Shape::Scalar),
-        };
-        let Some(first) = holders.first().and_then(|index| family.main.members.get(*index)) else {
-            return;
-        };
-        let wrapper = family
-            .helpers
-            .iter()
-            .find(|helper| matches!(&first.ty, Type::Named(name) if *name == helper.name));
-        let parts: Vec<&Member> = match wrapper {
-            Some(wrapper) => {
-                wrapper.members.iter().filter(|member| !member.name.starts_with("pad_")).collect()
-            }
-            None => holders.iter().filter_map(|index| family.main.members.get(*index)).collect(),
-        };
-        let decode = match field {
-            Field { float_bits: true, .. } => Decode::FloatBits,
-            Field { row_major: true, .. } if !first.row_major => Decode::Transpose,
-            _ => Decode::None,
-        };
-        if decode == Decode::None && wrapper.is_none() && parts.len() == 1 {
-            return;
+    /// The suffix for a member that must not be mistaken for its field: code that read it as the
+    /// field would compile, and be wrong.
+    fn disguise(&self, field: &Field, form: &Form) -> Option<&'static str> {
+        let is_nested =
+            matches!(form, Form::Array(element, _) if matches!(**element, Form::Array(..)));
+        if is_nested && !self.vocabulary.has_nested_arrays {
+            return Some("flat");
         }
-
-        let is_free =
-            |name: &String| !self.globals.has(name) && *name == self.vocabulary.global(name);
-        let indices: Vec<String> =
-            (8..).map(letters).filter(is_free).take(first.lengths.len()).collect();
-        let subscripts: String = indices.iter().flat_map(|index| ["[", index, "]"]).collect();
-        let paths = parts.iter().map(|part| match wrapper {
-            Some(_) => format!("{}{subscripts}.{}", first.name, part.name),
-            None => format!("{}{subscripts}", part.name),
-        });
-        let paths = paths.collect();
-        // A shader reads a `bool` in the type that holds it.
-        let returns = match parts.first().map(|part| &part.ty) {
-            Some(&Type::Numeric(held, _)) if returns.0 == Scalar::Bool => (held, returns.1),
-            _ => returns,
-        };
-        let parent = &family.main.name;
-        let subject = (owner != Owner::Block).then(|| {
-            let wishes = [snake(parent)]
-                .into_iter()
-                .chain((0..).map(|index| format!("value_{}", letters(index))));
-            let mut free = wishes.filter(|name| is_free(name) && !indices.contains(name));
-            (free.next().unwrap_or_default(), parent.clone())
-        });
-        let name = self.globals.fresh(&self.vocabulary.global(&format!("{parent}_{}", field.name)));
-        if let Some(first) = holders.first().and_then(|index| family.main.members.get_mut(*index)) {
-            first.notes.push(format!("read with {name}"));
-        }
-        family.getters.push(Getter { name, subject, indices, returns, paths, decode });
+        (field.row_major && matches!(form.innermost(), Form::Numeric(..))).then_some("transposed")
     }
-}
-
-/// A row-major matrix in a language that has none, and so holds its transpose.
-fn is_transposed(field: &Field, form: &Form) -> bool {
-    field.row_major && matches!(form.innermost(), Form::Numeric(..))
 }

@@ -1,6 +1,7 @@
 //! Shader declarations with every name settled, ready for WGSL or GLSL to print.
 
 mod declare;
+mod getters;
 mod members;
 pub(super) mod print;
 
@@ -10,13 +11,15 @@ use crate::keyword::Scalar;
 use crate::layout::{Arithmetic, BufferLayout};
 use crate::model::{Shape, Value};
 
-/// What a shader language forbids in names.
+/// What a shader language forbids in names and declarations.
 pub(super) struct Vocabulary {
     pub language: &'static str,
     /// Not allowed anywhere.
     pub is_keyword: fn(&str) -> bool,
     /// Allowed for a member, but a global of this name would hide a built-in.
     pub is_predeclared: fn(&str) -> bool,
+    /// Without them, an array of arrays becomes one long array and a getter.
+    pub has_nested_arrays: bool,
 }
 
 impl Vocabulary {
@@ -107,7 +110,7 @@ pub(super) struct Getter {
     /// The name and the type of the struct to read from; a block's getters read the block.
     pub subject: Option<(String, String)>,
     pub indices: Vec<String>,
-    pub returns: (Scalar, Shape),
+    pub returns: Type,
     /// What to read, from the subject on, such as `weights[i].value`. Several make a matrix.
     pub paths: Vec<String>,
     pub decode: Decode,

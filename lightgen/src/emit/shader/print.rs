@@ -1,6 +1,6 @@
 //! The parts of printing that WGSL and GLSL share.
 
-use super::{Constant, Content, Decode, Family, Getter, Item, Member, Struct};
+use super::{Constant, Content, Decode, Family, Getter, Item, Member, Struct, Type};
 use crate::emit::text::float_digits;
 use crate::keyword::Scalar;
 use crate::model::{Element, Lane, Shape};
@@ -11,6 +11,7 @@ pub(in crate::emit) trait Syntax {
     const STRUCT_END: &'static str;
 
     fn numeric(&self, scalar: Scalar, shape: Shape) -> String;
+    fn ty(&self, ty: &Type) -> String;
     fn constant(&self, constant: &Constant, value: &str) -> String;
     fn member(&self, member: &Member) -> String;
     fn signature(&self, getter: &Getter) -> String;
@@ -54,19 +55,22 @@ pub(in crate::emit) trait Syntax {
         let subject = getter.subject.as_ref().map_or(instance, |(name, _)| name);
         let reads: Vec<String> =
             getter.paths.iter().map(|path| format!("{subject}.{path}")).collect();
-        let (scalar, shape) = getter.returns;
-        let stored = match (&reads[..], shape, getter.decode) {
-            ([only], ..) => only.clone(),
-            (_, Shape::Matrix { columns, rows }, Decode::Transpose) => {
-                let transposed = Shape::Matrix { columns: rows, rows: columns };
-                format!("{}({})", self.numeric(scalar, transposed), reads.join(", "))
-            }
+        let gather = |scalar, shape| match &reads[..] {
+            [only] => only.clone(),
             _ => format!("{}({})", self.numeric(scalar, shape), reads.join(", ")),
         };
-        let value = match getter.decode {
-            Decode::None => stored,
-            Decode::FloatBits => format!("{}({stored})", self.float_bits(scalar, shape)),
-            Decode::Transpose => format!("transpose({stored})"),
+        let value = match (&getter.returns, getter.decode) {
+            (&Type::Numeric(scalar, Shape::Matrix { columns, rows }), Decode::Transpose) => {
+                format!(
+                    "transpose({})",
+                    gather(scalar, Shape::Matrix { columns: rows, rows: columns })
+                )
+            }
+            (&Type::Numeric(scalar, shape), Decode::FloatBits) => {
+                format!("{}({})", self.float_bits(scalar, shape), reads.concat())
+            }
+            (&Type::Numeric(scalar, shape), _) => gather(scalar, shape),
+            _ => reads.concat(),
         };
         format!("{} {{\n    return {value};\n}}\n", self.signature(getter))
     }

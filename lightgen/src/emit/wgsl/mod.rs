@@ -100,12 +100,16 @@ impl Syntax for Wgsl {
         }
     }
 
-    fn member(&self, member: &Member) -> String {
-        let element = match &member.ty {
+    fn ty(&self, ty: &Type) -> String {
+        match ty {
             &Type::Numeric(scalar, shape) => self.numeric(scalar, shape),
             Type::Atomic(scalar) => format!("atomic<{scalar}>"),
             Type::Named(name) => name.clone(),
-        };
+        }
+    }
+
+    fn member(&self, member: &Member) -> String {
+        let element = self.ty(&member.ty);
         let ty =
             member.lengths.iter().rev().fold(element, |element, length| match length.as_str() {
                 "" => format!("array<{element}>"),
@@ -118,8 +122,8 @@ impl Syntax for Wgsl {
         let subject = getter.subject.iter().map(|(name, ty)| format!("{name}: {ty}"));
         let indices = getter.indices.iter().map(|index| format!("{index}: u32"));
         let parameters: Vec<String> = subject.chain(indices).collect();
-        let (scalar, shape) = getter.returns;
-        format!("fn {}({}) -> {}", getter.name, parameters.join(", "), self.numeric(scalar, shape))
+
+        format!("fn {}({}) -> {}", getter.name, parameters.join(", "), self.ty(&getter.returns))
     }
 
     fn float_bits(&self, scalar: Scalar, shape: Shape) -> String {

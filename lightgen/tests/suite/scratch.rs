@@ -1,0 +1,73 @@
+//! A scratch folder in which to use lightgen as a user would.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+pub struct Scratch(TempDir);
+
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Scratch {
+    /// A folder that holds `scene.toml`.
+    pub fn with_schema(text: &str) -> Self {
+        let scratch = Self(TempDir::new().unwrap());
+        scratch.write("scene.toml", text);
+        scratch
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.path(name).exists()
+    }
+
+    /// Runs the binary in this folder. Spaces separate the arguments.
+    pub fn run(&self, arguments: &str) -> Run {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_lightgen"));
+        let output = command
+            .args(arguments.split(' '))
+            .current_dir(self.0.path())
+            .env("NO_COLOR", "1")
+            .output()
+            .unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    /// Runs a command that must succeed, and returns what it prints.
+    pub fn ok(&self, arguments: &str) -> String {
+        let run = self.run(arguments);
+        assert_eq!(run.status, 0, "{}", run.stderr);
+        run.stdout
+    }
+
+    /// Runs a command that must be refused as bad input, with `message` in its complaint.
+    pub fn refuses(&self, arguments: &str, message: &str) {
+        let run = self.run(arguments);
+        assert!(
+            run.status == 2 && run.stderr.contains(message),
+            "status {}: {}",
+            run.status,
+            run.stderr
+        );
+    }
+}

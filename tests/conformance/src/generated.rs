@@ -1,0 +1,72 @@
+//! A schema's output in a scratch folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use lightgen::{Builder, Error, Target};
+use tempfile::TempDir;
+
+/// The files generated from one schema.
+pub struct Generated {
+    folder: TempDir,
+    schema: PathBuf,
+}
+
+impl Generated {
+    /// Generates a schema file. With no `targets`, the schema's own apply.
+    pub fn from_file(schema: &Path, targets: &[Target]) -> Result<Self, Error> {
+        Self { folder: TempDir::new().unwrap(), schema: schema.into() }.with(targets)
+    }
+
+    /// Generates schema text.
+    pub fn from_text(text: &str, targets: &[Target]) -> Result<Self, Error> {
+        let folder = TempDir::new().unwrap();
+        let schema = folder.path().join("case.toml");
+        fs::write(&schema, text).unwrap();
+        Self { folder, schema }.with(targets)
+    }
+
+    fn with(self, targets: &[Target]) -> Result<Self, Error> {
+        let builder =
+            targets.iter().copied().fold(Builder::new().schema(&self.schema), Builder::target);
+        builder.generate()?.write_to(self.folder())?;
+        Ok(self)
+    }
+
+    /// Where the files are.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    fn stem(&self) -> &str {
+        self.schema.file_stem().unwrap().to_str().unwrap()
+    }
+
+    /// The common file with this extension.
+    pub fn common(&self, extension: &str) -> PathBuf {
+        self.folder().join(format!("{}.{extension}", self.stem()))
+    }
+
+    /// A buffer's file with this extension.
+    pub fn block(&self, buffer: &str, extension: &str) -> PathBuf {
+        self.folder().join(format!("{}/{buffer}.{extension}", self.stem()))
+    }
+
+    /// The common file and then a buffer's, as a shader joins them.
+    pub fn joined(&self, buffer: &str, extension: &str) -> String {
+        [self.common(extension), self.block(buffer, extension)]
+            .map(|path| fs::read_to_string(path).unwrap())
+            .concat()
+    }
+
+    /// The lines with which a Vulkan shader includes a buffer.
+    pub fn glsl_include(&self, buffer: &str) -> String {
+        format!("#include \"{}\"\n", self.block(buffer, "glsl").display())
+    }
+
+    /// What `lightgen layout --json` prints.
+    pub fn layout(&self) -> serde_json::Value {
+        let (json, _) = Builder::new().schema(&self.schema).layout_report(true).unwrap();
+        serde_json::from_str(&json).unwrap()
+    }
+}

@@ -1,0 +1,132 @@
+//! Runs GLSL ES 3.00 fragment shaders in a headless EGL context.
+
+// Every OpenGL call is unsafe. They are sound here because `Gles` cannot leave the thread on which
+// its context is current, and every slice is as long as the call is told.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+
+use glow::HasContext;
+use khronos_egl as egl;
+
+use crate::probe::{Probe, assert_read, assignments};
+use crate::tools::available;
+
+const PLATFORM_SURFACELESS_MESA: egl::Enum = 0x31DD;
+
+const FULL_SCREEN_TRIANGLE: &str = "#version 300 es
+void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }";
+
+/// An OpenGL ES 3 context, current on this thread.
+pub struct Gles {
+    gl: glow::Context,
+    _thread: PhantomData<*const ()>,
+}
+
+impl Gles {
+    /// Opens one without a window.
+    pub fn find() -> Option<Self> {
+        available("an EGL driver", Self::open().map_err(|cause| cause.to_string()))
+    }
+
+    fn open() -> Result<Self, Box<dyn std::error::Error>> {
+        // The library is never unloaded, since the driver keeps threads of its own.
+        let egl =
+            Box::leak(Box::new(unsafe { egl::DynamicInstance::<egl::EGL1_5>::load_required() }?));
+        let display = unsafe {
+            egl.get_platform_display(
+                PLATFORM_SURFACELESS_MESA,
+                egl::DEFAULT_DISPLAY,
+                &[egl::ATTRIB_NONE],
+            )
+        }?;
+        egl.initialize(display)?;
+        egl.bind_api(egl::OPENGL_ES_API)?;
+        let wanted = [
+            egl::RENDERABLE_TYPE,
+            egl::OPENGL_ES3_BIT,
+            egl::SURFACE_TYPE,
+            egl::PBUFFER_BIT,
+            egl::NONE,
+        ];
+        let config = egl.choose_first_config(display, &wanted)?.ok_or("no ES 3 configuration")?;
+        let context =
+            egl.create_context(display, config, None, &[egl::CONTEXT_MAJOR_VERSION, 3, egl::NONE])?;
+        egl.make_current(display, None, None, Some(context))?;
+        let load = |name: &str| {
+            egl.get_proc_address(name).map_or(std::ptr::null(), |function| function as *const _)
+        };
+        Ok(Self { gl: unsafe { glow::Context::from_loader_function(load) }, _thread: PhantomData })
+    }
+
+    /// Fails the test unless a shader with these declarations, and `bytes` bound to its one uniform
+    /// block, reads every probe right.
+    pub fn assert_reads(&self, declarations: &str, bytes: &[u8], probes: &[Probe]) {
+        let source = format!(
+            "#version 300 es\n{declarations}precision highp float;\nprecision highp int;\nout uvec4 pixel;\n\
+             void main() {{\n    uint results[{}];\n{}    pixel = uvec4(results[int(gl_FragCoord.x)]);\n}}\n",
+            probes.len(),
+            assignments(probes, |probe| &probe.glsl)
+        );
+        let (gl, program) = (&self.gl, self.program(&source));
+        unsafe {
+            let needed = gl.get_active_uniform_block_parameter_i32(
+                program,
+                0,
+                glow::UNIFORM_BLOCK_DATA_SIZE,
+            );
+            assert!(needed as usize <= bytes.len(), "the block needs {needed} bytes in\n{source}");
+            gl.bind_buffer_base(glow::UNIFORM_BUFFER, 0, Some(gl.create_buffer().unwrap()));
+            gl.buffer_data_u8_slice(glow::UNIFORM_BUFFER, bytes, glow::STATIC_DRAW);
+        }
+        assert_read(probes, &self.draw(probes.len()), &source);
+    }
+
+    fn program(&self, fragment: &str) -> glow::Program {
+        let gl = &self.gl;
+        unsafe {
+            let program = gl.create_program().unwrap();
+            for (stage, source) in
+                [(glow::VERTEX_SHADER, FULL_SCREEN_TRIANGLE), (glow::FRAGMENT_SHADER, fragment)]
+            {
+                let shader = gl.create_shader(stage).unwrap();
+                gl.shader_source(shader, source);
+                gl.compile_shader(shader);
+                assert!(
+                    gl.get_shader_compile_status(shader),
+                    "{}\n{source}",
+                    gl.get_shader_info_log(shader)
+                );
+                gl.attach_shader(program, shader);
+            }
+            gl.link_program(program);
+            assert!(gl.get_program_link_status(program), "{}", gl.get_program_info_log(program));
+            gl.use_program(Some(program));
+            program
+        }
+    }
+
+    /// One row of pixels, each holding one result.
+    fn draw(&self, count: usize) -> Vec<u32> {
+        let (gl, width) = (&self.gl, count as i32);
+        let mut pixels = vec![0; 16 * count];
+        unsafe {
+            let target = gl.create_renderbuffer().unwrap();
+            gl.bind_renderbuffer(glow::RENDERBUFFER, Some(target));
+            gl.renderbuffer_storage(glow::RENDERBUFFER, glow::RGBA32UI, width, 1);
+            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(gl.create_framebuffer().unwrap()));
+            gl.framebuffer_renderbuffer(
+                glow::FRAMEBUFFER,
+                glow::COLOR_ATTACHMENT0,
+                glow::RENDERBUFFER,
+                Some(target),
+            );
+            gl.viewport(0, 0, width, 1);
+            gl.draw_arrays(glow::TRIANGLES, 0, 3);
+            let destination = glow::PixelPackData::Slice(Some(&mut pixels));
+            gl.read_pixels(0, 0, width, 1, glow::RGBA_INTEGER, glow::UNSIGNED_INT, destination);
+            assert_eq!(gl.get_error(), glow::NO_ERROR);
+        }
+        pixels.as_chunks().0.iter().copied().map(u32::from_ne_bytes).step_by(4).collect()
+    }
+}

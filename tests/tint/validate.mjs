@@ -1,0 +1,17 @@
+// Reads a JSON array of WGSL modules on standard input, and prints Tint's errors for each.
+import { readFileSync } from "node:fs";
+import { create } from "webgpu";
+
+const gpu = create(["backend=null"]);
+const adapter = await gpu.requestAdapter();
+const device = await adapter.requestDevice({ requiredFeatures: ["shader-f16"] });
+
+const errors = [];
+for (const code of JSON.parse(readFileSync(0, "utf8"))) {
+  device.pushErrorScope("validation");
+  const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
+  await device.popErrorScope();
+  const faults = messages.filter((message) => message.type === "error");
+  errors.push(faults.map((fault) => `${fault.lineNum}: ${fault.message}`).join("\n"));
+}
+process.stdout.write(JSON.stringify(errors), () => process.exit(0));
