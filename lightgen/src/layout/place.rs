@@ -20,12 +20,12 @@ pub(crate) fn lay_out(schema: Schema, diagnostics: &mut Diagnostics) -> Layout {
     for record in schema.structs.iter().filter(|record| record.rule.is_some()) {
         placer.structure(record, Arithmetic::Std430, &record.name().span);
     }
-    // What is left is in no buffer, so it has no say in the layout of what it holds.
+    // What is left is in no buffer, so it has no say in the layout of what it holds, and follows it.
     placer.keeps_first = true;
-    let structs = schema
-        .structs
-        .iter()
-        .filter_map(|record| placer.structure(record, Arithmetic::Std430, &record.name().span));
+    let structs = schema.structs.iter().filter_map(|record| {
+        let rule = placer.rule_inside(record).unwrap_or(Arithmetic::Std430);
+        placer.structure(record, rule, &record.name().span)
+    });
     let structs: Vec<_> = structs.collect();
 
     structs.iter().for_each(|record| budget::check_struct(record, diagnostics));
@@ -55,6 +55,16 @@ impl Placer<'_> {
             Extent { size: record.data_size + first_entry, align: record.align },
         );
         Some(BufferLayout { buffer: Rc::clone(buffer), record })
+    }
+
+    /// The rule of the first struct that `record` holds.
+    fn rule_inside(&self, record: &Record) -> Option<Arithmetic> {
+        record.fields.iter().find_map(|field| match field.ty.innermost() {
+            Type::Struct(inner) => {
+                Some(self.structs.get(&inner.name().value)?.first.as_ref()?.arithmetic)
+            }
+            _ => None,
+        })
     }
 
     fn structure(

@@ -31,6 +31,12 @@ impl Demand {
     fn pass_down<'a>(&self, layout: &'a RecordLayout, demands: &mut BTreeMap<&'a str, Self>) {
         for inner in layout.fields.iter().filter_map(|field| field.ty.record()) {
             let demand = demands.entry(&inner.record.name().value).or_default();
+            // Real blocks outrank the guess that is made for a struct in none.
+            match (self.buffers.is_empty(), demand.buffers.is_empty()) {
+                (true, false) => continue,
+                (false, true) => demand.natives.clear(),
+                _ => {}
+            }
             demand.natives.extend(&self.natives);
             demand.spaces.extend(&self.spaces);
             demand.is_read_only |= self.is_read_only;
