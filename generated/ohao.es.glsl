@@ -9,13 +9,137 @@ const highp uint NO_TEXTURE = 0xFFFFFFFFu;
 // One light for the rasteriser.
 // 128 bytes.
 struct LightData {
-    // w is the kind: 0 directional, 1 point, 2 spot.
     highp vec4 position;         // at 0
-    // w is the range.
     highp vec4 direction;        // at 16
-    // w is the intensity.
     highp vec4 color;            // at 32
-    // Inner and outer cone cosines, then the shadow map or -1.
     highp vec4 params;           // at 48
     highp mat4 lightSpaceMatrix; // at 64
 };
+
+// Also stored as this kind: FallbackSun.
+const highp uint LIGHT_DATA_DIRECTIONAL = 0u;
+// Also stored as this kind: EmissiveProxy.
+const highp uint LIGHT_DATA_SPHERE = 1u;
+// Also stored as this kind: AreaRect.
+const highp uint LIGHT_DATA_SPOT = 2u;
+
+highp uint LightData_kind(LightData light) {
+    return uint(light.position.w);
+}
+
+highp vec3 LightData_position(LightData light) {
+    return light.position.xyz;
+}
+
+highp vec3 LightData_direction(LightData light) {
+    return light.direction.xyz;
+}
+
+highp float LightData_range(LightData light) {
+    return light.direction.w;
+}
+
+highp vec3 LightData_color(LightData light) {
+    return light.color.xyz;
+}
+
+highp float LightData_intensity(LightData light) {
+    return light.color.w;
+}
+
+highp float LightData_cosInner(LightData light) {
+    return light.params.x;
+}
+
+highp float LightData_cosOuter(LightData light) {
+    return light.params.y;
+}
+
+highp int LightData_shadowIndex(LightData light) {
+    return int(light.params.z);
+}
+
+highp mat4 LightData_lightSpaceMatrix(LightData light) {
+    return light.lightSpaceMatrix;
+}
+
+// The slots of LightData, where its kind is Directional.
+struct LightDataDirectional {
+    highp vec3 position;
+    highp vec3 direction;
+    highp float range;
+    highp vec3 color;
+    highp float intensity;
+    highp float cosInner;
+    highp float cosOuter;
+    highp int shadowIndex;
+    highp mat4 lightSpaceMatrix;
+};
+
+LightDataDirectional LightData_Directional(LightData light) {
+    return LightDataDirectional(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        int(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
+
+// The slots of LightData, where its kind is Sphere.
+struct LightDataSphere {
+    highp vec3 position;
+    highp vec3 direction;
+    highp float range;
+    highp vec3 color;
+    highp float intensity;
+    highp float cosInner;
+    highp float cosOuter;
+    highp int shadowIndex;
+    highp mat4 lightSpaceMatrix;
+};
+
+LightDataSphere LightData_Sphere(LightData light) {
+    return LightDataSphere(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        int(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
+
+// The slots of LightData, where its kind is Spot.
+struct LightDataSpot {
+    highp vec3 position;
+    highp vec3 direction;
+    highp float range;
+    highp vec3 color;
+    highp float intensity;
+    highp float cosInner;
+    highp float cosOuter;
+    highp int shadowIndex;
+    highp mat4 lightSpaceMatrix;
+};
+
+LightDataSpot LightData_Spot(LightData light) {
+    return LightDataSpot(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        int(light.params.z),
+        light.lightSpaceMatrix
+    );
+}

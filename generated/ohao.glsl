@@ -15,38 +15,282 @@ const int MAX_LIGHTS = 8;
 const uint NO_TEXTURE = 0xFFFFFFFFu;
 #endif
 
-#ifndef LIGHTGEN_GPULight_77B164CC
-#define LIGHTGEN_GPULight_77B164CC
+#ifndef LIGHTGEN_GPULight_6CD462DE
+#define LIGHTGEN_GPULight_6CD462DE
 // One light for the ray tracer, which numbers the kinds differently from LightData.
 // 80 bytes.
 struct GPULight {
-    // w is the kind: 0 sphere, 1 directional, 2 spot, 3 rectangle.
     vec4 positionAndType;   // at 0
     vec4 colorAndIntensity; // at 16
-    // w is the radius, or a spot's inner angle in degrees.
     vec4 dirAndParam;       // at 32
-    // A rectangle's first edge; otherwise w is the outer angle in degrees.
     vec4 extra;             // at 48
-    // A rectangle's second edge, and its area.
     vec4 extra2;            // at 64
 };
 #endif
 
-#ifndef LIGHTGEN_LightData_83A002CC
-#define LIGHTGEN_LightData_83A002CC
+#ifndef LIGHTGEN_GPULight_23CAFEBB
+#define LIGHTGEN_GPULight_23CAFEBB
+// Also stored as this kind: EmissiveProxy.
+const uint GPU_LIGHT_SPHERE = 0u;
+const uint GPU_LIGHT_DIRECTIONAL = 1u;
+const uint GPU_LIGHT_SPOT = 2u;
+const uint GPU_LIGHT_AREA_RECT = 3u;
+
+uint GPULight_kind(GPULight light) {
+    return uint(light.positionAndType.w);
+}
+
+vec3 GPULight_position(GPULight light) {
+    return light.positionAndType.xyz;
+}
+
+vec3 GPULight_color(GPULight light) {
+    return light.colorAndIntensity.xyz;
+}
+
+float GPULight_intensity(GPULight light) {
+    return light.colorAndIntensity.w;
+}
+
+vec3 GPULight_direction(GPULight light) {
+    return light.dirAndParam.xyz;
+}
+
+// The slots of GPULight, where its kind is Sphere.
+struct GPULightSphere {
+    vec3 position;
+    vec3 color;
+    float intensity;
+    vec3 direction;
+    float radius;
+    // Unused; the engine copies it.
+    float outerConeAngle;
+};
+
+GPULightSphere GPULight_Sphere(GPULight light) {
+    return GPULightSphere(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.w
+    );
+}
+
+// The slots of GPULight, where its kind is Directional.
+struct GPULightDirectional {
+    vec3 position;
+    vec3 color;
+    float intensity;
+    vec3 direction;
+    float radius;
+    // Unused; the engine copies it.
+    float outerConeAngle;
+};
+
+GPULightDirectional GPULight_Directional(GPULight light) {
+    return GPULightDirectional(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.w
+    );
+}
+
+// The slots of GPULight, where its kind is Spot.
+struct GPULightSpot {
+    vec3 position;
+    vec3 color;
+    float intensity;
+    vec3 direction;
+    // Half-angle in degrees.
+    float innerConeAngle;
+    // Half-angle in degrees.
+    float outerConeAngle;
+};
+
+GPULightSpot GPULight_Spot(GPULight light) {
+    return GPULightSpot(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.w
+    );
+}
+
+// The slots of GPULight, where its kind is AreaRect.
+struct GPULightAreaRect {
+    vec3 position;
+    vec3 color;
+    float intensity;
+    vec3 direction;
+    float radius;
+    vec3 edge1;
+    vec3 edge2;
+    float area;
+};
+
+GPULightAreaRect GPULight_AreaRect(GPULight light) {
+    return GPULightAreaRect(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.xyz,
+        light.extra2.xyz,
+        light.extra2.w
+    );
+}
+#endif
+
+#ifndef LIGHTGEN_LightData_1C2A73DD
+#define LIGHTGEN_LightData_1C2A73DD
 // One light for the rasteriser.
 // 128 bytes.
 struct LightData {
-    // w is the kind: 0 directional, 1 point, 2 spot.
     vec4 position;         // at 0
-    // w is the range.
     vec4 direction;        // at 16
-    // w is the intensity.
     vec4 color;            // at 32
-    // Inner and outer cone cosines, then the shadow map or -1.
     vec4 params;           // at 48
     mat4 lightSpaceMatrix; // at 64
 };
+#endif
+
+#ifndef LIGHTGEN_LightData_5EA0F6C8
+#define LIGHTGEN_LightData_5EA0F6C8
+// Also stored as this kind: FallbackSun.
+const uint LIGHT_DATA_DIRECTIONAL = 0u;
+// Also stored as this kind: EmissiveProxy.
+const uint LIGHT_DATA_SPHERE = 1u;
+// Also stored as this kind: AreaRect.
+const uint LIGHT_DATA_SPOT = 2u;
+
+uint LightData_kind(LightData light) {
+    return uint(light.position.w);
+}
+
+vec3 LightData_position(LightData light) {
+    return light.position.xyz;
+}
+
+vec3 LightData_direction(LightData light) {
+    return light.direction.xyz;
+}
+
+float LightData_range(LightData light) {
+    return light.direction.w;
+}
+
+vec3 LightData_color(LightData light) {
+    return light.color.xyz;
+}
+
+float LightData_intensity(LightData light) {
+    return light.color.w;
+}
+
+float LightData_cosInner(LightData light) {
+    return light.params.x;
+}
+
+float LightData_cosOuter(LightData light) {
+    return light.params.y;
+}
+
+int LightData_shadowIndex(LightData light) {
+    return int(light.params.z);
+}
+
+mat4 LightData_lightSpaceMatrix(LightData light) {
+    return light.lightSpaceMatrix;
+}
+
+// The slots of LightData, where its kind is Directional.
+struct LightDataDirectional {
+    vec3 position;
+    vec3 direction;
+    float range;
+    vec3 color;
+    float intensity;
+    float cosInner;
+    float cosOuter;
+    int shadowIndex;
+    mat4 lightSpaceMatrix;
+};
+
+LightDataDirectional LightData_Directional(LightData light) {
+    return LightDataDirectional(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        int(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
+
+// The slots of LightData, where its kind is Sphere.
+struct LightDataSphere {
+    vec3 position;
+    vec3 direction;
+    float range;
+    vec3 color;
+    float intensity;
+    float cosInner;
+    float cosOuter;
+    int shadowIndex;
+    mat4 lightSpaceMatrix;
+};
+
+LightDataSphere LightData_Sphere(LightData light) {
+    return LightDataSphere(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        int(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
+
+// The slots of LightData, where its kind is Spot.
+struct LightDataSpot {
+    vec3 position;
+    vec3 direction;
+    float range;
+    vec3 color;
+    float intensity;
+    float cosInner;
+    float cosOuter;
+    int shadowIndex;
+    mat4 lightSpaceMatrix;
+};
+
+LightDataSpot LightData_Spot(LightData light) {
+    return LightDataSpot(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        int(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
 #endif
 
 #endif

@@ -4,37 +4,403 @@
 pub use self::generated_ohao::*;
 
 #[rustfmt::skip]
-#[allow(dead_code, rustdoc::bare_urls)]
+#[allow(dead_code, unused_comparisons, rustdoc::bare_urls)]
 #[allow(clippy::pedantic, clippy::style, clippy::complexity)]
 #[allow(clippy::approx_constant)]
 mod generated_ohao {
+    #[allow(unused_imports)]
+    use ::core::{borrow::Borrow, ops::Range};
+
     /// The lights that the rasteriser shades.
     pub const MAX_LIGHTS: usize = 8;
 
     /// A texture index that means none.
     pub const NO_TEXTURE: u32 = 0xFFFF_FFFF;
 
+    /// A light of the scene. Authored ones come first, and then the emissive proxies.
+    ///
+    /// What a scene's author sets. It exists only on the host.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[allow(clippy::large_enum_variant)]
+    pub enum Light {
+        /// A glowing parallelogram.
+        AreaRect(LightAreaRect),
+        /// A light at infinity.
+        Directional(LightDirectional),
+        /// Stands for a glowing mesh. Its range is ten times its radius, and it has no cone.
+        EmissiveProxy(LightEmissiveProxy),
+        /// What the rasteriser uses in a scene with no light. It has no cone.
+        FallbackSun(LightFallbackSun),
+        /// A point light with a radius.
+        Sphere(LightSphere),
+        /// A cone of light.
+        Spot(LightSpot),
+    }
+
+    impl Light {
+        /// Checks the schema's `require` conditions. The packers do not.
+        pub fn validate(&self) -> Result<(), PackError> {
+            match self {
+                Self::AreaRect(_) => {}
+                Self::Directional(_) => {}
+                Self::EmissiveProxy(_) => {}
+                Self::FallbackSun(_) => {}
+                Self::Sphere(_) => {}
+                Self::Spot(_) => {}
+            }
+            Ok(())
+        }
+    }
+
+    /// A glowing parallelogram.
+    ///
+    /// The fields of [`Light::AreaRect`].
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct LightAreaRect {
+        /// For a rectangle, one corner.
+        pub position: [f32; 3],
+        /// The way the light travels. Any length but zero.
+        pub direction: [f32; 3],
+        /// `vec3f`.
+        pub color: [f32; 3],
+        /// `f32`.
+        pub intensity: f32,
+        /// For the rasteriser. 0 does not mean unbounded.
+        pub range: f32,
+        /// Of the emitter, for the ray tracer.
+        pub radius: f32,
+        /// Half-angle in degrees.
+        pub inner_cone_angle: f32,
+        /// Half-angle in degrees.
+        pub outer_cone_angle: f32,
+        /// 0 for the one light that casts, or else -1.
+        pub shadow_index: i32,
+        /// From the world to the caster's shadow map.
+        pub light_space_matrix: [[f32; 4]; 4],
+        /// `vec3f`.
+        pub edge1: [f32; 3],
+        /// `vec3f`.
+        pub edge2: [f32; 3],
+    }
+
+    impl Default for LightAreaRect {
+        fn default() -> Self {
+            Self {
+                position: [0.0; 3],
+                direction: [0.0, -1.0, 0.0],
+                color: [1.0, 1.0, 1.0],
+                intensity: 1.0,
+                range: 10.0,
+                radius: 0.5,
+                inner_cone_angle: 30.0,
+                outer_cone_angle: 45.0,
+                shadow_index: -1,
+                light_space_matrix: [
+                    [1.0, 0.0, 0.0, 0.0],
+                    [0.0, 1.0, 0.0, 0.0],
+                    [0.0, 0.0, 1.0, 0.0],
+                    [0.0, 0.0, 0.0, 1.0],
+                ],
+                edge1: [1.0, 0.0, 0.0],
+                edge2: [0.0, 0.0, 1.0],
+            }
+        }
+    }
+
+    impl From<LightAreaRect> for Light {
+        fn from(light: LightAreaRect) -> Self {
+            Self::AreaRect(light)
+        }
+    }
+
+    /// A light at infinity.
+    ///
+    /// The fields of [`Light::Directional`].
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct LightDirectional {
+        /// For a rectangle, one corner.
+        pub position: [f32; 3],
+        /// The way the light travels. Any length but zero.
+        pub direction: [f32; 3],
+        /// `vec3f`.
+        pub color: [f32; 3],
+        /// `f32`.
+        pub intensity: f32,
+        /// For the rasteriser. 0 does not mean unbounded.
+        pub range: f32,
+        /// Of the emitter, for the ray tracer.
+        pub radius: f32,
+        /// Half-angle in degrees.
+        pub inner_cone_angle: f32,
+        /// Half-angle in degrees.
+        pub outer_cone_angle: f32,
+        /// 0 for the one light that casts, or else -1.
+        pub shadow_index: i32,
+        /// From the world to the caster's shadow map.
+        pub light_space_matrix: [[f32; 4]; 4],
+    }
+
+    impl Default for LightDirectional {
+        fn default() -> Self {
+            Self {
+                position: [0.0; 3],
+                direction: [0.0, -1.0, 0.0],
+                color: [1.0, 1.0, 1.0],
+                intensity: 1.0,
+                range: 10.0,
+                radius: 0.5,
+                inner_cone_angle: 30.0,
+                outer_cone_angle: 45.0,
+                shadow_index: -1,
+                light_space_matrix: [
+                    [1.0, 0.0, 0.0, 0.0],
+                    [0.0, 1.0, 0.0, 0.0],
+                    [0.0, 0.0, 1.0, 0.0],
+                    [0.0, 0.0, 0.0, 1.0],
+                ],
+            }
+        }
+    }
+
+    impl From<LightDirectional> for Light {
+        fn from(light: LightDirectional) -> Self {
+            Self::Directional(light)
+        }
+    }
+
+    /// Stands for a glowing mesh. Its range is ten times its radius, and it has no cone.
+    ///
+    /// The fields of [`Light::EmissiveProxy`].
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct LightEmissiveProxy {
+        /// For a rectangle, one corner.
+        pub position: [f32; 3],
+        /// The way the light travels. Any length but zero.
+        pub direction: [f32; 3],
+        /// `vec3f`.
+        pub color: [f32; 3],
+        /// `f32`.
+        pub intensity: f32,
+        /// For the rasteriser. 0 does not mean unbounded.
+        pub range: f32,
+        /// Of the emitter, for the ray tracer.
+        pub radius: f32,
+        /// Half-angle in degrees.
+        pub inner_cone_angle: f32,
+        /// Half-angle in degrees.
+        pub outer_cone_angle: f32,
+        /// 0 for the one light that casts, or else -1.
+        pub shadow_index: i32,
+        /// From the world to the caster's shadow map.
+        pub light_space_matrix: [[f32; 4]; 4],
+    }
+
+    impl Default for LightEmissiveProxy {
+        fn default() -> Self {
+            Self {
+                position: [0.0; 3],
+                direction: [0.0, -1.0, 0.0],
+                color: [1.0, 1.0, 1.0],
+                intensity: 1.0,
+                range: 10.0,
+                radius: 0.5,
+                inner_cone_angle: 30.0,
+                outer_cone_angle: 45.0,
+                shadow_index: -1,
+                light_space_matrix: [
+                    [1.0, 0.0, 0.0, 0.0],
+                    [0.0, 1.0, 0.0, 0.0],
+                    [0.0, 0.0, 1.0, 0.0],
+                    [0.0, 0.0, 0.0, 1.0],
+                ],
+            }
+        }
+    }
+
+    impl From<LightEmissiveProxy> for Light {
+        fn from(light: LightEmissiveProxy) -> Self {
+            Self::EmissiveProxy(light)
+        }
+    }
+
+    /// What the rasteriser uses in a scene with no light. It has no cone.
+    ///
+    /// The fields of [`Light::FallbackSun`].
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct LightFallbackSun {
+        /// For a rectangle, one corner.
+        pub position: [f32; 3],
+        /// The way the light travels. Any length but zero.
+        pub direction: [f32; 3],
+        /// `vec3f`.
+        pub color: [f32; 3],
+        /// `f32`.
+        pub intensity: f32,
+        /// For the rasteriser. 0 does not mean unbounded.
+        pub range: f32,
+        /// Of the emitter, for the ray tracer.
+        pub radius: f32,
+        /// Half-angle in degrees.
+        pub inner_cone_angle: f32,
+        /// Half-angle in degrees.
+        pub outer_cone_angle: f32,
+        /// 0 for the one light that casts, or else -1.
+        pub shadow_index: i32,
+        /// From the world to the caster's shadow map.
+        pub light_space_matrix: [[f32; 4]; 4],
+    }
+
+    impl Default for LightFallbackSun {
+        fn default() -> Self {
+            Self {
+                position: [0.0; 3],
+                direction: [0.0, -1.0, 0.0],
+                color: [1.0, 1.0, 1.0],
+                intensity: 1.0,
+                range: 10.0,
+                radius: 0.5,
+                inner_cone_angle: 30.0,
+                outer_cone_angle: 45.0,
+                shadow_index: -1,
+                light_space_matrix: [
+                    [1.0, 0.0, 0.0, 0.0],
+                    [0.0, 1.0, 0.0, 0.0],
+                    [0.0, 0.0, 1.0, 0.0],
+                    [0.0, 0.0, 0.0, 1.0],
+                ],
+            }
+        }
+    }
+
+    impl From<LightFallbackSun> for Light {
+        fn from(light: LightFallbackSun) -> Self {
+            Self::FallbackSun(light)
+        }
+    }
+
+    /// A point light with a radius.
+    ///
+    /// The fields of [`Light::Sphere`].
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct LightSphere {
+        /// For a rectangle, one corner.
+        pub position: [f32; 3],
+        /// The way the light travels. Any length but zero.
+        pub direction: [f32; 3],
+        /// `vec3f`.
+        pub color: [f32; 3],
+        /// `f32`.
+        pub intensity: f32,
+        /// For the rasteriser. 0 does not mean unbounded.
+        pub range: f32,
+        /// Of the emitter, for the ray tracer.
+        pub radius: f32,
+        /// Half-angle in degrees.
+        pub inner_cone_angle: f32,
+        /// Half-angle in degrees.
+        pub outer_cone_angle: f32,
+        /// 0 for the one light that casts, or else -1.
+        pub shadow_index: i32,
+        /// From the world to the caster's shadow map.
+        pub light_space_matrix: [[f32; 4]; 4],
+    }
+
+    impl Default for LightSphere {
+        fn default() -> Self {
+            Self {
+                position: [0.0; 3],
+                direction: [0.0, -1.0, 0.0],
+                color: [1.0, 1.0, 1.0],
+                intensity: 1.0,
+                range: 10.0,
+                radius: 0.5,
+                inner_cone_angle: 30.0,
+                outer_cone_angle: 45.0,
+                shadow_index: -1,
+                light_space_matrix: [
+                    [1.0, 0.0, 0.0, 0.0],
+                    [0.0, 1.0, 0.0, 0.0],
+                    [0.0, 0.0, 1.0, 0.0],
+                    [0.0, 0.0, 0.0, 1.0],
+                ],
+            }
+        }
+    }
+
+    impl From<LightSphere> for Light {
+        fn from(light: LightSphere) -> Self {
+            Self::Sphere(light)
+        }
+    }
+
+    /// A cone of light.
+    ///
+    /// The fields of [`Light::Spot`].
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct LightSpot {
+        /// For a rectangle, one corner.
+        pub position: [f32; 3],
+        /// The way the light travels. Any length but zero.
+        pub direction: [f32; 3],
+        /// `vec3f`.
+        pub color: [f32; 3],
+        /// `f32`.
+        pub intensity: f32,
+        /// For the rasteriser. 0 does not mean unbounded.
+        pub range: f32,
+        /// Of the emitter, for the ray tracer.
+        pub radius: f32,
+        /// Half-angle in degrees.
+        pub inner_cone_angle: f32,
+        /// Half-angle in degrees.
+        pub outer_cone_angle: f32,
+        /// 0 for the one light that casts, or else -1.
+        pub shadow_index: i32,
+        /// From the world to the caster's shadow map.
+        pub light_space_matrix: [[f32; 4]; 4],
+    }
+
+    impl Default for LightSpot {
+        fn default() -> Self {
+            Self {
+                position: [0.0; 3],
+                direction: [0.0, -1.0, 0.0],
+                color: [1.0, 1.0, 1.0],
+                intensity: 1.0,
+                range: 10.0,
+                radius: 0.5,
+                inner_cone_angle: 30.0,
+                outer_cone_angle: 45.0,
+                shadow_index: -1,
+                light_space_matrix: [
+                    [1.0, 0.0, 0.0, 0.0],
+                    [0.0, 1.0, 0.0, 0.0],
+                    [0.0, 0.0, 1.0, 0.0],
+                    [0.0, 0.0, 0.0, 1.0],
+                ],
+            }
+        }
+    }
+
+    impl From<LightSpot> for Light {
+        fn from(light: LightSpot) -> Self {
+            Self::Spot(light)
+        }
+    }
+
     /// One light for the ray tracer, which numbers the kinds differently from LightData.
     ///
     /// 80 bytes when packed.
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub struct GpuLight {
-        /// w is the kind: 0 sphere, 1 directional, 2 spot, 3 rectangle.
-        ///
         /// `vec4f` at byte 0.
         pub position_and_type: [f32; 4],
         /// `vec4f` at byte 16.
         pub color_and_intensity: [f32; 4],
-        /// w is the radius, or a spot's inner angle in degrees.
-        ///
         /// `vec4f` at byte 32.
         pub dir_and_param: [f32; 4],
-        /// A rectangle's first edge; otherwise w is the outer angle in degrees.
-        ///
         /// `vec4f` at byte 48.
         pub extra: [f32; 4],
-        /// A rectangle's second edge, and its area.
-        ///
         /// `vec4f` at byte 64.
         pub extra2: [f32; 4],
     }
@@ -109,25 +475,111 @@ mod generated_ohao {
         }
     }
 
+    impl GpuLight {
+        /// The code of `Sphere` in this struct, and in no other.
+        pub const SPHERE_CODE: u32 = 0;
+
+        /// The code of `Directional` in this struct, and in no other.
+        pub const DIRECTIONAL_CODE: u32 = 1;
+
+        /// The code of `Spot` in this struct, and in no other.
+        pub const SPOT_CODE: u32 = 2;
+
+        /// The code of `AreaRect` in this struct, and in no other.
+        pub const AREA_RECT_CODE: u32 = 3;
+
+        /// Whether this packing stores lights of this one's kind.
+        pub fn stores(light: &Light) -> bool {
+            !matches!(light, Light::FallbackSun(_))
+        }
+
+        /// Packs a light, unless its kind is skipped. Lanes that it does not use are zero.
+        #[inline]
+        pub fn from_light(light: &Light) -> Option<Self> {
+            let mut packed = Self {
+                position_and_type: [0.0; 4],
+                color_and_intensity: [0.0; 4],
+                dir_and_param: [0.0; 4],
+                extra: [0.0; 4],
+                extra2: [0.0; 4],
+            };
+            match light {
+                Light::AreaRect(light) => {
+                    packed.position_and_type[3] = 3.0;
+                    packed.position_and_type[0..3].copy_from_slice(&light.position);
+                    packed.color_and_intensity[0..3].copy_from_slice(&light.color);
+                    packed.color_and_intensity[3] = light.intensity;
+                    packed
+                        .dir_and_param[0..3]
+                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.dir_and_param[3] = light.radius;
+                    packed.extra[0..3].copy_from_slice(&light.edge1);
+                    packed.extra2[0..3].copy_from_slice(&light.edge2);
+                    packed.extra2[3] = maths::length(
+                        maths::cross(light.edge1, light.edge2),
+                    );
+                }
+                Light::Directional(light) => {
+                    packed.position_and_type[3] = 1.0;
+                    packed.position_and_type[0..3].copy_from_slice(&light.position);
+                    packed.color_and_intensity[0..3].copy_from_slice(&light.color);
+                    packed.color_and_intensity[3] = light.intensity;
+                    packed
+                        .dir_and_param[0..3]
+                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.dir_and_param[3] = light.radius;
+                    packed.extra[3] = light.outer_cone_angle;
+                }
+                Light::EmissiveProxy(light) => {
+                    packed.position_and_type[3] = 0.0;
+                    packed.position_and_type[0..3].copy_from_slice(&light.position);
+                    packed.color_and_intensity[0..3].copy_from_slice(&light.color);
+                    packed.color_and_intensity[3] = light.intensity;
+                    packed
+                        .dir_and_param[0..3]
+                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.dir_and_param[3] = light.radius;
+                    packed.extra[3] = 0.0;
+                }
+                Light::Sphere(light) => {
+                    packed.position_and_type[3] = 0.0;
+                    packed.position_and_type[0..3].copy_from_slice(&light.position);
+                    packed.color_and_intensity[0..3].copy_from_slice(&light.color);
+                    packed.color_and_intensity[3] = light.intensity;
+                    packed
+                        .dir_and_param[0..3]
+                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.dir_and_param[3] = light.radius;
+                    packed.extra[3] = light.outer_cone_angle;
+                }
+                Light::Spot(light) => {
+                    packed.position_and_type[3] = 2.0;
+                    packed.position_and_type[0..3].copy_from_slice(&light.position);
+                    packed.color_and_intensity[0..3].copy_from_slice(&light.color);
+                    packed.color_and_intensity[3] = light.intensity;
+                    packed
+                        .dir_and_param[0..3]
+                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.dir_and_param[3] = light.inner_cone_angle;
+                    packed.extra[3] = light.outer_cone_angle;
+                }
+                Light::FallbackSun(_) => return None,
+            }
+            Some(packed)
+        }
+    }
+
     /// One light for the rasteriser.
     ///
     /// 128 bytes when packed.
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub struct LightData {
-        /// w is the kind: 0 directional, 1 point, 2 spot.
-        ///
         /// `vec4f` at byte 0.
         pub position: [f32; 4],
-        /// w is the range.
-        ///
         /// `vec4f` at byte 16.
         pub direction: [f32; 4],
-        /// w is the intensity.
-        ///
         /// `vec4f` at byte 32.
         pub color: [f32; 4],
-        /// Inner and outer cone cosines, then the shadow map or -1.
-        ///
         /// `vec4f` at byte 48.
         pub params: [f32; 4],
         /// `mat4x4f` at byte 64.
@@ -204,6 +656,121 @@ mod generated_ohao {
         }
     }
 
+    impl LightData {
+        /// The code of `Directional` in this struct, and in no other.
+        pub const DIRECTIONAL_CODE: u32 = 0;
+
+        /// The code of `Sphere` in this struct, and in no other.
+        pub const SPHERE_CODE: u32 = 1;
+
+        /// The code of `Spot` in this struct, and in no other.
+        pub const SPOT_CODE: u32 = 2;
+
+        /// Whether this packing stores lights of this one's kind.
+        pub fn stores(_: &Light) -> bool {
+            true
+        }
+
+        /// Packs a light, unless its kind is skipped. Lanes that it does not use are zero.
+        #[inline]
+        pub fn from_light(light: &Light) -> Option<Self> {
+            let mut packed = Self {
+                position: [0.0; 4],
+                direction: [0.0; 4],
+                color: [0.0; 4],
+                params: [0.0; 4],
+                light_space_matrix: [[0.0; 4]; 4],
+            };
+            match light {
+                Light::AreaRect(light) => {
+                    packed.position[3] = 2.0;
+                    packed.position[0..3].copy_from_slice(&light.position);
+                    packed
+                        .direction[0..3]
+                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.direction[3] = light.range;
+                    packed.color[0..3].copy_from_slice(&light.color);
+                    packed.color[3] = light.intensity;
+                    packed.params[0] = f32::cos(maths::radians(light.inner_cone_angle));
+                    packed.params[1] = f32::cos(maths::radians(light.outer_cone_angle));
+                    packed.params[2] = light.shadow_index as f32;
+                    packed.light_space_matrix = light.light_space_matrix;
+                }
+                Light::Directional(light) => {
+                    packed.position[3] = 0.0;
+                    packed.position[0..3].copy_from_slice(&light.position);
+                    packed
+                        .direction[0..3]
+                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.direction[3] = light.range;
+                    packed.color[0..3].copy_from_slice(&light.color);
+                    packed.color[3] = light.intensity;
+                    packed.params[0] = f32::cos(maths::radians(light.inner_cone_angle));
+                    packed.params[1] = f32::cos(maths::radians(light.outer_cone_angle));
+                    packed.params[2] = light.shadow_index as f32;
+                    packed.light_space_matrix = light.light_space_matrix;
+                }
+                Light::EmissiveProxy(light) => {
+                    packed.position[3] = 1.0;
+                    packed.position[0..3].copy_from_slice(&light.position);
+                    packed
+                        .direction[0..3]
+                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.direction[3] = 10.0 * light.radius;
+                    packed.color[0..3].copy_from_slice(&light.color);
+                    packed.color[3] = light.intensity;
+                    packed.params[0] = 0.0;
+                    packed.params[1] = 0.0;
+                    packed.params[2] = light.shadow_index as f32;
+                    packed.light_space_matrix = light.light_space_matrix;
+                }
+                Light::FallbackSun(light) => {
+                    packed.position[3] = 0.0;
+                    packed.position[0..3].copy_from_slice(&light.position);
+                    packed
+                        .direction[0..3]
+                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.direction[3] = light.range;
+                    packed.color[0..3].copy_from_slice(&light.color);
+                    packed.color[3] = light.intensity;
+                    packed.params[0] = 0.0;
+                    packed.params[1] = 0.0;
+                    packed.params[2] = light.shadow_index as f32;
+                    packed.light_space_matrix = light.light_space_matrix;
+                }
+                Light::Sphere(light) => {
+                    packed.position[3] = 1.0;
+                    packed.position[0..3].copy_from_slice(&light.position);
+                    packed
+                        .direction[0..3]
+                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.direction[3] = light.range;
+                    packed.color[0..3].copy_from_slice(&light.color);
+                    packed.color[3] = light.intensity;
+                    packed.params[0] = f32::cos(maths::radians(light.inner_cone_angle));
+                    packed.params[1] = f32::cos(maths::radians(light.outer_cone_angle));
+                    packed.params[2] = light.shadow_index as f32;
+                    packed.light_space_matrix = light.light_space_matrix;
+                }
+                Light::Spot(light) => {
+                    packed.position[3] = 2.0;
+                    packed.position[0..3].copy_from_slice(&light.position);
+                    packed
+                        .direction[0..3]
+                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.direction[3] = light.range;
+                    packed.color[0..3].copy_from_slice(&light.color);
+                    packed.color[3] = light.intensity;
+                    packed.params[0] = f32::cos(maths::radians(light.inner_cone_angle));
+                    packed.params[1] = f32::cos(maths::radians(light.outer_cone_angle));
+                    packed.params[2] = light.shadow_index as f32;
+                    packed.light_space_matrix = light.light_space_matrix;
+                }
+            }
+            Some(packed)
+        }
+    }
+
     /// Per-draw material for the forward pass.
     ///
     /// A push-constant block of 96 bytes, in std430 layout.
@@ -247,7 +814,7 @@ mod generated_ohao {
         pub const DATA_SIZE: usize = 96;
 
         /// The bytes that shaders read, for the pipeline layout and the push.
-        pub const PUSH_RANGE: ::core::ops::Range<usize> = 0..96;
+        pub const PUSH_RANGE: Range<usize> = 0..96;
 
         /// Where `model` starts.
         pub const MODEL_OFFSET: usize = 0;
@@ -380,29 +947,45 @@ mod generated_ohao {
             if size < Self::SIZE { Self::SIZE } else { size }
         }
 
-        /// Writes the first `size` bytes of `out`, reading none. An error writes nothing.
+        /// Writes the first `size` bytes of `out`, reading none.
+        /// If the lights do not all fit it fails, but leaves a valid buffer of those that do.
         ///
         /// `out` needs [`Self::size_for`] bytes for `lights`.
         #[inline]
         pub fn pack_into(
             &self,
-            lights: &[GpuLight],
+            lights: impl IntoIterator<Item = impl Borrow<Light>>,
             out: &mut [u8],
         ) -> Result<LightBufferReport, PackError> {
-            let entries = ListReport::whole(
+            let mut report = LightBufferReport {
+                size: Self::SIZE,
+                lights: ListReport::default(),
+            };
+            prefix(out, report.size)?;
+            let room = Self::LIGHTS_CAPACITY
+                .min(
+                    out.len().saturating_sub(Self::LIGHTS_OFFSET) / Self::LIGHTS_STRIDE,
+                );
+            for light in lights {
+                let light: &Light = light.borrow();
+                if let Some(entry) = GpuLight::from_light(light) {
+                    if let Some(index) = report.lights.admit(room) {
+                        Self::store_lights_entry(&entry, index, out);
+                    }
+                }
+            }
+            report.size = Self::size_for(report.lights.stored);
+            self.store(report.lights.stored, prefix(out, report.size)?);
+            ListReport::whole(
                 "lights",
-                lights.len(),
+                report.lights.stored + report.lights.dropped,
                 Self::LIGHTS_CAPACITY,
             )?;
-            let report = LightBufferReport {
-                size: Self::size_for(entries.stored),
-                lights: entries,
-            };
-            self.store(&lights[..report.lights.stored], prefix(out, report.size)?);
+            prefix(out, Self::size_for(report.lights.stored + report.lights.dropped))?;
             Ok(report)
         }
 
-        /// Reads packed bytes: the fields, then the live entries of `lights`.
+        /// Reads packed bytes: the fields, then what is stored in `lights`.
         pub fn unpack(
             bytes: &[u8],
         ) -> Result<(Self, impl ExactSizeIterator<Item = GpuLight> + '_), PackError> {
@@ -420,13 +1003,71 @@ mod generated_ohao {
             Ok((Self::load(bytes), lights))
         }
 
+        /// Rewrites this struct's fields in a packed buffer, and returns the bytes to upload.
+        /// The lists and their counts stay as they are.
+        pub fn update_fields(&self, out: &mut [u8]) -> Result<Range<usize>, PackError> {
+            self.store_fields(prefix(out, Self::DATA_SIZE)?);
+            Ok(4..16)
+        }
+
+        /// Rewrites one entry of `lights` in a packed buffer, and returns the bytes to upload.
+        /// The count stays as it is.
+        pub fn update_lights(
+            index: usize,
+            light: &Light,
+            out: &mut [u8],
+        ) -> Result<Range<usize>, PackError> {
+            if index >= Self::LIGHTS_CAPACITY {
+                return Err(PackError::NoSuchEntry {
+                    list: "lights",
+                    index,
+                });
+            }
+            let entry = &GpuLight::from_light(light)
+                .ok_or(PackError::Skipped {
+                    list: "lights",
+                })?;
+            Self::store_lights_entry(
+                entry,
+                index,
+                prefix(out, Self::size_for(index.saturating_add(1)))?,
+            );
+            Ok(16 + index * 80..96 + index * 80)
+        }
+
+        /// For each light, the entry of `lights` that it goes to; `None` if it is skipped or dropped.
+        pub fn entries_of_lights(
+            lights: impl IntoIterator<Item = impl Borrow<Light>>,
+        ) -> impl Iterator<Item = Option<usize>> {
+            let mut report = ListReport::default();
+            lights
+                .into_iter()
+                .map(move |light| {
+                    if GpuLight::stores(light.borrow()) {
+                        report.admit(Self::LIGHTS_CAPACITY)
+                    } else {
+                        None
+                    }
+                })
+        }
+
         #[inline]
-        fn store(&self, lights: &[GpuLight], out: &mut [u8]) {
-            store(&(lights.len() as u32), &mut out[0..4]);
+        fn store(&self, lights: usize, out: &mut [u8]) {
+            store(&(lights as u32), &mut out[0..4]);
+            zero_from(lights * 80, &mut out[16..]);
+            self.store_fields(out);
+        }
+
+        #[inline]
+        fn store_fields(&self, out: &mut [u8]) {
             store(&self.env_map_tex_idx, &mut out[4..8]);
             store(&self.env_intensity, &mut out[8..12]);
             store(&self._pad, &mut out[12..16]);
-            store_array(lights, &mut out[16..], 80, 80, GpuLight::store);
+        }
+
+        #[inline]
+        fn store_lights_entry(entry: &GpuLight, index: usize, out: &mut [u8]) {
+            store_entry(entry, index, &mut out[16..], 80, 80, GpuLight::store);
         }
 
         fn load(bytes: &[u8]) -> Self {
@@ -516,31 +1157,55 @@ mod generated_ohao {
         /// As [`Self::pack_into`], to a new array.
         pub fn pack(
             &self,
-            lights: &[LightData],
+            lights: impl IntoIterator<Item = impl Borrow<Light>>,
         ) -> Result<([u8; Self::SIZE], LightUniformBufferReport), PackError> {
             let mut out = [0; Self::SIZE];
             let report = self.pack_into(lights, &mut out)?;
             Ok((out, report))
         }
 
-        /// Writes the first `size` bytes of `out`, reading none. An error writes nothing.
+        /// Writes the first `size` bytes of `out`, reading none.
+        /// An error writes nothing.
         ///
         /// Entries past [`Self::LIGHTS_CAPACITY`] are dropped.
         #[inline]
         pub fn pack_into(
             &self,
-            lights: &[LightData],
+            lights: impl IntoIterator<Item = impl Borrow<Light>>,
             out: &mut [u8],
         ) -> Result<LightUniformBufferReport, PackError> {
-            let report = LightUniformBufferReport {
+            let mut report = LightUniformBufferReport {
                 size: Self::SIZE,
-                lights: ListReport::truncated(lights.len(), Self::LIGHTS_CAPACITY),
+                lights: ListReport::default(),
             };
-            self.store(&lights[..report.lights.stored], prefix(out, report.size)?);
+            prefix(out, report.size)?;
+            for light in lights {
+                let light: &Light = light.borrow();
+                if let Some(entry) = LightData::from_light(light) {
+                    if let Some(index) = report.lights.admit(Self::LIGHTS_CAPACITY) {
+                        Self::store_lights_entry(&entry, index, out);
+                    }
+                }
+            }
+            if report.lights.stored == 0 {
+                let light = Light::FallbackSun(LightFallbackSun {
+                    position: [0.0, 5.0, 5.0],
+                    direction: [0.5, -1.0, -0.5],
+                    color: [1.0, 0.98, 0.95],
+                    intensity: 3.1415927,
+                    range: 100.0,
+                    ..LightFallbackSun::default()
+                });
+                if let Some(entry) = LightData::from_light(&light) {
+                    Self::store_lights_entry(&entry, 0, out);
+                    report.lights.stored = 1;
+                }
+            }
+            self.store(report.lights.stored, prefix(out, report.size)?);
             Ok(report)
         }
 
-        /// Reads packed bytes: the fields, then the live entries of `lights`.
+        /// Reads packed bytes: the fields, then what is stored in `lights`.
         pub fn unpack(
             bytes: &[u8],
         ) -> Result<(Self, impl ExactSizeIterator<Item = LightData> + '_), PackError> {
@@ -558,13 +1223,67 @@ mod generated_ohao {
             Ok((Self::load(bytes), lights))
         }
 
+        /// Rewrites this struct's fields in a packed buffer, and returns the bytes to upload.
+        /// The lists and their counts stay as they are.
+        pub fn update_fields(&self, out: &mut [u8]) -> Result<Range<usize>, PackError> {
+            self.store_fields(prefix(out, Self::DATA_SIZE)?);
+            Ok(1028..1040)
+        }
+
+        /// Rewrites one entry of `lights` in a packed buffer, and returns the bytes to upload.
+        /// The count stays as it is.
+        pub fn update_lights(
+            index: usize,
+            light: &Light,
+            out: &mut [u8],
+        ) -> Result<Range<usize>, PackError> {
+            if index >= Self::LIGHTS_CAPACITY {
+                return Err(PackError::NoSuchEntry {
+                    list: "lights",
+                    index,
+                });
+            }
+            let entry = &LightData::from_light(light)
+                .ok_or(PackError::Skipped {
+                    list: "lights",
+                })?;
+            Self::store_lights_entry(entry, index, prefix(out, Self::DATA_SIZE)?);
+            Ok(index * 128..128 + index * 128)
+        }
+
+        /// For each light, the entry of `lights` that it goes to; `None` if it is skipped or dropped.
+        pub fn entries_of_lights(
+            lights: impl IntoIterator<Item = impl Borrow<Light>>,
+        ) -> impl Iterator<Item = Option<usize>> {
+            let mut report = ListReport::default();
+            lights
+                .into_iter()
+                .map(move |light| {
+                    if LightData::stores(light.borrow()) {
+                        report.admit(Self::LIGHTS_CAPACITY)
+                    } else {
+                        None
+                    }
+                })
+        }
+
         #[inline]
-        fn store(&self, lights: &[LightData], out: &mut [u8]) {
-            store_array(lights, &mut out[0..1024], 128, 128, LightData::store);
-            store(&(lights.len() as i32), &mut out[1024..1028]);
+        fn store(&self, lights: usize, out: &mut [u8]) {
+            zero_from(lights * 128, &mut out[0..1024]);
+            store(&(lights as i32), &mut out[1024..1028]);
+            self.store_fields(out);
+        }
+
+        #[inline]
+        fn store_fields(&self, out: &mut [u8]) {
             store(&self.ambient_intensity, &mut out[1028..1032]);
             store(&self.shadow_bias, &mut out[1032..1036]);
             store(&self.shadow_strength, &mut out[1036..1040]);
+        }
+
+        #[inline]
+        fn store_lights_entry(entry: &LightData, index: usize, out: &mut [u8]) {
+            store_entry(entry, index, &mut out[0..1024], 128, 128, LightData::store);
         }
 
         fn load(bytes: &[u8]) -> Self {
@@ -643,7 +1362,7 @@ mod generated_ohao {
         pub const DATA_SIZE: usize = 240;
 
         /// The bytes that shaders read, for the pipeline layout and the push.
-        pub const PUSH_RANGE: ::core::ops::Range<usize> = 0..240;
+        pub const PUSH_RANGE: Range<usize> = 0..240;
 
         /// Where `model` starts.
         pub const MODEL_OFFSET: usize = 0;
@@ -746,29 +1465,267 @@ const NO_TEXTURE: u32 = 0xFFFFFFFFu;
 // One light for the ray tracer, which numbers the kinds differently from LightData.
 // 80 bytes.
 struct GPULight {
-    // w is the kind: 0 sphere, 1 directional, 2 spot, 3 rectangle.
     positionAndType: vec4f,   // at 0
     colorAndIntensity: vec4f, // at 16
-    // w is the radius, or a spot's inner angle in degrees.
     dirAndParam: vec4f,       // at 32
-    // A rectangle's first edge; otherwise w is the outer angle in degrees.
     extra: vec4f,             // at 48
-    // A rectangle's second edge, and its area.
     extra2: vec4f,            // at 64
+}
+
+// Also stored as this kind: EmissiveProxy.
+const GPU_LIGHT_SPHERE: u32 = 0u;
+const GPU_LIGHT_DIRECTIONAL: u32 = 1u;
+const GPU_LIGHT_SPOT: u32 = 2u;
+const GPU_LIGHT_AREA_RECT: u32 = 3u;
+
+fn GPULight_kind(light: GPULight) -> u32 {
+    return u32(light.positionAndType.w);
+}
+
+fn GPULight_position(light: GPULight) -> vec3f {
+    return light.positionAndType.xyz;
+}
+
+fn GPULight_color(light: GPULight) -> vec3f {
+    return light.colorAndIntensity.xyz;
+}
+
+fn GPULight_intensity(light: GPULight) -> f32 {
+    return light.colorAndIntensity.w;
+}
+
+fn GPULight_direction(light: GPULight) -> vec3f {
+    return light.dirAndParam.xyz;
+}
+
+// The slots of GPULight, where its kind is Sphere.
+struct GPULightSphere {
+    position: vec3f,
+    color: vec3f,
+    intensity: f32,
+    direction: vec3f,
+    radius: f32,
+    // Unused; the engine copies it.
+    outerConeAngle: f32,
+}
+
+fn GPULight_Sphere(light: GPULight) -> GPULightSphere {
+    return GPULightSphere(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.w
+    );
+}
+
+// The slots of GPULight, where its kind is Directional.
+struct GPULightDirectional {
+    position: vec3f,
+    color: vec3f,
+    intensity: f32,
+    direction: vec3f,
+    radius: f32,
+    // Unused; the engine copies it.
+    outerConeAngle: f32,
+}
+
+fn GPULight_Directional(light: GPULight) -> GPULightDirectional {
+    return GPULightDirectional(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.w
+    );
+}
+
+// The slots of GPULight, where its kind is Spot.
+struct GPULightSpot {
+    position: vec3f,
+    color: vec3f,
+    intensity: f32,
+    direction: vec3f,
+    // Half-angle in degrees.
+    innerConeAngle: f32,
+    // Half-angle in degrees.
+    outerConeAngle: f32,
+}
+
+fn GPULight_Spot(light: GPULight) -> GPULightSpot {
+    return GPULightSpot(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.w
+    );
+}
+
+// The slots of GPULight, where its kind is AreaRect.
+struct GPULightAreaRect {
+    position: vec3f,
+    color: vec3f,
+    intensity: f32,
+    direction: vec3f,
+    radius: f32,
+    edge1: vec3f,
+    edge2: vec3f,
+    area: f32,
+}
+
+fn GPULight_AreaRect(light: GPULight) -> GPULightAreaRect {
+    return GPULightAreaRect(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.xyz,
+        light.extra2.xyz,
+        light.extra2.w
+    );
 }
 
 // One light for the rasteriser.
 // 128 bytes.
 struct LightData {
-    // w is the kind: 0 directional, 1 point, 2 spot.
     position: vec4f,           // at 0
-    // w is the range.
     direction: vec4f,          // at 16
-    // w is the intensity.
     color: vec4f,              // at 32
-    // Inner and outer cone cosines, then the shadow map or -1.
     params: vec4f,             // at 48
     lightSpaceMatrix: mat4x4f, // at 64
+}
+
+// Also stored as this kind: FallbackSun.
+const LIGHT_DATA_DIRECTIONAL: u32 = 0u;
+// Also stored as this kind: EmissiveProxy.
+const LIGHT_DATA_SPHERE: u32 = 1u;
+// Also stored as this kind: AreaRect.
+const LIGHT_DATA_SPOT: u32 = 2u;
+
+fn LightData_kind(light: LightData) -> u32 {
+    return u32(light.position.w);
+}
+
+fn LightData_position(light: LightData) -> vec3f {
+    return light.position.xyz;
+}
+
+fn LightData_direction(light: LightData) -> vec3f {
+    return light.direction.xyz;
+}
+
+fn LightData_range(light: LightData) -> f32 {
+    return light.direction.w;
+}
+
+fn LightData_color(light: LightData) -> vec3f {
+    return light.color.xyz;
+}
+
+fn LightData_intensity(light: LightData) -> f32 {
+    return light.color.w;
+}
+
+fn LightData_cosInner(light: LightData) -> f32 {
+    return light.params.x;
+}
+
+fn LightData_cosOuter(light: LightData) -> f32 {
+    return light.params.y;
+}
+
+fn LightData_shadowIndex(light: LightData) -> i32 {
+    return i32(light.params.z);
+}
+
+fn LightData_lightSpaceMatrix(light: LightData) -> mat4x4f {
+    return light.lightSpaceMatrix;
+}
+
+// The slots of LightData, where its kind is Directional.
+struct LightDataDirectional {
+    position: vec3f,
+    direction: vec3f,
+    range: f32,
+    color: vec3f,
+    intensity: f32,
+    cosInner: f32,
+    cosOuter: f32,
+    shadowIndex: i32,
+    lightSpaceMatrix: mat4x4f,
+}
+
+fn LightData_Directional(light: LightData) -> LightDataDirectional {
+    return LightDataDirectional(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        i32(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
+
+// The slots of LightData, where its kind is Sphere.
+struct LightDataSphere {
+    position: vec3f,
+    direction: vec3f,
+    range: f32,
+    color: vec3f,
+    intensity: f32,
+    cosInner: f32,
+    cosOuter: f32,
+    shadowIndex: i32,
+    lightSpaceMatrix: mat4x4f,
+}
+
+fn LightData_Sphere(light: LightData) -> LightDataSphere {
+    return LightDataSphere(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        i32(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
+
+// The slots of LightData, where its kind is Spot.
+struct LightDataSpot {
+    position: vec3f,
+    direction: vec3f,
+    range: f32,
+    color: vec3f,
+    intensity: f32,
+    cosInner: f32,
+    cosOuter: f32,
+    shadowIndex: i32,
+    lightSpaceMatrix: mat4x4f,
+}
+
+fn LightData_Spot(light: LightData) -> LightDataSpot {
+    return LightDataSpot(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        i32(light.params.z),
+        light.lightSpaceMatrix
+    );
 }
 ";
 
@@ -790,38 +1747,282 @@ const int MAX_LIGHTS = 8;
 const uint NO_TEXTURE = 0xFFFFFFFFu;
 #endif
 
-#ifndef LIGHTGEN_GPULight_77B164CC
-#define LIGHTGEN_GPULight_77B164CC
+#ifndef LIGHTGEN_GPULight_6CD462DE
+#define LIGHTGEN_GPULight_6CD462DE
 // One light for the ray tracer, which numbers the kinds differently from LightData.
 // 80 bytes.
 struct GPULight {
-    // w is the kind: 0 sphere, 1 directional, 2 spot, 3 rectangle.
     vec4 positionAndType;   // at 0
     vec4 colorAndIntensity; // at 16
-    // w is the radius, or a spot's inner angle in degrees.
     vec4 dirAndParam;       // at 32
-    // A rectangle's first edge; otherwise w is the outer angle in degrees.
     vec4 extra;             // at 48
-    // A rectangle's second edge, and its area.
     vec4 extra2;            // at 64
 };
 #endif
 
-#ifndef LIGHTGEN_LightData_83A002CC
-#define LIGHTGEN_LightData_83A002CC
+#ifndef LIGHTGEN_GPULight_23CAFEBB
+#define LIGHTGEN_GPULight_23CAFEBB
+// Also stored as this kind: EmissiveProxy.
+const uint GPU_LIGHT_SPHERE = 0u;
+const uint GPU_LIGHT_DIRECTIONAL = 1u;
+const uint GPU_LIGHT_SPOT = 2u;
+const uint GPU_LIGHT_AREA_RECT = 3u;
+
+uint GPULight_kind(GPULight light) {
+    return uint(light.positionAndType.w);
+}
+
+vec3 GPULight_position(GPULight light) {
+    return light.positionAndType.xyz;
+}
+
+vec3 GPULight_color(GPULight light) {
+    return light.colorAndIntensity.xyz;
+}
+
+float GPULight_intensity(GPULight light) {
+    return light.colorAndIntensity.w;
+}
+
+vec3 GPULight_direction(GPULight light) {
+    return light.dirAndParam.xyz;
+}
+
+// The slots of GPULight, where its kind is Sphere.
+struct GPULightSphere {
+    vec3 position;
+    vec3 color;
+    float intensity;
+    vec3 direction;
+    float radius;
+    // Unused; the engine copies it.
+    float outerConeAngle;
+};
+
+GPULightSphere GPULight_Sphere(GPULight light) {
+    return GPULightSphere(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.w
+    );
+}
+
+// The slots of GPULight, where its kind is Directional.
+struct GPULightDirectional {
+    vec3 position;
+    vec3 color;
+    float intensity;
+    vec3 direction;
+    float radius;
+    // Unused; the engine copies it.
+    float outerConeAngle;
+};
+
+GPULightDirectional GPULight_Directional(GPULight light) {
+    return GPULightDirectional(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.w
+    );
+}
+
+// The slots of GPULight, where its kind is Spot.
+struct GPULightSpot {
+    vec3 position;
+    vec3 color;
+    float intensity;
+    vec3 direction;
+    // Half-angle in degrees.
+    float innerConeAngle;
+    // Half-angle in degrees.
+    float outerConeAngle;
+};
+
+GPULightSpot GPULight_Spot(GPULight light) {
+    return GPULightSpot(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.w
+    );
+}
+
+// The slots of GPULight, where its kind is AreaRect.
+struct GPULightAreaRect {
+    vec3 position;
+    vec3 color;
+    float intensity;
+    vec3 direction;
+    float radius;
+    vec3 edge1;
+    vec3 edge2;
+    float area;
+};
+
+GPULightAreaRect GPULight_AreaRect(GPULight light) {
+    return GPULightAreaRect(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.xyz,
+        light.extra2.xyz,
+        light.extra2.w
+    );
+}
+#endif
+
+#ifndef LIGHTGEN_LightData_1C2A73DD
+#define LIGHTGEN_LightData_1C2A73DD
 // One light for the rasteriser.
 // 128 bytes.
 struct LightData {
-    // w is the kind: 0 directional, 1 point, 2 spot.
     vec4 position;         // at 0
-    // w is the range.
     vec4 direction;        // at 16
-    // w is the intensity.
     vec4 color;            // at 32
-    // Inner and outer cone cosines, then the shadow map or -1.
     vec4 params;           // at 48
     mat4 lightSpaceMatrix; // at 64
 };
+#endif
+
+#ifndef LIGHTGEN_LightData_5EA0F6C8
+#define LIGHTGEN_LightData_5EA0F6C8
+// Also stored as this kind: FallbackSun.
+const uint LIGHT_DATA_DIRECTIONAL = 0u;
+// Also stored as this kind: EmissiveProxy.
+const uint LIGHT_DATA_SPHERE = 1u;
+// Also stored as this kind: AreaRect.
+const uint LIGHT_DATA_SPOT = 2u;
+
+uint LightData_kind(LightData light) {
+    return uint(light.position.w);
+}
+
+vec3 LightData_position(LightData light) {
+    return light.position.xyz;
+}
+
+vec3 LightData_direction(LightData light) {
+    return light.direction.xyz;
+}
+
+float LightData_range(LightData light) {
+    return light.direction.w;
+}
+
+vec3 LightData_color(LightData light) {
+    return light.color.xyz;
+}
+
+float LightData_intensity(LightData light) {
+    return light.color.w;
+}
+
+float LightData_cosInner(LightData light) {
+    return light.params.x;
+}
+
+float LightData_cosOuter(LightData light) {
+    return light.params.y;
+}
+
+int LightData_shadowIndex(LightData light) {
+    return int(light.params.z);
+}
+
+mat4 LightData_lightSpaceMatrix(LightData light) {
+    return light.lightSpaceMatrix;
+}
+
+// The slots of LightData, where its kind is Directional.
+struct LightDataDirectional {
+    vec3 position;
+    vec3 direction;
+    float range;
+    vec3 color;
+    float intensity;
+    float cosInner;
+    float cosOuter;
+    int shadowIndex;
+    mat4 lightSpaceMatrix;
+};
+
+LightDataDirectional LightData_Directional(LightData light) {
+    return LightDataDirectional(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        int(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
+
+// The slots of LightData, where its kind is Sphere.
+struct LightDataSphere {
+    vec3 position;
+    vec3 direction;
+    float range;
+    vec3 color;
+    float intensity;
+    float cosInner;
+    float cosOuter;
+    int shadowIndex;
+    mat4 lightSpaceMatrix;
+};
+
+LightDataSphere LightData_Sphere(LightData light) {
+    return LightDataSphere(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        int(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
+
+// The slots of LightData, where its kind is Spot.
+struct LightDataSpot {
+    vec3 position;
+    vec3 direction;
+    float range;
+    vec3 color;
+    float intensity;
+    float cosInner;
+    float cosOuter;
+    int shadowIndex;
+    mat4 lightSpaceMatrix;
+};
+
+LightDataSpot LightData_Spot(LightData light) {
+    return LightDataSpot(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        int(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
 #endif
 
 #endif
@@ -839,16 +2040,140 @@ const highp uint NO_TEXTURE = 0xFFFFFFFFu;
 // One light for the rasteriser.
 // 128 bytes.
 struct LightData {
-    // w is the kind: 0 directional, 1 point, 2 spot.
     highp vec4 position;         // at 0
-    // w is the range.
     highp vec4 direction;        // at 16
-    // w is the intensity.
     highp vec4 color;            // at 32
-    // Inner and outer cone cosines, then the shadow map or -1.
     highp vec4 params;           // at 48
     highp mat4 lightSpaceMatrix; // at 64
 };
+
+// Also stored as this kind: FallbackSun.
+const highp uint LIGHT_DATA_DIRECTIONAL = 0u;
+// Also stored as this kind: EmissiveProxy.
+const highp uint LIGHT_DATA_SPHERE = 1u;
+// Also stored as this kind: AreaRect.
+const highp uint LIGHT_DATA_SPOT = 2u;
+
+highp uint LightData_kind(LightData light) {
+    return uint(light.position.w);
+}
+
+highp vec3 LightData_position(LightData light) {
+    return light.position.xyz;
+}
+
+highp vec3 LightData_direction(LightData light) {
+    return light.direction.xyz;
+}
+
+highp float LightData_range(LightData light) {
+    return light.direction.w;
+}
+
+highp vec3 LightData_color(LightData light) {
+    return light.color.xyz;
+}
+
+highp float LightData_intensity(LightData light) {
+    return light.color.w;
+}
+
+highp float LightData_cosInner(LightData light) {
+    return light.params.x;
+}
+
+highp float LightData_cosOuter(LightData light) {
+    return light.params.y;
+}
+
+highp int LightData_shadowIndex(LightData light) {
+    return int(light.params.z);
+}
+
+highp mat4 LightData_lightSpaceMatrix(LightData light) {
+    return light.lightSpaceMatrix;
+}
+
+// The slots of LightData, where its kind is Directional.
+struct LightDataDirectional {
+    highp vec3 position;
+    highp vec3 direction;
+    highp float range;
+    highp vec3 color;
+    highp float intensity;
+    highp float cosInner;
+    highp float cosOuter;
+    highp int shadowIndex;
+    highp mat4 lightSpaceMatrix;
+};
+
+LightDataDirectional LightData_Directional(LightData light) {
+    return LightDataDirectional(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        int(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
+
+// The slots of LightData, where its kind is Sphere.
+struct LightDataSphere {
+    highp vec3 position;
+    highp vec3 direction;
+    highp float range;
+    highp vec3 color;
+    highp float intensity;
+    highp float cosInner;
+    highp float cosOuter;
+    highp int shadowIndex;
+    highp mat4 lightSpaceMatrix;
+};
+
+LightDataSphere LightData_Sphere(LightData light) {
+    return LightDataSphere(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        int(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
+
+// The slots of LightData, where its kind is Spot.
+struct LightDataSpot {
+    highp vec3 position;
+    highp vec3 direction;
+    highp float range;
+    highp vec3 color;
+    highp float intensity;
+    highp float cosInner;
+    highp float cosOuter;
+    highp int shadowIndex;
+    highp mat4 lightSpaceMatrix;
+};
+
+LightDataSpot LightData_Spot(LightData light) {
+    return LightDataSpot(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        int(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
 ";
 
     impl ForwardPush {
@@ -919,7 +2244,7 @@ uint ForwardPush_normalTexIdx() {
 // The ray tracer's lights, after a header that also names the environment map.
 // A storage buffer of 16 + 80n bytes, in std430 layout.
 struct LightBuffer {
-    lightCount: u32,         // at 0: live entries in lights
+    lightCount: u32,         // at 0: count of lights
     envMapTexIdx: u32,       // at 4
     envIntensity: f32,       // at 8
     // Unused; the engine leaves it all ones.
@@ -950,7 +2275,7 @@ struct LightBuffer {
 // The ray tracer's lights, after a header that also names the environment map.
 // A storage buffer of 16 + 80n bytes, in std430 layout.
 layout(std430, set = LIGHTGEN_LIGHT_BUFFER_SET, binding = LIGHTGEN_LIGHT_BUFFER_BINDING) readonly buffer LightBuffer {
-    layout(offset = 0) uint lightCount;    // live entries in lights
+    layout(offset = 0) uint lightCount;    // count of lights
     layout(offset = 4) uint envMapTexIdx;
     layout(offset = 8) float envIntensity;
     // Unused; the engine leaves it all ones.
@@ -970,7 +2295,7 @@ layout(std430, set = LIGHTGEN_LIGHT_BUFFER_SET, binding = LIGHTGEN_LIGHT_BUFFER_
 // A uniform buffer of 1040 bytes, in std140 layout.
 struct LightUniformBuffer {
     lights: array<LightData, MAX_LIGHTS>, // at 0
-    numLights: i32,                       // at 1024: live entries in lights
+    numLights: i32,                       // at 1024: count of lights
     ambientIntensity: f32,                // at 1028
     shadowBias: f32,                      // at 1032
     shadowStrength: f32,                  // at 1036
@@ -1000,7 +2325,7 @@ struct LightUniformBuffer {
 // A uniform buffer of 1040 bytes, in std140 layout.
 layout(std140, set = LIGHTGEN_LIGHT_UNIFORM_BUFFER_SET, binding = LIGHTGEN_LIGHT_UNIFORM_BUFFER_BINDING) uniform LightUniformBuffer {
     layout(offset = 0) LightData lights[MAX_LIGHTS];
-    layout(offset = 1024) int numLights;             // live entries in lights
+    layout(offset = 1024) int numLights;             // count of lights
     layout(offset = 1028) float ambientIntensity;
     layout(offset = 1032) float shadowBias;
     layout(offset = 1036) float shadowStrength;
@@ -1016,7 +2341,7 @@ layout(std140, set = LIGHTGEN_LIGHT_UNIFORM_BUFFER_SET, binding = LIGHTGEN_LIGHT
 // A uniform buffer of 1040 bytes, in std140 layout.
 layout(std140) uniform LightUniformBuffer {
     LightData lights[MAX_LIGHTS]; // at 0
-    highp int numLights;          // at 1024: live entries in lights
+    highp int numLights;          // at 1024: count of lights
     highp float ambientIntensity; // at 1028
     highp float shadowBias;       // at 1032
     highp float shadowStrength;   // at 1036
@@ -1147,6 +2472,25 @@ uint ObjectPushConstants_emissiveTexIdx() {
                 /// The code that was read.
                 code: u32,
             },
+            /// An index is past a list's capacity.
+            NoSuchEntry {
+                /// The list's name in the schema.
+                list: &'static str,
+                /// The index that was given.
+                index: usize,
+            },
+            /// A list cannot hold a light, because its packing skips that kind.
+            Skipped {
+                /// The list's name in the schema.
+                list: &'static str,
+            },
+            /// A light does not meet one of the schema's `require` conditions.
+            Unmet {
+                /// The light's kind.
+                kind: &'static str,
+                /// The condition, as the schema writes it.
+                condition: &'static str,
+            },
         }
 
         impl ::core::fmt::Display for PackError {
@@ -1164,6 +2508,15 @@ uint ObjectPushConstants_emissiveTexIdx() {
                     Self::UnknownCode { name, code } => {
                         write!(f, "`{name}` has no code {code}")
                     }
+                    Self::NoSuchEntry { list, index } => {
+                        write!(f, "`{list}` has no entry {index}")
+                    }
+                    Self::Skipped { list } => {
+                        write!(f, "`{list}` skips lights of this kind")
+                    }
+                    Self::Unmet { kind, condition } => {
+                        write!(f, "a `{kind}` needs `{condition}`")
+                    }
                 }
             }
         }
@@ -1171,11 +2524,11 @@ uint ObjectPushConstants_emissiveTexIdx() {
         impl ::core::error::Error for PackError {}
 
         /// What became of the entries given for a list.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         pub struct ListReport {
-            /// The entries that the list now holds.
+            /// The entries that the list now holds, a `when_empty` light included.
             pub stored: usize,
-            /// The entries at the end that it had no room for.
+            /// The entries at the end that it had no room for. Skipped kinds are not counted.
             pub dropped: usize,
         }
 
@@ -1198,12 +2551,15 @@ uint ObjectPushConstants_emissiveTexIdx() {
         }
 
         impl ListReport {
+            /// Counts one more entry, and gives its index if there is room.
             #[inline]
-            pub(super) fn truncated(len: usize, capacity: usize) -> Self {
-                Self {
-                    stored: len.min(capacity),
-                    dropped: len.saturating_sub(capacity),
+            pub(super) fn admit(&mut self, capacity: usize) -> Option<usize> {
+                if self.stored == capacity {
+                    self.dropped += 1;
+                    return None;
                 }
+                self.stored += 1;
+                Some(self.stored - 1)
             }
         }
 
@@ -1315,25 +2671,59 @@ uint ObjectPushConstants_emissiveTexIdx() {
             }
         }
 
-        /// Stores each entry in `size` bytes, `stride` apart, and zeroes all the rest of `out`.
-        /// In scalar layout, `out` ends before the last entry's padding.
+        /// Stores one entry of an array in `size` bytes, and zeroes the padding after it.
         #[inline]
-        pub(super) fn store_array<T>(
-            entries: &[T],
+        pub(super) fn store_entry<T>(
+            entry: &T,
+            index: usize,
             out: &mut [u8],
             stride: usize,
             size: usize,
             store: impl Fn(&T, &mut [u8]),
         ) {
-            let padded = entries.len().min(out.len() / stride);
-            let (slots, rest) = out.split_at_mut(padded * stride);
-            for (entry, slot) in entries.iter().zip(slots.chunks_exact_mut(stride)) {
-                store(entry, &mut slot[..size]);
-                slot[size..].fill(0);
+            let (slot, rest) = out[index * stride..].split_at_mut(size);
+            store(entry, slot);
+            if let Some(padding) = rest.get_mut(..stride - size) {
+                padding.fill(0);
             }
-            match entries.get(padded) {
-                Some(last) => store(last, rest),
-                None => rest.fill(0),
+        }
+
+        #[inline]
+        pub(super) fn zero_from(start: usize, out: &mut [u8]) {
+            if let Some(spare) = out.get_mut(start..) {
+                spare.fill(0);
+            }
+        }
+
+        pub(super) mod maths {
+            #[inline]
+            pub fn cross(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
+                [
+                    a[1] * b[2] - a[2] * b[1],
+                    a[2] * b[0] - a[0] * b[2],
+                    a[0] * b[1] - a[1] * b[0],
+                ]
+            }
+
+            #[inline]
+            pub fn dot<const N: usize>(a: [f32; N], b: [f32; N]) -> f32 {
+                (1..N).fold(a[0] * b[0], |sum, lane| sum + a[lane] * b[lane])
+            }
+
+            #[inline]
+            pub fn length<const N: usize>(v: [f32; N]) -> f32 {
+                dot(v, v).sqrt()
+            }
+
+            #[inline]
+            pub fn normalize<const N: usize>(v: [f32; N]) -> [f32; N] {
+                let scale = 1.0 / dot(v, v).sqrt();
+                v.map(|x| x * scale)
+            }
+
+            #[inline]
+            pub fn radians(x: f32) -> f32 {
+                x * (::core::f64::consts::PI / 180.0) as f32
             }
         }
     }

@@ -9,27 +9,265 @@ const NO_TEXTURE: u32 = 0xFFFFFFFFu;
 // One light for the ray tracer, which numbers the kinds differently from LightData.
 // 80 bytes.
 struct GPULight {
-    // w is the kind: 0 sphere, 1 directional, 2 spot, 3 rectangle.
     positionAndType: vec4f,   // at 0
     colorAndIntensity: vec4f, // at 16
-    // w is the radius, or a spot's inner angle in degrees.
     dirAndParam: vec4f,       // at 32
-    // A rectangle's first edge; otherwise w is the outer angle in degrees.
     extra: vec4f,             // at 48
-    // A rectangle's second edge, and its area.
     extra2: vec4f,            // at 64
+}
+
+// Also stored as this kind: EmissiveProxy.
+const GPU_LIGHT_SPHERE: u32 = 0u;
+const GPU_LIGHT_DIRECTIONAL: u32 = 1u;
+const GPU_LIGHT_SPOT: u32 = 2u;
+const GPU_LIGHT_AREA_RECT: u32 = 3u;
+
+fn GPULight_kind(light: GPULight) -> u32 {
+    return u32(light.positionAndType.w);
+}
+
+fn GPULight_position(light: GPULight) -> vec3f {
+    return light.positionAndType.xyz;
+}
+
+fn GPULight_color(light: GPULight) -> vec3f {
+    return light.colorAndIntensity.xyz;
+}
+
+fn GPULight_intensity(light: GPULight) -> f32 {
+    return light.colorAndIntensity.w;
+}
+
+fn GPULight_direction(light: GPULight) -> vec3f {
+    return light.dirAndParam.xyz;
+}
+
+// The slots of GPULight, where its kind is Sphere.
+struct GPULightSphere {
+    position: vec3f,
+    color: vec3f,
+    intensity: f32,
+    direction: vec3f,
+    radius: f32,
+    // Unused; the engine copies it.
+    outerConeAngle: f32,
+}
+
+fn GPULight_Sphere(light: GPULight) -> GPULightSphere {
+    return GPULightSphere(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.w
+    );
+}
+
+// The slots of GPULight, where its kind is Directional.
+struct GPULightDirectional {
+    position: vec3f,
+    color: vec3f,
+    intensity: f32,
+    direction: vec3f,
+    radius: f32,
+    // Unused; the engine copies it.
+    outerConeAngle: f32,
+}
+
+fn GPULight_Directional(light: GPULight) -> GPULightDirectional {
+    return GPULightDirectional(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.w
+    );
+}
+
+// The slots of GPULight, where its kind is Spot.
+struct GPULightSpot {
+    position: vec3f,
+    color: vec3f,
+    intensity: f32,
+    direction: vec3f,
+    // Half-angle in degrees.
+    innerConeAngle: f32,
+    // Half-angle in degrees.
+    outerConeAngle: f32,
+}
+
+fn GPULight_Spot(light: GPULight) -> GPULightSpot {
+    return GPULightSpot(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.w
+    );
+}
+
+// The slots of GPULight, where its kind is AreaRect.
+struct GPULightAreaRect {
+    position: vec3f,
+    color: vec3f,
+    intensity: f32,
+    direction: vec3f,
+    radius: f32,
+    edge1: vec3f,
+    edge2: vec3f,
+    area: f32,
+}
+
+fn GPULight_AreaRect(light: GPULight) -> GPULightAreaRect {
+    return GPULightAreaRect(
+        light.positionAndType.xyz,
+        light.colorAndIntensity.xyz,
+        light.colorAndIntensity.w,
+        light.dirAndParam.xyz,
+        light.dirAndParam.w,
+        light.extra.xyz,
+        light.extra2.xyz,
+        light.extra2.w
+    );
 }
 
 // One light for the rasteriser.
 // 128 bytes.
 struct LightData {
-    // w is the kind: 0 directional, 1 point, 2 spot.
     position: vec4f,           // at 0
-    // w is the range.
     direction: vec4f,          // at 16
-    // w is the intensity.
     color: vec4f,              // at 32
-    // Inner and outer cone cosines, then the shadow map or -1.
     params: vec4f,             // at 48
     lightSpaceMatrix: mat4x4f, // at 64
+}
+
+// Also stored as this kind: FallbackSun.
+const LIGHT_DATA_DIRECTIONAL: u32 = 0u;
+// Also stored as this kind: EmissiveProxy.
+const LIGHT_DATA_SPHERE: u32 = 1u;
+// Also stored as this kind: AreaRect.
+const LIGHT_DATA_SPOT: u32 = 2u;
+
+fn LightData_kind(light: LightData) -> u32 {
+    return u32(light.position.w);
+}
+
+fn LightData_position(light: LightData) -> vec3f {
+    return light.position.xyz;
+}
+
+fn LightData_direction(light: LightData) -> vec3f {
+    return light.direction.xyz;
+}
+
+fn LightData_range(light: LightData) -> f32 {
+    return light.direction.w;
+}
+
+fn LightData_color(light: LightData) -> vec3f {
+    return light.color.xyz;
+}
+
+fn LightData_intensity(light: LightData) -> f32 {
+    return light.color.w;
+}
+
+fn LightData_cosInner(light: LightData) -> f32 {
+    return light.params.x;
+}
+
+fn LightData_cosOuter(light: LightData) -> f32 {
+    return light.params.y;
+}
+
+fn LightData_shadowIndex(light: LightData) -> i32 {
+    return i32(light.params.z);
+}
+
+fn LightData_lightSpaceMatrix(light: LightData) -> mat4x4f {
+    return light.lightSpaceMatrix;
+}
+
+// The slots of LightData, where its kind is Directional.
+struct LightDataDirectional {
+    position: vec3f,
+    direction: vec3f,
+    range: f32,
+    color: vec3f,
+    intensity: f32,
+    cosInner: f32,
+    cosOuter: f32,
+    shadowIndex: i32,
+    lightSpaceMatrix: mat4x4f,
+}
+
+fn LightData_Directional(light: LightData) -> LightDataDirectional {
+    return LightDataDirectional(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        i32(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
+
+// The slots of LightData, where its kind is Sphere.
+struct LightDataSphere {
+    position: vec3f,
+    direction: vec3f,
+    range: f32,
+    color: vec3f,
+    intensity: f32,
+    cosInner: f32,
+    cosOuter: f32,
+    shadowIndex: i32,
+    lightSpaceMatrix: mat4x4f,
+}
+
+fn LightData_Sphere(light: LightData) -> LightDataSphere {
+    return LightDataSphere(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        i32(light.params.z),
+        light.lightSpaceMatrix
+    );
+}
+
+// The slots of LightData, where its kind is Spot.
+struct LightDataSpot {
+    position: vec3f,
+    direction: vec3f,
+    range: f32,
+    color: vec3f,
+    intensity: f32,
+    cosInner: f32,
+    cosOuter: f32,
+    shadowIndex: i32,
+    lightSpaceMatrix: mat4x4f,
+}
+
+fn LightData_Spot(light: LightData) -> LightDataSpot {
+    return LightDataSpot(
+        light.position.xyz,
+        light.direction.xyz,
+        light.direction.w,
+        light.color.xyz,
+        light.color.w,
+        light.params.x,
+        light.params.y,
+        i32(light.params.z),
+        light.lightSpaceMatrix
+    );
 }

@@ -17,7 +17,7 @@
 // The ray tracer's lights, after a header that also names the environment map.
 // A storage buffer of 16 + 80n bytes, in std430 layout.
 layout(std430, set = LIGHTGEN_LIGHT_BUFFER_SET, binding = LIGHTGEN_LIGHT_BUFFER_BINDING) readonly buffer LightBuffer {
-    layout(offset = 0) uint lightCount;    // live entries in lights
+    layout(offset = 0) uint lightCount;    // count of lights
     layout(offset = 4) uint envMapTexIdx;
     layout(offset = 8) float envIntensity;
     // Unused; the engine leaves it all ones.

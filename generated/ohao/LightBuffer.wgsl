@@ -3,7 +3,7 @@
 // The ray tracer's lights, after a header that also names the environment map.
 // A storage buffer of 16 + 80n bytes, in std430 layout.
 struct LightBuffer {
-    lightCount: u32,         // at 0: live entries in lights
+    lightCount: u32,         // at 0: count of lights
     envMapTexIdx: u32,       // at 4
     envIntensity: f32,       // at 8
     // Unused; the engine leaves it all ones.

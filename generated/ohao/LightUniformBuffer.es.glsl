@@ -4,7 +4,7 @@
 // A uniform buffer of 1040 bytes, in std140 layout.
 layout(std140) uniform LightUniformBuffer {
     LightData lights[MAX_LIGHTS]; // at 0
-    highp int numLights;          // at 1024: live entries in lights
+    highp int numLights;          // at 1024: count of lights
     highp float ambientIntensity; // at 1028
     highp float shadowBias;       // at 1032
     highp float shadowStrength;   // at 1036

@@ -18,7 +18,7 @@
 // A uniform buffer of 1040 bytes, in std140 layout.
 layout(std140, set = LIGHTGEN_LIGHT_UNIFORM_BUFFER_SET, binding = LIGHTGEN_LIGHT_UNIFORM_BUFFER_BINDING) uniform LightUniformBuffer {
     layout(offset = 0) LightData lights[MAX_LIGHTS];
-    layout(offset = 1024) int numLights;             // live entries in lights
+    layout(offset = 1024) int numLights;             // count of lights
     layout(offset = 1028) float ambientIntensity;
     layout(offset = 1032) float shadowBias;
     layout(offset = 1036) float shadowStrength;

@@ -4,7 +4,7 @@
 // A uniform buffer of 1040 bytes, in std140 layout.
 struct LightUniformBuffer {
     lights: array<LightData, MAX_LIGHTS>, // at 0
-    numLights: i32,                       // at 1024: live entries in lights
+    numLights: i32,                       // at 1024: count of lights
     ambientIntensity: f32,                // at 1028
     shadowBias: f32,                      // at 1032
     shadowStrength: f32,                  // at 1036

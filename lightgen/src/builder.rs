@@ -22,8 +22,8 @@ use crate::output::Output;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Builder {
-    schemas: Vec<PathBuf>,
-    defines: Vec<(String, String)>,
+    pub(crate) schemas: Vec<PathBuf>,
+    pub(crate) defines: Vec<(String, String)>,
     targets: Vec<Target>,
     pub(crate) shader_dir: Option<PathBuf>,
 }
@@ -68,21 +68,6 @@ impl Builder {
         inputs.sort();
         inputs.dedup();
         Output::new(units, inputs, compiler.finish()?)
-    }
-
-    /// The text of `lightgen layout`, and its warnings. Only the binary may rely on this.
-    #[cfg(feature = "cli")]
-    #[doc(hidden)]
-    pub fn layout_report(&self, as_json: bool) -> Result<(String, Vec<Diagnostic>), Error> {
-        let mut compiler = Compiler::new(&self.defines)?;
-        let mut text = String::new();
-        for path in &self.schemas {
-            let layout = compiler.lay_out(path)?;
-            let items = layout.select(|_| true);
-            text +=
-                &if as_json { crate::report::json(&items)? } else { crate::report::table(&items) };
-        }
-        Ok((text, compiler.finish()?))
     }
 
     /// Each once, in the order given.

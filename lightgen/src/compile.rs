@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::{Diagnostic, Diagnostics, Error};
 use crate::emit::{self, Job};
 use crate::keyword::Target;
-use crate::layout::{self, Layout};
+use crate::layout::{self, Layout, Side};
 use crate::model::{self, Defines};
 use crate::output::{Origin, Unit};
 use crate::source::{Source, Span};
@@ -15,7 +15,7 @@ use crate::syntax::{self, ItemKind, Text};
 /// One run over any number of schemas.
 pub(crate) struct Compiler {
     defines: Defines,
-    diagnostics: Diagnostics,
+    pub diagnostics: Diagnostics,
     /// The constants of every schema so far, to tell a misspelt define.
     constants: BTreeSet<String>,
     /// Every file read so far.
@@ -64,8 +64,11 @@ impl Compiler {
     fn targets(&mut self, layout: &Layout, path: &Path, requested: &[Target]) -> Vec<Target> {
         let mut targets =
             if requested.is_empty() { layout.schema.targets.clone() } else { requested.to_vec() };
-        for buffer in
-            layout.select(|_| requested.is_empty()).buffers.iter().map(|layout| &layout.buffer)
+        for buffer in layout
+            .select(Side::Host, |_| requested.is_empty())
+            .buffers
+            .iter()
+            .map(|layout| &layout.buffer)
         {
             if !targets.iter().any(|target| buffer.is_for(*target)) {
                 self.diagnostics.push(

@@ -54,11 +54,20 @@ impl Diagnostic {
     ) -> Self {
         const MOST_LISTED: usize = 16;
         let choices: Vec<&str> = choices.into_iter().collect();
-        match nearest(word, &choices) {
+        if nearest(word, &choices).is_none() && (1..=MOST_LISTED).contains(&choices.len()) {
+            return self.help(format!("the choices are `{}`", choices.join("`, `")));
+        }
+        self.suggest_nearest(word, choices)
+    }
+
+    /// Offers the choice nearest to a misspelt word, if one is near.
+    pub(crate) fn suggest_nearest<'a>(
+        self,
+        word: &str,
+        choices: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        match nearest(word, &choices.into_iter().collect::<Vec<_>>()) {
             Some(choice) => self.help(format!("did you mean `{choice}`?")),
-            None if (1..=MOST_LISTED).contains(&choices.len()) => {
-                self.help(format!("the choices are `{}`", choices.join("`, `")))
-            }
             None => self,
         }
     }

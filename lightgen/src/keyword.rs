@@ -1,6 +1,5 @@
 //! The schema's closed sets of words.
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::diagnostic::{Diagnostic, Error};
@@ -35,7 +34,7 @@ macro_rules! keywords {
             $($(#[$variant_meta])* $variant,)+
         }
 
-        impl Keyword for $name {
+        impl $crate::keyword::Keyword for $name {
             const NOUN: &'static str = $noun;
             const ALL: &'static [Self] = &[$(Self::$variant),+];
 
@@ -46,13 +45,14 @@ macro_rules! keywords {
             }
         }
 
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(self.word())
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str($crate::keyword::Keyword::word(*self))
             }
         }
     };
 }
+pub(crate) use keywords;
 
 keywords! {
     /// A language that lightgen writes. It parses from, and displays as, its name in a schema.
@@ -84,6 +84,7 @@ keywords! {
         Uniform = "uniform",
         Storage = "storage",
         Push = "push",
+        Loose = "loose",
     }
 }
 

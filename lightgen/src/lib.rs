@@ -23,11 +23,13 @@
 //!
 //! Both are on by default, and a build script needs neither: Rust, WGSL and GLSL come out the same.
 //!
-//! - `cli`: the `lightgen` binary, and the layout reports that it prints.
+//! - `cli`: the `lightgen` binary, and what only it uses.
 //! - `naga`: the `spirv` target, and validation of the generated WGSL.
 
 mod build_script;
 mod builder;
+#[cfg(feature = "cli")]
+mod commands;
 mod compile;
 mod diagnostic;
 mod emit;
@@ -40,8 +42,13 @@ mod output;
 mod report;
 mod source;
 mod syntax;
+#[cfg(feature = "cli")]
+mod values;
 
 pub use builder::Builder;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use commands::Answer;
 pub use diagnostic::{Diagnostic, Error};
 pub use keyword::Target;
 pub use output::{Change, File, Output};

@@ -12,3 +12,7 @@ pub(crate) const TYPE_DEPTH: usize = 32;
 pub(crate) const FIELD_COUNT: usize = 65_536;
 /// Bytes in a type.
 pub(crate) const TYPE_SIZE: u64 = 1 << 30;
+/// Fields of one struct or buffer itself. SPIR-V allows 16,383 members, padding included.
+pub(crate) const OWN_FIELD_COUNT: usize = 10_000;
+/// Characters in a name. It must leave room for a file's extension and for generated suffixes.
+pub(crate) const NAME_LENGTH: usize = 200;

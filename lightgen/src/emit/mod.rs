@@ -12,7 +12,7 @@ mod wgsl;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Target;
 use crate::layout::fit::{Dialect, Fitted, fit};
-use crate::layout::{Layout, Selection};
+use crate::layout::{Layout, Selection, Side};
 use crate::output::{File, Origin};
 
 /// One schema, and the targets asked of it.
@@ -66,7 +66,8 @@ pub(crate) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<File> {
 
 impl<'a> Job<'a> {
     fn select(&self, target: Target) -> Selection<'a> {
-        self.layout.select(|buffer| buffer.is_for(target))
+        let side = if target == Target::Rust { Side::Host } else { Side::Shader };
+        self.layout.select(side, |buffer| buffer.is_for(target))
     }
 
     /// Declarations for `target`, or errors that say how to do without them.

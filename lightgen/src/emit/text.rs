@@ -28,7 +28,12 @@ pub(super) fn doc_lines(doc: &str) -> Vec<String> {
 
 /// The shortest digits that read back as the same value of `scalar`.
 pub(super) fn float_digits(value: f64, scalar: Scalar) -> String {
-    if scalar == Scalar::F64 { format!("{value:?}") } else { format!("{:?}", value as f32) }
+    match value as f32 {
+        _ if scalar == Scalar::F64 => format!("{value:?}"),
+        // The shortest digits are above the value itself, and Tint calls that an overflow.
+        single if single.abs() == f32::MAX => format!("{single:?}").replace("35e", "34e"),
+        single => format!("{single:?}"),
+    }
 }
 
 /// What a field's type in a shader does not show.
@@ -39,8 +44,10 @@ pub(super) fn meaning(field: &Field) -> Vec<String> {
         Type::Enum(item) => notes.push(item.header.name.value.clone()),
         _ => {}
     }
-    if let Role::Count { list } = &field.role {
-        notes.push(format!("live entries in {list}"));
+    match &field.role {
+        Role::Count { list } => notes.push(format!("count of {list}")),
+        _ if field.dense => notes.push("four entries to a vector".into()),
+        _ => {}
     }
     notes
 }
@@ -51,6 +58,7 @@ pub(super) fn buffer_summary(layout: &BufferLayout) -> String {
         Space::Uniform => "A uniform buffer",
         Space::Storage => "A storage buffer",
         Space::Push => "A push-constant block",
+        Space::Loose => return "Plain uniforms, in no block.".into(),
     };
     let size = match layout.record.runtime_array().and_then(|array| array.ty.stride()) {
         Some(stride) => format!("{} + {stride}n", layout.record.data_size),

@@ -37,7 +37,7 @@ pub(super) fn check_buffer(layout: &BufferLayout, diagnostics: &mut Diagnostics)
     let (portable, what) = match buffer.space {
         Space::Push => (PORTABLE_PUSH_SIZE, "push constants"),
         Space::Uniform => (PORTABLE_UNIFORM_SIZE, "uniforms"),
-        Space::Storage => return,
+        Space::Storage | Space::Loose => return,
     };
     if cost > portable && !buffer.record.header.is_imported {
         let message = format!(

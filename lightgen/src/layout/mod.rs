@@ -7,6 +7,7 @@ mod place;
 #[cfg(feature = "cli")]
 pub(crate) mod reorder;
 mod selection;
+pub(crate) mod uniforms;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -14,7 +15,7 @@ use std::rc::Rc;
 pub(crate) use arithmetic::Arithmetic;
 use arithmetic::Extent;
 pub(crate) use place::lay_out;
-pub(crate) use selection::Selection;
+pub(crate) use selection::{Selection, Side};
 
 use crate::keyword::{Scalar, Space};
 use crate::model::{Buffer, Enum, Field, Length, Record, Schema, Shape, Type};
@@ -41,23 +42,40 @@ impl BufferLayout {
         start - start % WORD..self.record.data_size.next_multiple_of(WORD)
     }
 
+    /// What to bind for this many entries of its runtime array.
+    #[cfg(feature = "cli")]
+    pub fn size_for(&self, entries: u64) -> u64 {
+        let end = self
+            .record
+            .runtime_array()
+            .and_then(|array| Some(array.offset + entries * array.ty.stride()?));
+        end.unwrap_or(0).next_multiple_of(WORD).max(self.record.size)
+    }
+
     /// What counts against a budget.
     fn cost(&self) -> u64 {
         if self.buffer.space == Space::Push { self.push_range().end } else { self.record.size }
     }
 
     /// The most entries that a list takes: its length, or else what the budget and the count allow.
-    pub fn capacity(&self, list: &FieldLayout) -> Option<u64> {
-        let Stored::Array { length, stride, .. } = &list.ty.stored else { return None };
+    pub fn capacity(&self, list: &Field) -> Option<u64> {
+        let Some(array) = self.record.runtime_array().filter(|_| list.ty.is_runtime_array()) else {
+            return list.ty.lengths().next();
+        };
         let budget = self.buffer.max_size.as_ref();
-        let within_budget = budget.map(|bytes| bytes.value.saturating_sub(list.offset) / stride);
-        let countable = self.record.fields.iter().filter(|placed| placed.field.counts(&list.field));
-        let countable = countable.map(|count| match count.field.ty {
+        let within_budget = budget.and_then(|bytes| {
+            Some(
+                (bytes.value - bytes.value % WORD).saturating_sub(array.offset)
+                    / array.ty.stride()?,
+            )
+        });
+        let counts = self.record.fields.iter().filter(|placed| placed.field.counts(list));
+        let countable = counts.map(|count| match count.field.ty {
             Type::Numeric(Scalar::F32, _) => 1 << f32::MANTISSA_DIGITS,
             Type::Numeric(Scalar::I32, _) => i32::MAX.unsigned_abs().into(),
             _ => u32::MAX.into(),
         });
-        length.as_ref().map(|length| length.value).or(countable.chain(within_budget).min())
+        countable.chain(within_budget).min()
     }
 }
 
@@ -65,13 +83,32 @@ pub(crate) struct RecordLayout {
     pub record: Rc<Record>,
     /// The rule that placed the fields.
     pub arithmetic: Arithmetic,
-    /// In the order of declaration.
+    /// In the order of declaration, with each flattened field's members in its place.
     pub fields: Vec<FieldLayout>,
     /// Where the last member ends.
     pub data_size: u64,
     /// With tail padding and, in a buffer, one entry of a runtime array.
     pub size: u64,
     align: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Declared<'a> {
+    pub field: &'a Field,
+    /// The only member, unless the field is flattened.
+    pub first: &'a FieldLayout,
+    pub members: &'a [FieldLayout],
+}
+
+impl Declared<'_> {
+    pub fn is_flattened(&self) -> bool {
+        !self.field.hoisted.is_empty()
+    }
+
+    /// From its first member to its last.
+    pub fn bytes(&self) -> Range<u64> {
+        self.first.offset..self.members.last().unwrap_or(self.first).bytes().end
+    }
 }
 
 /// A stretch of a record's bytes.
@@ -83,6 +120,16 @@ pub(crate) enum Stretch<'a> {
 impl RecordLayout {
     pub fn runtime_array(&self) -> Option<&FieldLayout> {
         self.fields.last().filter(|last| last.field.ty.is_runtime_array())
+    }
+
+    /// Each of the schema's fields, with the members that hold it.
+    pub fn declared(&self) -> impl Iterator<Item = Declared<'_>> {
+        let mut rest = self.fields.as_slice();
+        self.record.fields.iter().filter_map(move |field| {
+            let (members, later) = rest.split_at_checked(field.members().len())?;
+            rest = later;
+            Some(Declared { field, first: members.first()?, members })
+        })
     }
 
     /// The first field that holds the live length of `list`.
@@ -119,6 +166,11 @@ pub(crate) struct FieldLayout {
 }
 
 impl FieldLayout {
+    /// Whether any number of this array's entries end on a whole word.
+    pub fn ends_on_words(&self) -> bool {
+        self.ty.stride().into_iter().chain([self.offset]).all(|bytes| bytes.is_multiple_of(WORD))
+    }
+
     /// Where its value lies.
     pub fn bytes(&self) -> Range<u64> {
         self.offset..self.offset + self.ty.size()
@@ -166,6 +218,10 @@ impl TypeLayout {
     pub fn size(&self) -> u64 {
         match &self.stored {
             Stored::Struct(record) => record.size,
+            // A dense array's last vector may have spare lanes.
+            Stored::Array { length: Some(length), stride, .. } => {
+                self.extent.size.min(length.value * stride)
+            }
             _ => self.extent.size,
         }
     }
@@ -183,6 +239,28 @@ impl TypeLayout {
         match &self.innermost().stored {
             Stored::Struct(record) => Some(record),
             _ => None,
+        }
+    }
+
+    /// The type and offset of each lane, column by column; none for a struct or an array.
+    #[cfg(feature = "cli")]
+    pub fn lane_offsets(&self) -> Vec<(Scalar, u64)> {
+        match self.stored {
+            Stored::Lanes(scalar, shape) => {
+                (0..shape.lanes() as u64).map(|lane| (scalar, lane * scalar.size())).collect()
+            }
+            Stored::Atomic(scalar) => vec![(scalar, 0)],
+            Stored::Enum(_) => vec![(Scalar::U32, 0)],
+            Stored::Matrix(Matrix { scalar, vectors, lanes, stride, row_major }) => {
+                let (along, across) = ((lanes, scalar.size()), (vectors, stride));
+                let (columns, rows) = if row_major { (along, across) } else { (across, along) };
+                let offsets =
+                    |(count, step): (u8, u64)| (0..u64::from(count)).map(move |index| index * step);
+                offsets(columns)
+                    .flat_map(|column| offsets(rows).map(move |row| (scalar, column + row)))
+                    .collect()
+            }
+            Stored::Struct(_) | Stored::Array { .. } => Vec::new(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{
     Arithmetic, BufferLayout, Extent, FieldLayout, Layout, Matrix, RecordLayout, Stored,
-    TypeLayout, WORD, budget,
+    TypeLayout, WORD, budget, uniforms,
 };
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::{Scalar, Space};
@@ -54,6 +54,9 @@ impl Placer<'_> {
             buffer.space,
             Extent { size: record.data_size + first_entry, align: record.align },
         );
+        for placed in record.fields.iter().filter(|_| buffer.space == Space::Loose) {
+            self.diagnostics.ok(uniforms::of_member(placed));
+        }
         Some(BufferLayout { buffer: Rc::clone(buffer), record })
     }
 
@@ -109,11 +112,11 @@ impl Placer<'_> {
 
     fn record(&mut self, record: &Rc<Record>, arithmetic: Arithmetic) -> Option<RecordLayout> {
         let errors_before = self.diagnostics.error_count();
-        let types = record.fields.iter().map(|field| self.ty(&field.ty, field, arithmetic));
+        let types = record.members().map(|field| self.ty(&field.ty, field, arithmetic));
         let types = types.collect::<Vec<_>>().into_iter().collect::<Option<Vec<_>>>()?;
 
         let (mut fields, mut cursor, mut content) = (Vec::new(), 0, Extent { size: 0, align: 1 });
-        for (field, ty) in record.fields.iter().zip(types) {
+        for (field, ty) in record.members().zip(types) {
             let align = field.align.as_ref().map_or(1, |align| align.value).max(ty.extent.align);
             let offset = self.diagnostics.ok(offset(field, ty.extent, cursor));
             let size = self.diagnostics.ok(size(field, ty.extent)).unwrap_or(ty.extent.size);
@@ -187,6 +190,15 @@ impl Placer<'_> {
                 let extent =
                     arithmetic.aggregate(Extent { size: layout.size, align: layout.align });
                 (Stored::Struct(layout), extent)
+            }
+            Type::Array(element, Some(length)) if field.dense => {
+                let element = Box::new(self.ty(element, field, arithmetic)?);
+                let extent =
+                    arithmetic.array(arithmetic.vector(Scalar::U32, 4), length.value.div_ceil(4));
+                (
+                    Stored::Array { stride: element.size(), element, length: Some(length.clone()) },
+                    extent,
+                )
             }
             Type::Array(element, length) => {
                 let element = Box::new(self.ty(element, field, arithmetic)?);

@@ -17,8 +17,9 @@ pub(crate) fn smaller_order(
     layout: &RecordLayout,
     space: Option<Space>,
 ) -> Option<SmallerOrder<'_>> {
-    // Explicit offsets say that the order is not ours to change.
-    if layout.fields.iter().any(|placed| placed.field.offset.is_some()) {
+    // Explicit offsets say that the order is not ours to change, and hoisted members move together.
+    if layout.record.fields.iter().any(|field| field.offset.is_some() || !field.hoisted.is_empty())
+    {
         return None;
     }
     let mut by_align: BTreeMap<Reverse<u64>, VecDeque<&FieldLayout>> = BTreeMap::new();

@@ -4,36 +4,64 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::{BufferLayout, Layout, RecordLayout};
-use crate::model::{Buffer, Constant, Enum, Header};
+use crate::model::{Buffer, Constant, Enum, Header, Light, Packing};
 
 pub(crate) struct Selection<'a> {
     pub constants: Vec<&'a Constant>,
     pub enums: Vec<&'a Enum>,
     pub structs: Vec<&'a Rc<RecordLayout>>,
     pub buffers: Vec<&'a BufferLayout>,
+    /// Those of the selected structs.
+    pub packings: Vec<&'a Packing>,
+    pub lights: Vec<&'a Light>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Side {
+    Host,
+    /// It gets no light, and no struct that only lights and packings start from.
+    Shader,
 }
 
 impl Layout {
     /// The wanted buffers, the schema's other items, and the imported items that those use.
     /// A struct that serves only unwanted buffers is left out with them.
-    pub fn select(&self, wanted: impl Fn(&Buffer) -> bool) -> Selection<'_> {
+    pub fn select(&self, side: Side, wanted: impl Fn(&Buffer) -> bool) -> Selection<'_> {
         let schema = &self.schema;
         let named_values = || {
             let constants = schema.constants.iter().map(|constant| &constant.header);
             constants.chain(schema.enums.iter().map(|item| &item.header))
         };
         let structs = || schema.structs.iter().map(|record| &record.header);
-        let headers =
-            named_values().chain(structs()).map(|header| (header.name.value.as_str(), header));
-        let headers: BTreeMap<_, _> = headers.collect();
+        let lights = || schema.lights.iter().map(|light| &light.header);
+        let packings = || schema.packings.iter().map(|packing| &packing.header);
+        let shader_graph = Graph::new(named_values().chain(structs()));
+        let host_graph =
+            Graph::new(named_values().chain(structs()).chain(lights()).chain(packings()));
 
         let own_buffers = || self.buffers.iter().filter(|layout| !header(layout).is_imported);
-        let in_a_buffer = reach(own_buffers().map(header), &headers);
+        let in_a_buffer = shader_graph.reach(own_buffers().map(header));
+        let mut host_only = BTreeSet::new();
+        if side == Side::Shader {
+            host_only = host_graph.reach(lights().chain(packings()));
+            host_only.retain(|name| packings().all(|packing| packing.name.value != *name));
+        }
+        let has_own_packing = |name: &str| {
+            packings().any(|packing| !packing.is_imported && packing.name.value == name)
+        };
+        let free_structs = structs().filter(|header| {
+            let name = header.name.value.as_str();
+            (!header.is_imported || has_own_packing(name))
+                && !in_a_buffer.contains(name)
+                && !host_only.contains(name)
+        });
         let buffers: Vec<_> = own_buffers().filter(|layout| wanted(&layout.buffer)).collect();
-        let free_structs =
-            structs().filter(|header| !in_a_buffer.contains(header.name.value.as_str()));
-        let own_items = named_values().chain(free_structs).filter(|header| !header.is_imported);
-        let used = reach(own_items.chain(buffers.iter().copied().map(header)), &headers);
+        let own_items = named_values()
+            .chain(lights().filter(|_| side == Side::Host))
+            .filter(|header| !header.is_imported);
+        let roots = own_items.chain(free_structs).chain(buffers.iter().copied().map(header));
+        let used =
+            if side == Side::Host { host_graph.reach(roots) } else { shader_graph.reach(roots) };
 
         let is_used = |header: &Header| used.contains(header.name.value.as_str());
         Selection {
@@ -50,17 +78,34 @@ impl Layout {
                 .filter(|item| is_used(&item.header))
                 .collect(),
             structs: self.structs.iter().filter(|layout| is_used(&layout.record.header)).collect(),
+            packings: schema
+                .packings
+                .iter()
+                .map(Rc::as_ref)
+                .filter(|item| is_used(&item.header))
+                .collect(),
+            lights: schema
+                .lights
+                .iter()
+                .map(Rc::as_ref)
+                .filter(|item| is_used(&item.header))
+                .collect(),
             buffers,
         }
     }
 }
 
-impl Selection<'_> {
+impl<'a> Selection<'a> {
+    /// Those of the constants, types and buffers.
     pub fn headers(&self) -> impl Iterator<Item = &Header> {
         let constants = self.constants.iter().map(|constant| &constant.header);
         let enums = self.enums.iter().map(|item| &item.header);
         let structs = self.structs.iter().map(|layout| &layout.record.header);
         constants.chain(enums).chain(structs).chain(self.buffers.iter().copied().map(header))
+    }
+
+    pub fn packing_of(&self, layout: &RecordLayout) -> Option<&'a Packing> {
+        self.packings.iter().copied().find(|packing| Rc::ptr_eq(&packing.record, &layout.record))
     }
 }
 
@@ -68,17 +113,30 @@ fn header(layout: &BufferLayout) -> &Header {
     &layout.buffer.record.header
 }
 
-/// The names of `roots` and of everything that they use.
-fn reach<'a>(
-    roots: impl Iterator<Item = &'a Header>,
-    headers: &BTreeMap<&str, &'a Header>,
-) -> BTreeSet<&'a str> {
-    let mut waiting: Vec<&Header> = roots.collect();
-    let mut reached = BTreeSet::new();
-    while let Some(header) = waiting.pop() {
-        if reached.insert(header.name.value.as_str()) {
-            waiting.extend(header.uses.iter().filter_map(|name| headers.get(name.as_str())));
-        }
+/// The items of each name. A struct and its packing have one name, and are reached together.
+struct Graph<'a>(BTreeMap<&'a str, Vec<&'a Header>>);
+
+impl<'a> Graph<'a> {
+    fn new(headers: impl Iterator<Item = &'a Header>) -> Self {
+        let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        headers
+            .for_each(|header| by_name.entry(header.name.value.as_str()).or_default().push(header));
+        Self(by_name)
     }
-    reached
+
+    /// The names of `roots` and of everything that they use.
+    fn reach(&self, roots: impl Iterator<Item = &'a Header>) -> BTreeSet<&'a str> {
+        let mut waiting: Vec<&str> = Vec::new();
+        for root in roots {
+            waiting.extend(root.uses.iter().chain([&root.name.value]).map(String::as_str));
+        }
+        let mut reached = BTreeSet::new();
+        while let Some(name) = waiting.pop() {
+            if reached.insert(name) {
+                let items = self.0.get(name).into_iter().flatten();
+                waiting.extend(items.flat_map(|header| &header.uses).map(String::as_str));
+            }
+        }
+        reached
+    }
 }

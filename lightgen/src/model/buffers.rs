@@ -17,6 +17,9 @@ pub(super) fn buffer(
 ) -> Resolved<Buffer> {
     let space = binding.space;
     let errors_before = diagnostics.error_count();
+    if space == Space::Loose {
+        report(check_loose(record, binding), diagnostics);
+    }
     let record = fields::record(header, record, Some(space), scope, diagnostics);
     let group = report(slot(binding.group.as_ref(), "`group`", space, scope), diagnostics);
     let index = report(slot(binding.binding.as_ref(), "`binding`", space, scope), diagnostics);
@@ -50,7 +53,11 @@ pub(super) fn buffer(
     // Atomics exist to be written, and WGSL allows them nowhere else.
     let is_written = record.nesting.has_atomic && space == Space::Storage;
     let usual_access = if is_written { Access::ReadWrite } else { Access::Read };
-    let usual_rule = if space == Space::Uniform { Rule::Std140 } else { Rule::Std430 };
+    let usual_rule = match space {
+        Space::Uniform => Rule::Std140,
+        Space::Storage | Space::Push => Rule::Std430,
+        Space::Loose => Rule::Scalar,
+    };
     Ok(Buffer {
         space,
         rule: record.rule.unwrap_or(usual_rule),
@@ -64,11 +71,28 @@ pub(super) fn buffer(
     })
 }
 
+fn check_loose(record: &syntax::Record, binding: &Binding) -> Resolved<()> {
+    let rule = record
+        .rule
+        .as_ref()
+        .filter(|rule| rule.value != Rule::Scalar)
+        .map(|rule| ("layout", &rule.span));
+    let instance = binding.instance.as_ref().map(|instance| ("instance", &instance.span));
+    let row_major =
+        record.fields.iter().find_map(|field| Some(("row_major", field.row_major.as_ref()?)));
+    match rule.or(instance).or(row_major) {
+        Some((key, span)) => {
+            fault(format!("loose uniforms have no `{key}`"), span, "remove the key")
+        }
+        None => Ok(()),
+    }
+}
+
 fn slot(expr: Option<&Expr>, key: &str, space: Space, scope: Scope<'_>) -> Resolved<u32> {
     let Some(expr) = expr else { return Ok(0) };
     let number = scope.integer(expr, key, 0..=u16::MAX.into())?.value;
-    if space == Space::Push && number != 0 {
-        return fault(format!("push constants have no {key}"), &expr.span, "remove the key");
+    if matches!(space, Space::Push | Space::Loose) && number != 0 {
+        return fault(format!("a `{space}` buffer has no {key}"), &expr.span, "remove the key");
     }
     Ok(number as u32)
 }

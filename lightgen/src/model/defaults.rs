@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::constant::Evaluator;
+use super::expr::Checker;
 use super::scope::{Resolved, Scope, fault};
-use super::{Element, Enum, Initial, Record, Role, Shape, Type, Value};
+use super::{Element, Enum, Field, Initial, Role, Shape, Type, Value};
 use crate::diagnostic::Diagnostic;
 use crate::keyword::Scalar;
 use crate::source::{Name, Spanned};
@@ -15,7 +15,9 @@ pub(super) fn initial(init: &Init, ty: &Type, scope: Scope<'_>) -> Resolved<Init
         (&Type::Numeric(scalar, shape), _) => number_or_constant(init, scalar, shape, scope),
         (&Type::Atomic(scalar), _) => number_or_constant(init, scalar, Shape::Scalar, scope),
         (Type::Enum(item), _) => Ok(Initial::Code(Rc::clone(item), code(init, item, scope)?)),
-        (Type::Struct(record), Init::Table(table)) => overrides(&table.value, record, scope),
+        (Type::Struct(record), Init::Table(table)) => {
+            overrides(&table.value, record.name(), &record.fields, scope)
+        }
         (Type::Struct(record), _) => {
             let help =
                 "write the fields that differ from the struct's defaults: `{ name = value }`";
@@ -59,7 +61,7 @@ pub(super) fn numeric(
     let (element, ty) = (Element::Concrete(scalar), Type::Numeric(scalar, shape));
     let (list, count, part, noun) = match (init, shape) {
         (Init::Expr(expr), _) => {
-            let stored = Evaluator::new(scope).value(expr)?.store(element, shape);
+            let stored = Checker::new(scope).value(expr)?.store(element, shape);
             return Ok(stored.map_err(|cause| Diagnostic::error(cause).at(&expr.span))?);
         }
         (Init::List(list), Shape::Vector(lanes)) => (list, lanes, Shape::Scalar, "components"),
@@ -96,7 +98,7 @@ fn code(init: &Init, item: &Enum, scope: Scope<'_>) -> Resolved<u32> {
     };
     let code = match init {
         Init::Expr(expr) => {
-            let number = Evaluator::with_members(scope, item).value(expr)?.as_integer();
+            let number = Checker::with_members(scope, item).value(expr)?.as_integer();
             number.and_then(|number| u32::try_from(number).ok()).filter(is_valid)
         }
         Init::List(list) if item.is_flags => {
@@ -112,18 +114,21 @@ fn code(init: &Init, item: &Enum, scope: Scope<'_>) -> Resolved<u32> {
     })
 }
 
-fn overrides(entries: &[(Name, Init)], record: &Record, scope: Scope<'_>) -> Resolved<Initial> {
-    let settable = || record.fields.iter().filter(|field| field.role == Role::Value);
+/// Values for some `fields` of the struct or the kind called `owner`.
+pub(super) fn overrides<'a>(
+    entries: impl IntoIterator<Item = &'a (Name, Init)>,
+    owner: &Name,
+    fields: &[Rc<Field>],
+    scope: Scope<'_>,
+) -> Resolved<Initial> {
+    let settable = || fields.iter().filter(|field| field.role == Role::Value);
     let entry = |(name, init): &(Name, Init)| {
         let field = settable().find(|field| field.name.value == name.value).ok_or_else(|| {
-            Diagnostic::error(format!(
-                "`{}` has no field `{name}` that takes a default",
-                record.name()
-            ))
-            .at(&name.span)
-            .suggest(&name.value, settable().map(|field| field.name.value.as_str()))
+            Diagnostic::error(format!("`{owner}` has no field `{name}` that takes a value"))
+                .at(&name.span)
+                .suggest(&name.value, settable().map(|field| field.name.value.as_str()))
         })?;
         Ok((name.value.clone(), initial(init, &field.ty, scope)?))
     };
-    Ok(Initial::Fields(entries.iter().map(entry).collect::<Resolved<_>>()?))
+    Ok(Initial::Fields(entries.into_iter().map(entry).collect::<Resolved<_>>()?))
 }

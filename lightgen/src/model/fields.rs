@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::scope::{Resolved, Scope, fault, report, report_all};
-use super::{Field, Header, Nesting, Record, Role, Shape, Type, defaults};
+use super::{Field, Header, Nesting, Record, Role, Shape, Type, defaults, storage};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::{Format, Overflow, Scalar, Space};
 use crate::limits;
 use crate::source::{Name, Spanned};
-use crate::syntax;
+use crate::syntax::{self, TypeExpr};
 
 /// `space` is `None` for a struct.
 pub(super) fn record(
@@ -23,8 +23,61 @@ pub(super) fn record(
     let size_pin = report(scope.bytes(record.size.as_ref(), "`size`"), diagnostics).flatten();
     let fields = record.fields.iter().map(|field| Ok(Rc::new(siblings.field(field, scope)?)));
     let fields = report_all(fields, diagnostics)?;
+    check_distinct(fields.iter().flat_map(|field| &field.hoisted), &fields, diagnostics)?;
     let nesting = nesting(&header.name, &fields)?;
-    Ok(Record { header, fields, rule: record.rule, size_pin, nesting })
+    Ok(Record {
+        header,
+        fields,
+        rule: record.rule.as_ref().map(|rule| rule.value),
+        size_pin,
+        nesting,
+    })
+}
+
+/// The fields of a light, or those that a kind adds to the `common` ones.
+pub(super) fn of_light(
+    written: &[syntax::Field],
+    common: &[Rc<Field>],
+    scope: Scope<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Resolved<Vec<Rc<Field>>> {
+    let siblings = Siblings::new(written, None, diagnostics);
+    let fields = written.iter().map(|written| {
+        let field = siblings.field(written, scope)?;
+        let is_placed = field.offset.is_some() || field.align.is_some() || field.size.is_some();
+        if field.role != Role::Value || is_placed || field.float_bits || field.dense {
+            let help = "a light exists only on the host; its fields take `name`, `type`, `default` and `doc`";
+            return fault(format!("`{}` says how it is stored", field.name), &field.name.span, help);
+        }
+        if ["kind", "slots"].contains(&field.name.value.as_str()) {
+            let help = "JSON and `when_empty` use that key; choose another name";
+            return fault(format!("a light cannot have a field named `{}`", field.name), &field.name.span, help);
+        }
+        Ok(Rc::new(field))
+    });
+    let fields = report_all(fields, diagnostics)?;
+    check_distinct(fields.iter(), common, diagnostics)?;
+    Ok(fields)
+}
+
+fn same_name(name: &Name, other: &Name) -> Diagnostic {
+    let error = Diagnostic::error(format!("two fields are named `{name}`"));
+    error.at(&name.span).label(&other.span, "the other one").help("rename one")
+}
+
+/// Checks that the `added` fields have names of their own.
+fn check_distinct<'a>(
+    added: impl Iterator<Item = &'a Rc<Field>>,
+    fields: &'a [Rc<Field>],
+    diagnostics: &mut Diagnostics,
+) -> Resolved<()> {
+    let kept = fields.iter().filter(|field| field.hoisted.is_empty());
+    let mut names: BTreeMap<&str, &Name> =
+        kept.map(|field| (field.name.value.as_str(), &field.name)).collect();
+    let clashes = added.filter_map(|field| {
+        Some(same_name(&field.name, names.insert(&field.name.value, &field.name)?))
+    });
+    report_all(clashes.map(|error| Resolved::<()>::Err(error.into())), diagnostics).map(drop)
 }
 
 fn nesting(name: &Name, fields: &[Rc<Field>]) -> Resolved<Nesting> {
@@ -41,6 +94,10 @@ fn nesting(name: &Name, fields: &[Rc<Field>]) -> Resolved<Nesting> {
     if total.depth > limits::TYPE_DEPTH {
         let message = format!("`{name}` nests more than {} structs and arrays", limits::TYPE_DEPTH);
         return fault(message, &name.span, "flatten some of them");
+    }
+    if fields.len() > limits::OWN_FIELD_COUNT {
+        let message = format!("`{name}` has over {} fields", limits::OWN_FIELD_COUNT);
+        return fault(message, &name.span, "use arrays for fields that repeat");
     }
     if total.field_count > limits::FIELD_COUNT {
         let message =
@@ -62,6 +119,15 @@ fn is_array(field: &syntax::Field) -> bool {
     field.ty.name.value == "array"
 }
 
+/// The `T` of an `option<T>`.
+fn optional_type(field: &syntax::Field) -> Option<&TypeExpr> {
+    field
+        .ty
+        .element
+        .as_deref()
+        .filter(|_| field.ty.name.value == "option" && field.ty.length.is_none())
+}
+
 impl<'a> Siblings<'a> {
     fn new(
         fields: &'a [syntax::Field],
@@ -71,12 +137,7 @@ impl<'a> Siblings<'a> {
         let mut by_name = BTreeMap::new();
         for field in fields {
             if let Some(first) = by_name.insert(field.name.value.as_str(), field) {
-                diagnostics.push(
-                    Diagnostic::error(format!("two fields are named `{}`", field.name))
-                        .at(&field.name.span)
-                        .label(&first.name.span, "the other one")
-                        .help("rename one"),
-                );
+                diagnostics.push(same_name(&field.name, &first.name));
             }
         }
         let counted =
@@ -85,13 +146,15 @@ impl<'a> Siblings<'a> {
     }
 
     fn field(&self, field: &syntax::Field, scope: Scope<'_>) -> Resolved<Field> {
-        let ty = scope.ty(&field.ty)?;
+        let ty = scope.ty(optional_type(field).unwrap_or(&field.ty))?;
         self.check_runtime_array(field, &ty)?;
         self.check_row_major(field, &ty)?;
         let role = self.role(field, &ty)?;
         let default = match (&field.default, &role) {
             (None, _) => None,
-            (Some(init), Role::Value) => Some(defaults::initial(init, &ty, scope)?),
+            (Some(init), Role::Value | Role::Optional) => {
+                Some(defaults::initial(init, &ty, scope)?)
+            }
             (Some(init), Role::List(_)) => {
                 let help = "a list starts empty; put defaults on the fields of its entries";
                 return fault("a list cannot have a default", init.span(), help);
@@ -106,10 +169,8 @@ impl<'a> Siblings<'a> {
             let message = format!("`align` must be a power of two, but this is {}", align.value);
             return fault(message, &align.span, "use 4, 8, 16 and so on, or set `offset`");
         }
-        Ok(Field {
-            name: field.name.clone(),
+        let mut resolved = Field {
             doc: field.doc.clone(),
-            ty_span: field.ty.span.clone(),
             role,
             default,
             offset: scope.bytes(field.offset.as_ref(), "`offset`")?,
@@ -117,16 +178,26 @@ impl<'a> Siblings<'a> {
             size: scope.bytes(field.size.as_ref(), "`size`")?,
             row_major: field.row_major.is_some(),
             float_bits: float_bits(field.format.as_ref(), &ty)?,
-            ty,
-        })
+            dense: storage::check_dense(field, &ty)?,
+            ..Field::plain(&field.name, ty, &field.ty.span)
+        };
+        resolved.hoisted = storage::hoist(field, &resolved, self.space)?;
+        resolved.feed = storage::feed(&resolved, self.space, scope)?;
+        let when_empty =
+            field.when_empty.as_ref().map(|init| storage::when_empty(init, &resolved, scope));
+        resolved.when_empty = when_empty.transpose()?;
+        Ok(resolved)
     }
 
     fn check_runtime_array(&self, field: &syntax::Field, ty: &Type) -> Resolved<()> {
         let is_last = self.fields.last().is_some_and(|last| std::ptr::eq(last, field));
         let (rule, way_out) = match self.space {
             _ if !ty.is_runtime_array() => return Ok(()),
+            _ if optional_type(field).is_some() => {
+                ("cannot be optional", "make it a list with a count")
+            }
             None => ("cannot be in a struct", "move it to the end of a storage buffer"),
-            Some(Space::Uniform | Space::Push) => {
+            Some(Space::Uniform | Space::Push | Space::Loose) => {
                 ("needs a storage buffer", "use `space = \"storage\"`")
             }
             _ if !is_last => ("must be the last field", "move it to the end"),
@@ -158,6 +229,9 @@ impl<'a> Siblings<'a> {
         if let Some(list) = &field.count_of {
             return self.count(field, ty, list);
         }
+        if optional_type(field).is_some() {
+            return Ok(Role::Optional);
+        }
         let is_counted = is_array(field) && self.counted.contains(&field.name.value.as_str());
         Ok(match &field.overflow {
             Some(overflow) => Role::List(overflow.value),
@@ -167,24 +241,39 @@ impl<'a> Siblings<'a> {
     }
 
     fn count(&self, field: &syntax::Field, ty: &Type, list: &Name) -> Resolved<Role> {
-        if !matches!(ty, Type::Numeric(scalar, Shape::Scalar) if ![Scalar::Bool, Scalar::F16].contains(scalar))
+        let is_countable =
+            |field: &syntax::Field| is_array(field) || optional_type(field).is_some();
+        let sibling = self.by_name.get(list.value.as_str());
+        let Some(counted) = sibling.filter(|sibling| is_countable(sibling)) else {
+            let problem = match sibling {
+                Some(_) => {
+                    format!("`{list}` is neither an array nor an option, so it has no count")
+                }
+                None => format!("there is no field `{list}` to count"),
+            };
+            let choices = self
+                .fields
+                .iter()
+                .filter(|field| is_countable(field))
+                .map(|field| field.name.value.as_str());
+            return Err(Diagnostic::error(problem)
+                .at(&list.span)
+                .suggest(&list.value, choices)
+                .into());
+        };
+        let can_count =
+            |scalar| scalar != Scalar::F16 && (scalar != Scalar::Bool || !is_array(counted));
+        if optional_type(field).is_some()
+            || !matches!(*ty, Type::Numeric(scalar, Shape::Scalar) if can_count(scalar))
         {
+            let help = "use `u32`, `i32` or `f32`; an option's may also be `bool`";
             return fault(
-                format!("a count cannot be `{ty}`"),
+                format!("this count cannot be `{}`", field.ty.span.text()),
                 &field.ty.span,
-                "use `u32`, `i32` or `f32`",
+                help,
             );
         }
-        let problem = match self.by_name.get(list.value.as_str()) {
-            Some(sibling) if is_array(sibling) => {
-                return Ok(Role::Count { list: list.value.clone() });
-            }
-            Some(_) => format!("`{list}` is not an array, so it has no count"),
-            None => format!("there is no field `{list}` to count"),
-        };
-        let arrays = self.fields.iter().filter(|field| is_array(field));
-        let choices = arrays.map(|field| field.name.value.as_str());
-        Err(Diagnostic::error(problem).at(&list.span).suggest(&list.value, choices).into())
+        Ok(Role::Count { list: list.value.clone() })
     }
 }
 

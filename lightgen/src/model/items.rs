@@ -1,6 +1,6 @@
 //! Constants, enums and flags.
 
-use super::constant::Evaluator;
+use super::expr::Checker;
 use super::scope::{Resolved, Scope, fault, report_all};
 use super::{Constant, Element, Enum, Header, Member, Shape, Type, Value, defaults};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -24,7 +24,7 @@ pub(super) fn constant(
                 return fault(format!("a constant cannot have type `{other}`"), &ty.span, help);
             }
         },
-        (None, Init::Expr(expr)) => Evaluator::new(scope).value(expr)?,
+        (None, Init::Expr(expr)) => Checker::new(scope).value(expr)?,
         (None, _) => {
             let help = format!("write `{} = {{ type = \"vec3f\", value = [...] }}`", header.name);
             return fault("a constant with several numbers needs a type", init.span(), help);
@@ -36,7 +36,7 @@ pub(super) fn constant(
     };
     if let Some(expr) = new_value {
         // A define changes the value and never the type, so generated signatures stay the same.
-        value = Evaluator::new(scope).value(expr)?.store(value.element, value.shape).map_err(
+        value = Checker::new(scope).value(expr)?.store(value.element, value.shape).map_err(
             |cause| {
                 Diagnostic::error(cause).at(&expr.span).label(&header.name.span, "the constant")
             },

@@ -1,19 +1,31 @@
 //! What a schema means: names resolved, constants folded and types checked. No offset is known yet.
 
 mod buffers;
-mod constant;
 mod defaults;
+mod expr;
 mod fields;
+mod initial;
 mod items;
+mod lights;
 mod order;
+mod packing;
 mod resolve;
 mod scope;
+mod storage;
 mod types;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-pub(crate) use constant::{Element, Lane, Value};
+use expr::lanes_named;
+pub(crate) use expr::{
+    BinaryOp, Builtin, Element, Input, Lane, Node, Op, Step, Typed, UnaryOp, Value,
+};
+pub(crate) use initial::{Authored, Initial};
+pub(crate) use lights::{Kind, Light};
+#[cfg(feature = "cli")]
+pub(crate) use packing::Place;
+pub(crate) use packing::{Packing, Recipe, Slot, Source, StoredKind};
 pub(crate) use resolve::{Defines, resolve};
 pub(crate) use types::{Length, Shape, Type, numeric_type};
 
@@ -30,6 +42,18 @@ pub(crate) struct Schema {
     pub enums: Vec<Rc<Enum>>,
     pub structs: Vec<Rc<Record>>,
     pub buffers: Vec<Rc<Buffer>>,
+    pub lights: Vec<Rc<Light>>,
+    pub packings: Vec<Rc<Packing>>,
+}
+
+impl Schema {
+    #[cfg(feature = "cli")]
+    pub fn packing_of(&self, record: &Record) -> Option<&Packing> {
+        self.packings
+            .iter()
+            .map(Rc::as_ref)
+            .find(|packing| std::ptr::eq(packing.record.as_ref(), record))
+    }
 }
 
 /// What every item has.
@@ -77,6 +101,10 @@ impl Record {
     pub fn name(&self) -> &Name {
         &self.header.name
     }
+
+    pub fn members(&self) -> impl Iterator<Item = &Rc<Field>> {
+        self.fields.iter().flat_map(Field::members)
+    }
 }
 
 /// Facts about everything inside a record, kept so that no one has to walk it again.
@@ -122,9 +150,40 @@ pub(crate) struct Field {
     pub size: Option<Spanned<u64>>,
     pub row_major: bool,
     pub float_bits: bool,
+    pub dense: bool,
+    /// The members that stand in its place, if it is flattened: one for each field of its struct.
+    pub hoisted: Vec<Rc<Field>>,
+    /// The packing through which this list or option of a buffer is filled.
+    pub feed: Option<Rc<Packing>>,
+    pub when_empty: Option<Authored>,
 }
 
 impl Field {
+    fn plain(name: &Name, ty: Type, ty_span: &Span) -> Self {
+        Self {
+            name: name.clone(),
+            doc: String::new(),
+            ty,
+            ty_span: ty_span.clone(),
+            role: Role::Value,
+            default: None,
+            offset: None,
+            align: None,
+            size: None,
+            row_major: false,
+            float_bits: false,
+            dense: false,
+            hoisted: Vec::new(),
+            feed: None,
+            when_empty: None,
+        }
+    }
+
+    /// What it is in memory and in shaders: itself, or the members that it is flattened to.
+    pub fn members(self: &Rc<Self>) -> &[Rc<Self>] {
+        if self.hoisted.is_empty() { std::slice::from_ref(self) } else { &self.hoisted }
+    }
+
     pub fn counts(&self, list: &Self) -> bool {
         matches!(&self.role, Role::Count { list: name } if *name == list.name.value)
     }
@@ -137,21 +196,8 @@ pub(crate) enum Role {
     Value,
     /// An array that takes any number of entries, up to its capacity.
     List(Overflow),
-    /// The packer writes the length of a sibling list.
+    /// `option<T>`. The field's type is `T`, and its default is what it holds when absent.
+    Optional,
+    /// The packer writes the length of a sibling list, or the presence of an option.
     Count { list: String },
-}
-
-/// A default value, checked against its field's type.
-pub(crate) enum Initial {
-    Numeric(Value),
-    /// A constant of exactly the field's type.
-    Constant(Rc<Constant>),
-    /// A valid code of the field's enum or flags.
-    Code(Rc<Enum>, u32),
-    /// One value for each entry of an array.
-    Each(Vec<Initial>),
-    /// One value for all entries of an array.
-    Repeat(Box<Initial>),
-    /// The fields of a struct that differ from its own defaults.
-    Fields(BTreeMap<String, Initial>),
 }

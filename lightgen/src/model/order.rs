@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Span;
-use crate::syntax::{Expr, ExprKind, Init, Item, ItemKind, Record, TypeExpr};
+use crate::syntax::{Expr, ExprKind, Field, Init, Item, ItemKind, Record, TypeExpr};
 
 /// The names in a declaration, whether or not they exist.
 #[derive(Default)]
@@ -28,16 +28,44 @@ impl<'a> Mentions<'a> {
                     [&binding.group, &binding.binding, &binding.max_size].into_iter().flatten(),
                 );
             }
+            ItemKind::Light(light) => {
+                for part in
+                    [&light.common].into_iter().chain(light.kinds.iter().map(|(_, part)| part))
+                {
+                    mentions.fields(&part.fields);
+                    mentions.exprs(part.conditions.iter().map(|(_, condition)| condition));
+                }
+            }
+            ItemKind::Packing(packing) => {
+                mentions.types.extend(
+                    [&item.name, &packing.from].map(|name| (name.value.as_str(), &name.span)),
+                );
+                mentions.exprs(packing.kinds.iter().filter_map(|kind| kind.code.as_ref()));
+                mentions.exprs(packing.tag.iter().filter_map(|tag| tag.at.as_ref()));
+                for values in [&packing.common]
+                    .into_iter()
+                    .chain(packing.kinds.iter().map(|kind| &kind.values))
+                {
+                    mentions.exprs(values.lets.iter().map(|(_, value)| value));
+                    mentions.exprs(
+                        values.slots.iter().flat_map(|slot| slot.at.iter().chain([&slot.value])),
+                    );
+                }
+            }
         }
         mentions
     }
 
     fn record(&mut self, record: &'a Record) {
         self.exprs(&record.size);
-        for field in &record.fields {
+        self.fields(&record.fields);
+    }
+
+    fn fields(&mut self, fields: &'a [Field]) {
+        for field in fields {
             self.ty(&field.ty);
             self.exprs([&field.offset, &field.align, &field.size].into_iter().flatten());
-            field.default.iter().for_each(|default| self.init(default));
+            field.default.iter().chain(&field.when_empty).for_each(|value| self.init(value));
         }
     }
 

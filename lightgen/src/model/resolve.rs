@@ -6,10 +6,10 @@ use std::rc::Rc;
 use super::order::{Mentions, Needs, dependency_order};
 use super::scope::{Declaration, Definition, Resolved, Scope, report};
 use super::types::numeric_type;
-use super::{Header, Schema, buffers, fields, items};
+use super::{Header, Schema, buffers, fields, items, lights, packing};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Target;
-use crate::syntax::{Documents, Expr, Item, ItemKind};
+use crate::syntax::{Documents, Expr, Item, ItemKind, packing_key};
 
 /// New values for constants, by name.
 pub(crate) type Defines = BTreeMap<String, Expr>;
@@ -51,6 +51,7 @@ pub(crate) fn resolve(
     }
     schema.constants.sort_by(|a, b| a.header.name.value.cmp(&b.header.name.value));
     schema.enums.sort_by(|a, b| a.header.name.value.cmp(&b.header.name.value));
+    schema.lights.sort_by(|a, b| a.header.name.value.cmp(&b.header.name.value));
     schema
 }
 
@@ -59,7 +60,7 @@ fn declare<'a>(files: &'a Documents, diagnostics: &mut Diagnostics) -> Declarati
     let mut declarations = Declarations::new();
     for (file, entry) in files.iter().enumerate() {
         for item in &entry.document.items {
-            let name = item.name.value.as_str();
+            let name = item.key.as_str();
             let is_type = !matches!(item.kind, ItemKind::Constant { .. } | ItemKind::Buffer(..));
             if let Some(first) = declarations.get(name) {
                 diagnostics.push(
@@ -89,9 +90,18 @@ fn needs<'a>(declarations: &Declarations<'a>, defines: &'a Defines) -> Needs<'a>
         mentions.types.retain(|name, _| !matches!(kind(name), None | Some(ItemKind::Buffer(..))));
         // A value may be a bare enum member that is spelt like some struct.
         mentions.values.retain(|name, _| {
-            !matches!(kind(name), None | Some(ItemKind::Struct(_) | ItemKind::Buffer(..)))
+            matches!(
+                kind(name),
+                Some(ItemKind::Constant { .. } | ItemKind::Enum(_) | ItemKind::Flags(_))
+            )
         });
-        mentions.values.into_iter().chain(mentions.types).collect()
+        // A buffer's lists are filled through their structs' packings.
+        let types = mentions.types.iter().filter(|_| matches!(item.kind, ItemKind::Buffer(..)));
+        let packings = types.filter_map(|(name, span)| {
+            Some((*declarations.get_key_value(packing_key(name).as_str())?.0, *span))
+        });
+        let packings: Vec<_> = packings.collect();
+        mentions.values.into_iter().chain(mentions.types).chain(packings).collect()
     };
     declarations.iter().map(|(&name, entry)| (name, needs_of(name, entry.item))).collect()
 }
@@ -124,6 +134,14 @@ fn define(
             let record = fields::record(header, record, None, scope, diagnostics)?;
             Definition::Struct(add(&mut schema.structs, record))
         }
+        ItemKind::Light(light) => Definition::Light(add(
+            &mut schema.lights,
+            lights::light(header, light, scope, diagnostics)?,
+        )),
+        ItemKind::Packing(written) => Definition::Packing(add(
+            &mut schema.packings,
+            packing::packing(header, written, scope, diagnostics)?,
+        )),
         ItemKind::Buffer(record, binding) => {
             add(&mut schema.buffers, buffers::buffer(header, record, binding, scope, diagnostics)?);
             return Ok(None);

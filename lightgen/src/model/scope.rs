@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use super::constant::Evaluator;
+use super::expr::Checker;
 use super::types::numeric_type;
-use super::{Constant, Enum, Length, Record, Shape, Type};
+use super::{Constant, Enum, Length, Light, Packing, Record, Shape, Type};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Scalar;
 use crate::limits;
 use crate::source::{Span, Spanned};
-use crate::syntax::{Expr, ExprKind, Item, ItemKind, TypeExpr};
+use crate::syntax::{Expr, ExprKind, Item, ItemKind, TypeExpr, packing_key};
 
 /// Why something could not be resolved.
 pub(super) enum Fault {
@@ -59,6 +59,8 @@ pub(super) enum Definition {
     Constant(Rc<Constant>),
     Enum(Rc<Enum>),
     Struct(Rc<Record>),
+    Light(Rc<Light>),
+    Packing(Rc<Packing>),
 }
 
 pub(super) struct Declaration<'a> {
@@ -75,7 +77,7 @@ pub(super) struct Scope<'a> {
 }
 
 const COMMON_TYPES: &str = "f32 i32 u32 bool f16 f64 i64 u64 vec2f vec3f vec4f vec2i vec3i vec4i \
-    vec2u vec3u vec4u mat2x2f mat3x3f mat4x4f float int uint vec2 vec3 vec4 mat3 mat4 array atomic";
+    vec2u vec3u vec4u mat2x2f mat3x3f mat4x4f float int uint vec2 vec3 vec4 mat3 mat4 array atomic option";
 
 impl<'a> Scope<'a> {
     /// What `name` stands for, if it is declared at all.
@@ -93,6 +95,17 @@ impl<'a> Scope<'a> {
         declaration.definition.as_ref().map(Some).ok_or(Fault::Reported)
     }
 
+    pub fn packing_of(&self, record: &Record) -> Resolved<Option<Rc<Packing>>> {
+        let declaration = self.declarations.get(packing_key(&record.name().value).as_str());
+        match declaration.filter(|declaration| self.visible_files.contains(&declaration.file)) {
+            None => Ok(None),
+            Some(Declaration { definition: Some(Definition::Packing(packing)), .. }) => {
+                Ok(Some(Rc::clone(packing)))
+            }
+            Some(_) => Err(Fault::Reported),
+        }
+    }
+
     pub fn names(&self, wanted: fn(&ItemKind) -> bool) -> impl Iterator<Item = &'a str> {
         let declarations = self.declarations.iter();
         declarations.filter(move |(_, entry)| wanted(&entry.item.kind)).map(|(name, _)| *name)
@@ -105,7 +118,7 @@ impl<'a> Scope<'a> {
         what: &str,
         range: RangeInclusive<u64>,
     ) -> Resolved<Spanned<u64>> {
-        let value = Evaluator::new(*self).value(expr)?;
+        let value = Checker::new(*self).value(expr)?;
         let Some(integer) = value.as_integer() else {
             let message = format!("{what} must be an integer, but this is {}", value.describe());
             return fault(message, &expr.span, "write a whole number, or convert with `u32(...)`");
@@ -139,6 +152,11 @@ impl<'a> Scope<'a> {
         let (name, span) = (ty.name.value.as_str(), &ty.span);
         match (name, ty.element.as_deref(), &ty.length) {
             ("array", Some(element), length) => self.array(element, length.as_ref()),
+            ("option", ..) => fault(
+                "`option` must be a field's whole type, around one other",
+                span,
+                "write `option<T>`, with no array outside it",
+            ),
             ("array", None, _) => {
                 fault("`array` needs an element type", span, "write `array<T, N>` or `array<T>`")
             }
@@ -179,6 +197,10 @@ impl<'a> Scope<'a> {
         match self.find(name, span)? {
             Some(Definition::Enum(item)) => Ok(Type::Enum(Rc::clone(item))),
             Some(Definition::Struct(item)) => Ok(Type::Struct(Rc::clone(item))),
+            Some(Definition::Light(_) | Definition::Packing(_)) => {
+                let help = format!("use a struct that has a packing with `from = \"{name}\"`");
+                fault(format!("`{name}` is a light, which exists only on the host"), span, help)
+            }
             Some(Definition::Constant(_)) => {
                 Err(Diagnostic::error(format!("`{name}` is a constant, not a type"))
                     .at(span)

@@ -22,6 +22,20 @@ impl Shape {
         }
     }
 
+    /// A scalar or a vector.
+    pub fn of_lanes(count: usize) -> Self {
+        if count == 1 { Self::Scalar } else { Self::Vector(count as u8) }
+    }
+
+    /// What indexing gives: a vector's lane, or a matrix's column.
+    pub fn part(self) -> Option<Self> {
+        match self {
+            Self::Scalar => None,
+            Self::Vector(_) => Some(Self::Scalar),
+            Self::Matrix { rows, .. } => Some(Self::Vector(rows)),
+        }
+    }
+
     /// The WGSL name of this shape made of `scalar`.
     pub fn spell(self, scalar: &str) -> String {
         let base = match self {
@@ -95,11 +109,27 @@ impl Type {
         }
     }
 
-    pub fn array_depth(&self) -> usize {
-        match self {
-            Self::Array(element, _) => 1 + element.array_depth(),
-            _ => 0,
+    /// The length of each level of array, outermost first; 0 for a runtime array.
+    pub fn lengths(&self) -> impl Iterator<Item = u64> {
+        let mut ty = self;
+        std::iter::from_fn(move || {
+            let Self::Array(element, length) = ty else { return None };
+            ty = element;
+            Some(length.as_ref().map_or(0, |length| length.value))
+        })
+    }
+
+    /// The numbers that make up a type which is neither a struct nor an array.
+    pub fn lanes(&self) -> (Scalar, Shape) {
+        match *self {
+            Self::Numeric(scalar, shape) => (scalar, shape),
+            Self::Atomic(scalar) => (scalar, Shape::Scalar),
+            _ => (Scalar::U32, Shape::Scalar),
         }
+    }
+
+    pub fn array_depth(&self) -> usize {
+        self.lengths().count()
     }
 
     pub fn is_runtime_array(&self) -> bool {

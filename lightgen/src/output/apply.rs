@@ -14,10 +14,11 @@ pub(crate) fn apply(changes: &[Change<'_>]) -> Result<(), Diagnostic> {
     let mut staged = Vec::new();
     for Change { path, new, .. } in changes {
         if let Some(bytes) = new {
-            staged.push((
-                path,
-                stage(path, bytes).map_err(|cause| Diagnostic::io("write", path, &cause))?,
-            ));
+            // A link stays a link, and the file that it points to is replaced.
+            let real = fs::canonicalize(path).unwrap_or_else(|_| path.clone());
+            let temporary =
+                stage(&real, bytes).map_err(|cause| Diagnostic::io("write", path, &cause))?;
+            staged.push((real, temporary));
         }
     }
     // Removal comes first: where case does not matter, an old name may be a new one too.
@@ -31,7 +32,7 @@ pub(crate) fn apply(changes: &[Change<'_>]) -> Result<(), Diagnostic> {
         }
     }
     for (path, temporary) in staged {
-        temporary.persist(path).map_err(|cause| Diagnostic::io("write", path, &cause.error))?;
+        temporary.persist(&path).map_err(|cause| Diagnostic::io("write", &path, &cause.error))?;
     }
     Ok(())
 }

@@ -30,6 +30,8 @@ struct Field<'a> {
     size: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     stride: Option<u64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    dense: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     fields: Option<Vec<Field<'a>>>,
 }
@@ -55,6 +57,7 @@ fn fields(layout: &RecordLayout) -> Vec<Field<'_>> {
         offset: placed.offset,
         size: placed.size,
         stride: placed.ty.stride(),
+        dense: placed.field.dense,
         fields: placed.ty.record().map(|inner| fields(inner)),
     });
     fields.collect()

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use super::grid::grid;
+use super::lanes;
 use crate::keyword::Space;
 use crate::layout::reorder::smaller_order;
 use crate::layout::{
@@ -21,7 +23,9 @@ pub(crate) fn table(items: &Selection<'_>) -> String {
             layout.arithmetic.name(),
             layout.size
         );
-        section(&title, layout, None)
+        let map =
+            items.packing_of(layout).map(|packing| format!("\n{}", lanes::map(packing, layout)));
+        section(&title, layout, None) + &map.unwrap_or_default()
     });
     let sections: Vec<String> = buffers.chain(structs).collect();
     if sections.is_empty() {
@@ -35,6 +39,7 @@ fn buffer_title(layout: &BufferLayout) -> String {
     let (buffer, record) = (&layout.buffer, &layout.record);
     let place = match buffer.space {
         Space::Push => format!("push range {:?}", layout.push_range()),
+        Space::Loose => "loose uniforms".into(),
         space => format!("{space} at group {}, binding {}", buffer.group, buffer.binding),
     };
     let size = match record.runtime_array().and_then(|array| array.ty.stride()) {
@@ -56,17 +61,8 @@ fn section(title: &str, layout: &RecordLayout, space: Option<Space>) -> String {
             String::new(),
         ],
     });
-    let rows: Vec<[String; 5]> = [header].into_iter().chain(rows).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
-    let [offset_width, size_width, name_width, type_width] = [0, 1, 2, 3].map(width);
-
-    let mut text = format!("{title}\n");
-    for [offset, size, name, ty, notes] in &rows {
-        let line = format!(
-            "  {offset:>offset_width$}  {size:>size_width$}  {name:name_width$}  {ty:type_width$}  {notes}"
-        );
-        _ = writeln!(text, "{}", line.trim_end());
-    }
+    let rows: Vec<Vec<String>> = [header].into_iter().chain(rows).map(Vec::from).collect();
+    let mut text = format!("{title}\n{}", grid(&rows, 2));
     if let Some(smaller) = smaller_order(layout, space) {
         let names: Vec<&str> =
             smaller.fields.iter().map(|placed| placed.field.name.value.as_str()).collect();
@@ -87,6 +83,8 @@ fn field_row(placed: &FieldLayout) -> [String; 5] {
         if field.ty.is_runtime_array() { "rest".into() } else { placed.ty.size().to_string() };
     let mut notes = strides(&placed.ty);
     notes.extend(field.float_bits.then(|| "float_bits".into()));
+    notes.extend(field.dense.then(|| "dense".into()));
+    notes.extend((field.role == Role::Optional).then(|| "optional".into()));
     if let Role::Count { list } = &field.role {
         notes.push(format!("count of {list}"));
     }

@@ -5,7 +5,7 @@ use toml::de::{DeTable, DeValue};
 use super::expression::{ExprKind, Literal, parse_type};
 use super::lexer::is_identifier;
 use super::table::{Node, Table, identifier};
-use super::{Binding, Document, Item, ItemKind, Member, Record, Twins, field};
+use super::{Binding, Document, Item, ItemKind, Member, Record, Twins, field, light, packing_key};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Target;
 use crate::source::{Name, Span, Spanned};
@@ -14,12 +14,14 @@ const FORMAT: i128 = 1;
 
 type ItemReader = fn(&Name, &Node<'_>, &mut Diagnostics) -> Option<(String, ItemKind)>;
 
-const SECTIONS: [(&str, ItemReader); 5] = [
+const SECTIONS: [(&str, ItemReader); 7] = [
     ("const", constant),
     ("enum", enumeration),
     ("flags", flags),
     ("struct", structure),
     ("buffer", buffer),
+    ("light", light::light),
+    ("packing", light::packing),
 ];
 
 pub(super) fn parse(file: &Span, diagnostics: &mut Diagnostics) -> Document {
@@ -61,7 +63,11 @@ fn read(root: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<Document> {
             if let Some(name) = table.diagnostics.ok(identifier(name))
                 && let Some((doc, kind)) = read_item(&name, &node, table.diagnostics)
             {
-                items.push(Item { name, doc, kind });
+                let key = match kind {
+                    ItemKind::Packing(_) => packing_key(&name.value),
+                    _ => name.value.clone(),
+                };
+                items.push(Item { key, name, doc, kind });
             }
         }
     }
@@ -107,7 +113,7 @@ fn derive_path(node: &Node<'_>) -> Result<Spanned<Vec<String>>, Diagnostic> {
     Ok(path.span.with(segments))
 }
 
-fn open<'a, 'd>(
+pub(super) fn open<'a, 'd>(
     noun: &str,
     name: &Name,
     node: &Node<'a>,
@@ -116,7 +122,9 @@ fn open<'a, 'd>(
 ) -> Option<Table<'a, 'd>> {
     if !node.value.is_table() {
         let error = node.expected(&format!("a table for {noun} `{name}`"));
-        diagnostics.push(error.help(format!("start each one with a header like `[{noun}.Name]`")));
+        diagnostics.push(error.help(format!(
+            "give it a header that ends in `.{name}]`, or write `{name} = {{ ... }}`"
+        )));
         return None;
     }
     Table::open(node, name.span.with(format!("{noun} `{name}`")), keys, diagnostics)
@@ -213,7 +221,7 @@ fn buffer(
 fn record(table: &mut Table<'_, '_>) -> Option<Record> {
     // Aliases name the item in hand-written shaders; they never change what is generated.
     table.optional("aliases", |node| node.list(Node::name));
-    let rule = table.optional("layout", Node::keyword).map(|rule| rule.value);
+    let rule = table.optional("layout", Node::keyword);
     let size = table.optional("size", Node::expr);
     let nodes = table.required("fields", "[\"color: vec3f\"]", field::nodes)?;
     let fields = nodes.iter().filter_map(|node| field::read(node, table.diagnostics)).collect();

@@ -3,7 +3,7 @@
 mod parser;
 
 pub(crate) use parser::parse_expr;
-pub(super) use parser::{parse_field, parse_type};
+pub(super) use parser::{parse_binding, parse_field, parse_type};
 
 use crate::keyword::Scalar;
 use crate::source::{Name, Span};
@@ -26,6 +26,10 @@ pub(crate) enum ExprKind {
 }
 
 impl Expr {
+    pub(super) fn name(name: &Name) -> Self {
+        Self { kind: ExprKind::Name(name.value.clone()), span: name.span.clone() }
+    }
+
     /// Calls `visit` on this expression and on every one inside it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);

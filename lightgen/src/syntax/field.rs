@@ -6,7 +6,7 @@ use super::table::{Node, Table};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Name;
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 14] = [
     "name",
     "type",
     "doc",
@@ -18,6 +18,9 @@ const KEYS: [&str; 11] = [
     "count_of",
     "overflow",
     "format",
+    "dense",
+    "flatten",
+    "when_empty",
 ];
 
 /// The entries of a `fields` array.
@@ -42,14 +45,16 @@ pub(super) fn read(node: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<Fie
     let mut table = Table::open(node, node.span.with("this field".into()), &KEYS, diagnostics)?;
     let name = table.required("name", "\"color\"", Node::name);
     let ty = table.required("type", "\"vec3f\"", |node| parse_type(&node.text()?));
-    let row_major = table.optional("row_major", Node::boolean);
     Some(Field {
         doc: table.doc(),
         default: table.optional("default", Node::init),
         offset: table.optional("offset", Node::expr),
         align: table.optional("align", Node::expr),
         size: table.optional("size", Node::expr),
-        row_major: row_major.filter(|flag| flag.value).map(|flag| flag.span),
+        row_major: table.flag("row_major"),
+        dense: table.flag("dense"),
+        flatten: table.flag("flatten"),
+        when_empty: table.optional("when_empty", Node::init),
         count_of: table.optional("count_of", Node::name),
         overflow: table.optional("overflow", Node::keyword),
         format: table.optional("format", Node::keyword),
@@ -71,5 +76,8 @@ fn plain(name: Name, ty: TypeExpr) -> Field {
         count_of: None,
         overflow: None,
         format: None,
+        dense: None,
+        flatten: None,
+        when_empty: None,
     }
 }

@@ -4,11 +4,13 @@ mod document;
 mod expression;
 mod field;
 mod lexer;
+mod light;
 mod load;
 mod table;
 
 pub(crate) use expression::{BinaryOp, Expr, ExprKind, Literal, TypeExpr, UnaryOp, parse_expr};
 pub(crate) use lexer::Text;
+pub(crate) use light::{Light, PackedKind, Packing, Part, Slot};
 pub(crate) use load::{Documents, load};
 
 use crate::keyword::{Access, Format, Overflow, Rule, Space, Target};
@@ -30,7 +32,14 @@ pub(crate) struct Twins {
     pub derives: Vec<Spanned<Vec<String>>>,
 }
 
+/// A packing has its struct's name, so it is filed under one that no item can have.
+pub(crate) fn packing_key(name: &str) -> String {
+    format!("packing.{name}")
+}
+
 pub(crate) struct Item {
+    /// Unique among a schema's items: the name, or a `packing_key`.
+    pub key: String,
     pub name: Name,
     pub doc: String,
     pub kind: ItemKind,
@@ -42,6 +51,8 @@ pub(crate) enum ItemKind {
     Flags(Vec<Member>),
     Struct(Record),
     Buffer(Record, Box<Binding>),
+    Light(Light),
+    Packing(Box<Packing>),
 }
 
 /// An enum's value or a flag's bit.
@@ -54,7 +65,7 @@ pub(crate) struct Member {
 /// What structs and buffers share.
 pub(crate) struct Record {
     pub fields: Vec<Field>,
-    pub rule: Option<Rule>,
+    pub rule: Option<Spanned<Rule>>,
     pub size: Option<Expr>,
 }
 
@@ -77,11 +88,14 @@ pub(crate) struct Field {
     pub offset: Option<Expr>,
     pub align: Option<Expr>,
     pub size: Option<Expr>,
-    /// Where `row_major = true` stands.
+    /// Like `dense` and `flatten`: where it is set to true.
     pub row_major: Option<Span>,
     pub count_of: Option<Name>,
     pub overflow: Option<Spanned<Overflow>>,
     pub format: Option<Spanned<Format>>,
+    pub dense: Option<Span>,
+    pub flatten: Option<Span>,
+    pub when_empty: Option<Init>,
 }
 
 /// A value as TOML can write it, before its type is known.

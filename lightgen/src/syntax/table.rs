@@ -10,6 +10,7 @@ use super::expression::{Expr, ExprKind, Literal, parse_expr};
 use super::lexer::{Text, is_identifier};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Keyword;
+use crate::limits;
 use crate::source::{Name, Span, Spanned};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
@@ -114,6 +115,10 @@ impl<'a> Node<'a> {
 }
 
 pub(super) fn identifier(name: Spanned<String>) -> Result<Name> {
+    if name.value.len() > limits::NAME_LENGTH {
+        let message = format!("this name is over {} characters long", limits::NAME_LENGTH);
+        return Err(Diagnostic::error(message).at(&name.span));
+    }
     if is_identifier(&name.value) {
         return Ok(name);
     }
@@ -176,6 +181,11 @@ impl<'a, 'd> Table<'a, 'd> {
             );
         }
         self.optional(key, read)
+    }
+
+    /// Where the key is set to true.
+    pub fn flag(&mut self, key: &str) -> Option<Span> {
+        self.optional(key, Node::boolean).filter(|flag| flag.value).map(|flag| flag.span)
     }
 
     pub fn doc(&mut self) -> String {

@@ -88,7 +88,7 @@ fn the_depfile_lists_outputs_and_every_file_read() {
         scratch.read("deps/scene.d"),
         "out/scene.wgsl out/scene/Lights.wgsl: my\\ lib/base.toml scene.toml\n"
     );
-    scratch.refuses("generate scene.toml --out out --depfile scene.toml", "would replace a schema");
+    scratch.refuses("generate scene.toml --out out --depfile scene.toml", "would replace a file");
 }
 
 #[test]

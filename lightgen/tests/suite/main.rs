@@ -8,3 +8,4 @@ mod output_folder;
 mod robustness;
 mod scratch;
 mod snapshots;
+mod values;

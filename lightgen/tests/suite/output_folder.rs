@@ -68,3 +68,16 @@ fn a_schemas_name_cannot_steer_files_out_of_the_folder() {
     scratch.write("...toml", SCENE);
     scratch.refuses("generate ...toml --out out", "cannot be named after");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_generated_file_stays_a_link() {
+    let scratch = Scratch::with_schema(SCENE);
+    scratch.ok("generate scene.toml --out out");
+    std::fs::rename(scratch.path("out/scene.wgsl"), scratch.path("real.wgsl")).unwrap();
+    std::os::unix::fs::symlink("../real.wgsl", scratch.path("out/scene.wgsl")).unwrap();
+    scratch.ok("generate scene.toml --out out --define MAX_LIGHTS=3");
+    assert!(
+        scratch.path("out/scene.wgsl").is_symlink() && scratch.read("real.wgsl").contains("= 3;")
+    );
+}

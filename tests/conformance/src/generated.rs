@@ -66,7 +66,7 @@ impl Generated {
 
     /// What `lightgen layout --json` prints.
     pub fn layout(&self) -> serde_json::Value {
-        let (json, _) = Builder::new().schema(&self.schema).layout_report(true).unwrap();
+        let json = Builder::new().schema(&self.schema).layout_report(true).unwrap().content;
         serde_json::from_str(&json).unwrap()
     }
 }

@@ -62,24 +62,33 @@ impl Gles {
     /// Fails the test unless a shader with these declarations, and `bytes` bound to its one uniform
     /// block, reads every probe right.
     pub fn assert_reads(&self, declarations: &str, bytes: &[u8], probes: &[Probe]) {
+        let (gl, program) = (&self.gl, self.link(declarations, probes));
+        unsafe {
+            let needed = gl.get_active_uniform_block_parameter_i32(
+                program.handle,
+                0,
+                glow::UNIFORM_BLOCK_DATA_SIZE,
+            );
+            assert!(
+                needed as usize <= bytes.len(),
+                "the block needs {needed} bytes in\n{}",
+                program.source
+            );
+            gl.bind_buffer_base(glow::UNIFORM_BUFFER, 0, Some(gl.create_buffer().unwrap()));
+            gl.buffer_data_u8_slice(glow::UNIFORM_BUFFER, bytes, glow::STATIC_DRAW);
+        }
+        program.assert_reads(probes);
+    }
+
+    /// Links and uses a program that evaluates the probes' expressions.
+    pub fn link(&self, declarations: &str, probes: &[Probe]) -> GlesProgram<'_> {
         let source = format!(
             "#version 300 es\n{declarations}precision highp float;\nprecision highp int;\nout uvec4 pixel;\n\
              void main() {{\n    uint results[{}];\n{}    pixel = uvec4(results[int(gl_FragCoord.x)]);\n}}\n",
             probes.len(),
             assignments(probes, |probe| &probe.glsl)
         );
-        let (gl, program) = (&self.gl, self.program(&source));
-        unsafe {
-            let needed = gl.get_active_uniform_block_parameter_i32(
-                program,
-                0,
-                glow::UNIFORM_BLOCK_DATA_SIZE,
-            );
-            assert!(needed as usize <= bytes.len(), "the block needs {needed} bytes in\n{source}");
-            gl.bind_buffer_base(glow::UNIFORM_BUFFER, 0, Some(gl.create_buffer().unwrap()));
-            gl.buffer_data_u8_slice(glow::UNIFORM_BUFFER, bytes, glow::STATIC_DRAW);
-        }
-        assert_read(probes, &self.draw(probes.len()), &source);
+        GlesProgram { gles: self, handle: self.program(&source), source }
     }
 
     fn program(&self, fragment: &str) -> glow::Program {
@@ -128,5 +137,51 @@ impl Gles {
             assert_eq!(gl.get_error(), glow::NO_ERROR);
         }
         pixels.as_chunks().0.iter().copied().map(u32::from_ne_bytes).step_by(4).collect()
+    }
+}
+
+/// A linked program, which keeps its loose uniforms from one draw to the next.
+pub struct GlesProgram<'a> {
+    gles: &'a Gles,
+    handle: glow::Program,
+    source: String,
+}
+
+impl GlesProgram<'_> {
+    /// Makes one `glUniform` call, after checking its type and length against the driver's.
+    pub fn set_uniform(&self, name: &str, gl_type: u32, entries: usize, data: &[u8]) {
+        let gl = &self.gles.gl;
+        let words = || data.as_chunks().0.iter().copied();
+        let floats: Vec<f32> = words().map(f32::from_le_bytes).collect();
+        let integers: Vec<i32> = words().map(i32::from_le_bytes).collect();
+        let unsigned: Vec<u32> = words().map(u32::from_le_bytes).collect();
+        unsafe {
+            let mut active = (0..gl.get_active_uniforms(self.handle))
+                .filter_map(|index| gl.get_active_uniform(self.handle, index));
+            let found = active.find(|uniform| uniform.name.trim_end_matches("[0]") == name);
+            assert_eq!(
+                found.map(|uniform| (uniform.utype, uniform.size as usize)),
+                Some((gl_type, entries)),
+                "{name}"
+            );
+            let location = gl.get_uniform_location(self.handle, name);
+            let at = location.as_ref();
+            match gl_type {
+                glow::FLOAT => gl.uniform_1_f32_slice(at, &floats),
+                glow::FLOAT_VEC3 => gl.uniform_3_f32_slice(at, &floats),
+                glow::FLOAT_VEC4 => gl.uniform_4_f32_slice(at, &floats),
+                glow::FLOAT_MAT4 => gl.uniform_matrix_4_f32_slice(at, false, &floats),
+                glow::FLOAT_MAT3x2 => gl.uniform_matrix_3x2_f32_slice(at, false, &floats),
+                glow::INT | glow::BOOL => gl.uniform_1_i32_slice(at, &integers),
+                glow::UNSIGNED_INT_VEC4 => gl.uniform_4_u32_slice(at, &unsigned),
+                _ => panic!("no test sets a uniform of type {gl_type:#x}"),
+            }
+            assert_eq!(gl.get_error(), glow::NO_ERROR, "{name}");
+        }
+    }
+
+    /// Draws, and fails the test unless these, the first of its probes, are read right.
+    pub fn assert_reads(&self, probes: &[Probe]) {
+        assert_read(probes, &self.gles.draw(probes.len()), &self.source);
     }
 }

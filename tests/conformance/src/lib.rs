@@ -7,15 +7,17 @@ mod generated;
 mod gles;
 mod glslang;
 mod gpu;
+mod interpreter;
 mod probe;
 mod rustc;
 mod tint;
 mod tools;
 
 pub use generated::Generated;
-pub use gles::Gles;
+pub use gles::{Gles, GlesProgram};
 pub use glslang::Glslang;
 pub use gpu::{Gpu, Input};
+pub use interpreter::Interpreter;
 pub use probe::Probe;
 pub use rustc::{Program, hex_bytes};
 pub use tint::{Tint, naga_module};

@@ -20,7 +20,28 @@ pub enum Command {
     Generate(Generate),
     /// Show each field's offset and size, and the padding
     #[command(after_help = "Example:\n  lightgen layout schema/lights.toml --define MAX_LIGHTS=16")]
-    Layout(Layout),
+    Layout {
+        #[command(flatten)]
+        schema: Schema,
+        /// Print JSON instead of tables
+        #[arg(long)]
+        json: bool,
+    },
+    /// Turn a buffer's values, given as JSON, into its bytes
+    #[command(
+        after_help = "Example:\n  lightgen pack schema/gltf.toml LightStorage scene.json --out lights.bin"
+    )]
+    Pack(Pack),
+    /// Print a buffer's bytes as JSON that `pack` accepts
+    #[command(after_help = "Example:\n  lightgen unpack schema/gltf.toml LightStorage lights.bin")]
+    Unpack {
+        #[command(flatten)]
+        schema: Schema,
+        /// The buffer's name in the schema
+        buffer: String,
+        /// Its bytes, as `pack` or a frame debugger saved them
+        file: PathBuf,
+    },
 }
 
 #[derive(Args)]
@@ -45,14 +66,31 @@ pub struct Generate {
 }
 
 #[derive(Args)]
-pub struct Layout {
-    /// The schema file
-    pub schema: PathBuf,
-    /// Print JSON instead of tables
-    #[arg(long)]
-    pub json: bool,
+pub struct Pack {
     #[command(flatten)]
-    pub defines: Defines,
+    pub schema: Schema,
+    /// The buffer's name in the schema
+    pub buffer: String,
+    /// An object of the buffer's fields; those left out take their defaults
+    #[arg(value_name = "VALUES.json")]
+    pub values: PathBuf,
+    /// The file to write
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Schema {
+    /// The schema file
+    schema: PathBuf,
+    #[command(flatten)]
+    defines: Defines,
+}
+
+impl Schema {
+    pub fn builder(&self) -> Builder {
+        self.defines.builder().schema(&self.schema)
+    }
 }
 
 #[derive(Args)]

@@ -3,13 +3,15 @@
 mod arguments;
 mod depfile;
 mod diff;
+mod staged;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use arguments::{Cli, Command, Generate, Layout};
+use arguments::{Cli, Command, Generate, Pack};
 use clap::Parser;
-use lightgen::{Builder, Diagnostic};
+use lightgen::{Answer, Builder, Diagnostic};
+use staged::Staged;
 
 const STALE: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -28,7 +30,11 @@ impl From<lightgen::Error> for Failure {
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Generate(arguments) => generate(&arguments),
-        Command::Layout(arguments) => layout(&arguments),
+        Command::Layout { schema, json } => show(schema.builder().layout_report(json)),
+        Command::Pack(arguments) => pack(&arguments),
+        Command::Unpack { schema, buffer, file } => {
+            show(schema.builder().unpack_values(&buffer, &file))
+        }
     };
     result.unwrap_or_else(|failure| {
         match failure {
@@ -61,15 +67,23 @@ fn generate(arguments: &Generate) -> Result<ExitCode, Failure> {
         arguments.depfile.as_deref().map(|path| depfile::stage(path, &output, &arguments.out));
     let depfile = depfile.transpose().map_err(Failure::Other)?;
     output.write_to(&arguments.out)?;
-    depfile.map(depfile::Staged::commit).transpose().map_err(Failure::Other)?;
+    depfile.map(Staged::commit).transpose().map_err(Failure::Other)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn layout(arguments: &Layout) -> Result<ExitCode, Failure> {
-    let builder = arguments.defines.builder().schema(&arguments.schema);
-    let (text, warnings) = builder.layout_report(arguments.json)?;
+fn pack(Pack { schema, buffer, values, out }: &Pack) -> Result<ExitCode, Failure> {
+    let Answer { content, warnings, inputs } = schema.builder().pack_values(buffer, values)?;
     warn(&warnings);
-    print(&text)?;
+    Staged::new(out, &content, inputs.iter().chain([values]))
+        .and_then(Staged::commit)
+        .map_err(Failure::Other)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn show(answer: Result<Answer<String>, lightgen::Error>) -> Result<ExitCode, Failure> {
+    let Answer { content, warnings, .. } = answer?;
+    warn(&warnings);
+    print(&content)?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -17,8 +17,12 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
             || is_numeric_type(name)
             || is_opaque_type(name)
             || lists(KEYWORDS, name)
+            || ["EXT", "NV", "AMD"]
+                .iter()
+                .filter_map(|vendor| name.strip_suffix(vendor))
+                .any(|stem| lists(EXTENSION_KEYWORDS, stem))
     },
-    is_predeclared: |name| lists(FUNCTIONS, name),
+    is_predeclared: |name| lists(FUNCTIONS, name) || is_texture_function(name),
 };
 
 fn is_numeric_type(name: &str) -> bool {
@@ -48,30 +52,46 @@ fn is_opaque_type(name: &str) -> bool {
     lists("sampler samplerShadow", name) || without_prefix.any(is_untyped)
 }
 
+/// `textureProjLodOffset` and all its relatives.
+fn is_texture_function(name: &str) -> bool {
+    let parts = [
+        "Proj", "Gather", "Query", "Lod", "Levels", "Grad", "Offsets", "Offset", "Samples", "Size",
+    ];
+    let rest =
+        |rest| parts.iter().fold(rest, |rest: &str, part| rest.strip_prefix(part).unwrap_or(rest));
+    name.strip_prefix("texture").map(rest) == Some("")
+}
+
+/// Reserved with a vendor's suffix.
+const EXTENSION_KEYWORDS: &str = "\
+    accelerationStructure callableData callableDataIn fcoopmat hitAttribute hitObject \
+    hitObjectAttribute icoopmat ignoreIntersection nonuniform perprimitive pervertex perview \
+    rayPayload rayPayloadIn rayQuery task taskPayloadShared terminateRay ucoopmat";
+
 const KEYWORDS: &str = "\
-    accelerationStructureEXT accelerationStructureNV active asm atomic_uint attribute break \
-    buffer callableDataEXT callableDataInEXT case cast centroid class coherent common const \
+    active asm atomic_uint attribute break buffer case cast centroid class coherent common const \
     continue default demote devicecoherent discard do else enum extern external false filter \
-    fixed flat float32_t float64_t for goto half highp hitAttributeEXT if ignoreIntersectionEXT \
-    in inline inout input int16_t int32_t int8_t interface invariant layout long lowp mediump \
-    namespace noinline nonprivate nonuniformEXT noperspective out output packed partition patch \
-    perprimitiveEXT pervertexEXT precise precision public queuefamilycoherent rayPayloadEXT \
-    rayPayloadInEXT rayQueryEXT readonly resource restrict return sample shadercallcoherent \
-    shared short sizeof smooth static struct subgroupcoherent subroutine superp switch \
-    taskPayloadSharedEXT template terminateInvocation terminateRayEXT this true typedef uint16_t \
-    uint32_t uint8_t uniform union unsigned using varying void volatile VULKAN while \
-    workgroupcoherent writeonly";
+    fixed flat float32_t float64_t for goto half highp if in inline inout input int16_t int32_t \
+    int8_t interface invariant layout long lowp mediump namespace noinline nonprivate \
+    noperspective out output packed partition patch precise precision public queuefamilycoherent \
+    readonly resource restrict return sample shadercallcoherent shared short sizeof smooth static \
+    struct subgroupcoherent subroutine superp switch template terminateInvocation this true \
+    typedef uint16_t uint32_t uint8_t uniform union unsigned using varying void volatile VULKAN \
+    while workgroupcoherent writeonly";
 
 const FUNCTIONS: &str = "\
     abs acos acosh all any asin asinh atan atanh atomicAdd atomicAnd atomicCompSwap \
     atomicExchange atomicMax atomicMin atomicOr atomicXor barrier bitCount bitfieldExtract \
-    bitfieldInsert bitfieldReverse ceil clamp cos cosh cross degrees determinant dFdx dFdy \
-    distance dot equal exp exp2 faceforward findLSB findMSB floatBitsToInt floatBitsToUint floor \
-    fma fract frexp fwidth greaterThan greaterThanEqual imageLoad imageSize imageStore \
-    intBitsToFloat inverse inversesqrt isinf isnan ldexp lessThan lessThanEqual log log2 main \
-    matrixCompMult max memoryBarrier min mix mod modf normalize not notEqual outerProduct \
-    packHalf2x16 packSnorm2x16 packSnorm4x8 packUnorm2x16 packUnorm4x8 pow radians reflect \
-    refract round roundEven sign sin sinh smoothstep sqrt step tan tanh texelFetch \
-    texelFetchOffset texture textureGather textureGrad textureLod textureOffset textureProj \
-    textureSize transpose trunc uintBitsToFloat unpackHalf2x16 unpackSnorm2x16 unpackSnorm4x8 \
-    unpackUnorm2x16 unpackUnorm4x8";
+    bitfieldInsert bitfieldReverse ceil clamp cos cosh cross degrees determinant dFdx dFdxCoarse \
+    dFdxFine dFdy dFdyCoarse dFdyFine distance dot EmitVertex EndPrimitive equal exp exp2 \
+    faceforward findLSB findMSB floatBitsToInt floatBitsToUint floor fma fract frexp fwidth \
+    fwidthCoarse fwidthFine greaterThan greaterThanEqual groupMemoryBarrier imageLoad \
+    imageSamples imageSize imageStore imulExtended intBitsToFloat interpolateAtCentroid \
+    interpolateAtOffset interpolateAtSample inverse inversesqrt isinf isnan ldexp lessThan \
+    lessThanEqual log log2 main matrixCompMult max memoryBarrier memoryBarrierBuffer \
+    memoryBarrierImage memoryBarrierShared min mix mod modf normalize not notEqual outerProduct \
+    packDouble2x32 packHalf2x16 packSnorm2x16 packSnorm4x8 packUnorm2x16 packUnorm4x8 pow radians \
+    reflect refract round roundEven sign sin sinh smoothstep sqrt step subpassLoad tan tanh \
+    texelFetch texelFetchOffset transpose trunc uaddCarry uintBitsToFloat umulExtended \
+    unpackDouble2x32 unpackHalf2x16 unpackSnorm2x16 unpackSnorm4x8 unpackUnorm2x16 unpackUnorm4x8 \
+    usubBorrow";

@@ -11,11 +11,14 @@ use std::fmt::Write;
 
 use super::naming::shouty;
 use super::shader::print::{Syntax, comment, members, notes, offset_and_notes, paragraphs};
-use super::shader::{Block, Constant, Getter, Item, Member, Shader, Type, Vocabulary, declare};
+use super::shader::{
+    Block, Constant, Function, Item, Member, Parameter, Shader, Type, Vocabulary, declare,
+};
 use super::{Job, ShaderText};
 use crate::diagnostic::Diagnostics;
 use crate::keyword::{Access, Scalar, Space, Target};
 use crate::layout::fit::Dialect;
+use crate::layout::uniforms::Uniform;
 use crate::model::Shape;
 
 pub(super) fn emit(
@@ -45,6 +48,16 @@ pub(super) fn emit(
         (block.layout.buffer.name().value.clone(), paragraphs([marker.clone(), text]))
     });
     Some(ShaderText { target, blocks: blocks.collect(), common: paragraphs([marker, common]) })
+}
+
+/// The name by which GL knows a loose uniform.
+pub(super) fn uniform_name(uniform: &Uniform<'_>) -> String {
+    let parts = uniform.path.iter().enumerate().map(|(depth, (field, index))| {
+        let spell = if depth == 0 { Vocabulary::global } else { Vocabulary::member };
+        spell(&keywords::VOCABULARY, &field.name.value)
+            + &index.map(|index| format!("[{index}]")).unwrap_or_default()
+    });
+    parts.collect::<Vec<_>>().join(".")
 }
 
 struct Glsl {
@@ -80,7 +93,7 @@ impl Glsl {
         let include =
             format!("#ifndef {}\n#include \"../{stem}.glsl\"\n#endif\n", file_guard(stem));
 
-        let prefix = format!("LIGHTGEN_{}", shouty(&buffer.name().value).trim_matches('_'));
+        let prefix = format!("LIGHTGEN_{}", escape(&shouty(&buffer.name().value)));
         let overridable = |key: &str, value: u32| {
             format!("#ifndef {prefix}_{key}\n#define {prefix}_{key} {value}\n#endif\n")
         };
@@ -98,7 +111,11 @@ impl Glsl {
         };
         let code = |member: &Member| {
             let order = if member.row_major { ", row_major" } else { "" };
-            format!("layout(offset = {}{order}) {}", member.offset, self.member(member))
+            format!(
+                "layout(offset = {}{order}) {}",
+                member.offset.unwrap_or(0),
+                self.member(member)
+            )
         };
         let members = members(&main.members, code, notes);
         let (doc, rule, name) = (comment(&main.doc, ""), native.name(), &main.name);
@@ -110,7 +127,21 @@ impl Glsl {
         guarded(&format!("{}_{}", file_guard(stem), escape(name)), &format!("\n{content}\n"))
     }
 
-    fn es_block(&self, Block { instance, family, .. }: &Block<'_>) -> String {
+    fn es_block(&self, Block { layout, instance, family, .. }: &Block<'_>) -> String {
+        if layout.buffer.space == Space::Loose {
+            let indented = members(
+                &family.main.members,
+                |member| format!("uniform {}", self.member(member)),
+                notes,
+            );
+            let uniforms: String =
+                indented.lines().flat_map(|line| [line.trim_start(), "\n"]).collect();
+            return self.family(
+                family,
+                paragraphs([comment(&family.main.doc, ""), uniforms]),
+                instance,
+            );
+        }
         let code = |member: &Member| {
             let order = if member.row_major { "layout(row_major) " } else { "" };
             format!("{order}{}", self.member(member))
@@ -161,15 +192,20 @@ impl Syntax for Glsl {
         format!("{ty} {}{lengths};", member.name)
     }
 
-    fn signature(&self, getter: &Getter) -> String {
+    fn signature(&self, function: &Function) -> String {
         // ES converts nothing implicitly, and loop counters there are `int` by habit.
         let index_type =
             self.qualified(if self.is_es { Scalar::I32 } else { Scalar::U32 }, Shape::Scalar);
-        let subject = getter.subject.iter().map(|(name, ty)| format!("{ty} {name}"));
-        let indices = getter.indices.iter().map(|index| format!("{index_type} {index}"));
-        let parameters: Vec<String> = subject.chain(indices).collect();
-
-        format!("{} {}({})", self.ty(&getter.returns), getter.name, parameters.join(", "))
+        let parameters = function.parameters.iter().map(|parameter| match parameter {
+            Parameter::Value(name, ty) => format!("{} {name}", self.ty(ty)),
+            Parameter::Index(name) => format!("{index_type} {name}"),
+        });
+        format!(
+            "{} {}({})",
+            self.ty(&function.returns),
+            function.name,
+            parameters.collect::<Vec<_>>().join(", ")
+        )
     }
 
     fn float_bits(&self, scalar: Scalar, _: Shape) -> String {

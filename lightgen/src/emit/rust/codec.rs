@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::names;
@@ -14,7 +14,7 @@ use crate::model::{Role, Shape};
 
 /// How a value lies in its bytes.
 pub(super) struct Codec {
-    size: u64,
+    pub size: u64,
     kind: Kind,
     /// Loading gives a `Result`, because not all bytes are a valid value.
     pub is_fallible: bool,
@@ -25,12 +25,14 @@ enum Kind {
     Tight(Scalar),
     Half,
     /// A generated type with its own `store` and `load`.
-    Named(proc_macro2::Ident),
+    Named(Ident),
     Strided {
         entry: Box<Codec>,
         stride: u64,
     },
     Transposed(Box<Codec>),
+    /// One field of a struct, which is stored apart from the others.
+    Field(Ident, Box<Codec>),
 }
 
 pub(super) fn range(bytes: Range<u64>) -> TokenStream {
@@ -38,7 +40,7 @@ pub(super) fn range(bytes: Range<u64>) -> TokenStream {
     quote!(#start..#end)
 }
 
-pub(super) fn is_fallible(layout: &RecordLayout) -> bool {
+fn is_fallible(layout: &RecordLayout) -> bool {
     layout.fields.iter().any(|placed| {
         matches!(placed.field.role, Role::List(_)) || Codec::of(&placed.ty).is_fallible
     })
@@ -71,6 +73,21 @@ impl Codec {
                     false => stored,
                 }
             }
+        }
+    }
+
+    /// That of an array's entries, and their stride.
+    pub fn of_entries(ty: &TypeLayout) -> Option<(Self, u64)> {
+        let Stored::Array { element, stride, .. } = &ty.stored else { return None };
+        Some((Self::of(element), *stride))
+    }
+
+    /// Stores the `field` of a struct as this stores a whole value.
+    pub fn within(self, field: Ident) -> Self {
+        Self {
+            size: self.size,
+            is_fallible: self.is_fallible,
+            kind: Kind::Field(field, Box::new(self)),
         }
     }
 
@@ -116,11 +133,24 @@ impl Codec {
         quote!(store_array(#entries, #out, #stride, #size, #function))
     }
 
+    /// Writes `entry` as entry `index` of the array in `out`.
+    pub fn store_entry(&self, out: &TokenStream, stride: u64, support: &Support) -> TokenStream {
+        let (stride, size, function) = (number(stride), number(self.size), self.storer(support));
+        support.call(
+            Helper::StoreEntry,
+            quote!(store_entry(entry, index, #out, #stride, #size, #function)),
+        )
+    }
+
     fn storer(&self, support: &Support) -> TokenStream {
         match &self.kind {
             Kind::Tight(scalar) => support.call(Helper::Tight(*scalar), quote!(store)),
             Kind::Half => support.call(Helper::Half, quote!(store_f16)),
             Kind::Named(name) => quote!(#name::store),
+            Kind::Field(name, codec) => {
+                let body = codec.store(&quote!(&entry.#name), &quote!(out), support);
+                quote!(|entry, out| #body)
+            }
             Kind::Strided { .. } | Kind::Transposed(_) => {
                 let body = self.store(&quote!(entry), &quote!(out), support);
                 quote!(|entry, out| #body)
@@ -133,14 +163,12 @@ impl Codec {
         match &self.kind {
             Kind::Strided { entry, stride } => {
                 let (stride, function) = (number(*stride), entry.loader(support));
-                match entry.is_fallible {
-                    true => support.call(
-                        Helper::TryLoadArray,
-                        quote!(try_load_array(#bytes, #stride, #function)),
-                    ),
-                    false => support
-                        .call(Helper::LoadArray, quote!(load_array(#bytes, #stride, #function))),
+                if !entry.is_fallible {
+                    return support
+                        .call(Helper::LoadArray, quote!(load_array(#bytes, #stride, #function)));
                 }
+                support
+                    .call(Helper::TryLoadArray, quote!(try_load_array(#bytes, #stride, #function)))
             }
             Kind::Transposed(stored) => {
                 let stored = stored.load(bytes, support);
@@ -158,6 +186,7 @@ impl Codec {
             Kind::Tight(scalar) => support.call(Helper::Tight(*scalar), quote!(load)),
             Kind::Half => support.call(Helper::Half, quote!(load_f16)),
             Kind::Named(name) => quote!(#name::load),
+            Kind::Field(_, codec) => codec.loader(support),
             Kind::Strided { .. } | Kind::Transposed(_) => {
                 let body = self.load(&quote!(bytes), support);
                 quote!(|bytes| #body)

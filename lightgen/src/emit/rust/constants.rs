@@ -5,15 +5,15 @@ use quote::quote;
 
 use super::codec::range;
 use super::print::{note, number};
-use super::records::Subject;
+use super::subject::Subject;
 use super::{names, values};
 use crate::keyword::Space;
-use crate::layout::{BufferLayout, FieldLayout, WORD};
-use crate::model::Type;
+use crate::layout::{BufferLayout, Declared, FieldLayout};
+use crate::model::{Field, Type};
 
 pub(super) fn declare(subject: &Subject<'_>) -> TokenStream {
     let size = number(subject.layout.size);
-    let fields = subject.layout.fields.iter().map(|placed| of_field(subject, placed));
+    let fields = subject.layout.declared().map(|declared| of_field(subject, declared));
     let Some(buffer) = subject.buffer else {
         return quote! {
             /// The bytes that one takes, padding included.
@@ -45,8 +45,11 @@ fn binding(layout: &BufferLayout) -> TokenStream {
         let bytes = range(layout.push_range());
         return quote! {
             /// The bytes that shaders read, for the pipeline layout and the push.
-            pub const PUSH_RANGE: ::core::ops::Range<usize> = #bytes;
+            pub const PUSH_RANGE: Range<usize> = #bytes;
         };
+    }
+    if layout.buffer.space == Space::Loose {
+        return quote!();
     }
     let (group, binding) = (number(layout.buffer.group), number(layout.buffer.binding));
     quote! {
@@ -57,39 +60,39 @@ fn binding(layout: &BufferLayout) -> TokenStream {
     }
 }
 
-fn of_field(subject: &Subject<'_>, placed: &FieldLayout) -> TokenStream {
-    let field = &placed.field;
-    let constant = |suffix, meaning: &str, value: TokenStream| {
+fn of_field<'a>(subject: &Subject<'a>, declared: Declared<'a>) -> TokenStream {
+    let constant = |field: &Field, suffix, meaning: &str, value: TokenStream| {
         let (doc, name) =
             (note(&meaning.replace("{}", &field.name.value)), names::field_constant(field, suffix));
         quote! { #doc pub const #name: usize = #value; }
     };
-    let offset = constant("OFFSET", "Where `{}` starts.", number(placed.offset));
-    let stride = placed
-        .ty
-        .stride()
-        .map(|stride| constant("STRIDE", "From one entry of `{}` to the next.", number(stride)));
-    let capacity = subject.list(placed).and_then(|list| match &field.ty {
+    let members = declared.members.iter().map(|FieldLayout { field, ty, offset, .. }| {
+        let offset = constant(field, "OFFSET", "Where `{}` starts.", number(*offset));
+        let stride = ty.stride().map(|stride| {
+            constant(field, "STRIDE", "From one entry of `{}` to the next.", number(stride))
+        });
+        quote!(#offset #stride)
+    });
+    let capacity = subject.list(declared).and_then(|list| match &list.field.ty {
         Type::Array(_, Some(length)) => Some(values::length(length)),
         _ => list.capacity.map(number),
     });
-    let capacity = capacity
-        .map(|capacity| constant("CAPACITY", "The most entries that `{}` takes.", capacity));
-    quote!(#offset #stride #capacity)
+    let capacity = capacity.map(|capacity| {
+        constant(declared.field, "CAPACITY", "The most entries that `{}` takes.", capacity)
+    });
+    quote!(#(#members)* #capacity)
 }
 
 fn size_function(layout: &BufferLayout) -> TokenStream {
     let Some(array) = layout.record.runtime_array() else {
-        return (layout.buffer.space != Space::Push).then(dynamic_stride).unwrap_or_default();
+        return matches!(layout.buffer.space, Space::Uniform | Space::Storage)
+            .then(dynamic_stride)
+            .unwrap_or_default();
     };
     let [offset, stride] =
         ["OFFSET", "STRIDE"].map(|suffix| names::field_constant(&array.field, suffix));
     let mut end = quote!(Self::#stride.saturating_mul(entries).saturating_add(Self::#offset));
-    if [array.ty.stride(), Some(array.offset)]
-        .into_iter()
-        .flatten()
-        .any(|bytes| !bytes.is_multiple_of(WORD))
-    {
+    if !array.ends_on_words() {
         end = quote!(#end.saturating_add(3) & !3);
     }
     let doc = note(&format!(

@@ -2,17 +2,27 @@
 //!
 //! Where it disagrees with the model: a struct here is plain data in Rust's own layout, and only
 //! its `store` and `load` functions know the offsets. A buffer's lists are not among its fields;
-//! they are passed to the packer as slices, so that it needs neither a `Vec` nor a lifetime.
+//! they are passed to the packer as slices or iterators, so it needs neither a `Vec` nor a lifetime.
 
+mod clashes;
 mod codec;
 mod constants;
 mod enums;
+mod expression;
+mod lights;
+mod load;
 mod names;
 mod packers;
+mod packings;
 mod print;
 mod records;
+mod scenes;
+mod store;
+mod subject;
 mod support;
 mod twins;
+mod uniforms;
+mod updates;
 mod values;
 
 use proc_macro2::TokenStream;
@@ -20,10 +30,10 @@ use quote::quote;
 
 use super::{Job, ShaderText};
 use crate::diagnostic::Diagnostics;
-use crate::keyword::Target;
+use crate::keyword::{Space, Target};
 use crate::layout::Selection;
 use crate::layout::fit::Dialect;
-use records::Subject;
+use subject::Subject;
 use support::Support;
 
 pub(super) fn emit(
@@ -36,13 +46,23 @@ pub(super) fn emit(
     let subjects: Vec<Subject<'_>> =
         structs.chain(selection.buffers.iter().map(|layout| Subject::of_buffer(layout))).collect();
     let twins = job.layout.schema.twins.as_ref();
-    let mut types = names::check(&selection, &subjects, twins.is_some(), diagnostics);
+    let mut types = clashes::check(&selection, &subjects, twins.is_some(), diagnostics);
 
     let support = Support::default();
     let mut items: Vec<TokenStream> =
         selection.constants.iter().map(|item| values::constant(item)).collect();
     items.extend(selection.enums.iter().map(|item| enums::declare(item, &support)));
-    items.extend(subjects.iter().map(|subject| records::declare(subject, &support)));
+    items.extend(selection.lights.iter().map(|light| lights::declare(light, &support)));
+    for subject in &subjects {
+        items.push(records::declare(subject, &support));
+        items.extend(
+            selection
+                .packing_of(subject.layout)
+                .map(|packing| packings::declare(packing, &support)),
+        );
+        let loose = subject.buffer.filter(|layout| layout.buffer.space == Space::Loose);
+        items.extend(loose.map(|layout| uniforms::declare(layout, &support)));
+    }
     if let Some(twins) = twins {
         let fitted = job.fit(&selection, Target::Rust, Dialect::C, diagnostics)?;
         items.push(diagnostics.ok(twins::declare(&fitted, twins, &mut types, &support))?);

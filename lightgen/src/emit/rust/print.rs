@@ -19,10 +19,13 @@ pub(super) fn file(stem: &str, items: &[TokenStream]) -> Result<String, Diagnost
         pub use self::#module::*;
 
         #[rustfmt::skip]
-        #[allow(dead_code, rustdoc::bare_urls)]
+        #[allow(dead_code, unused_comparisons, rustdoc::bare_urls)]
         #[allow(clippy::pedantic, clippy::style, clippy::complexity)]
         #[allow(clippy::approx_constant)]
         mod #module {
+            #[allow(unused_imports)]
+            use ::core::{borrow::Borrow, ops::Range};
+
             #(#items)*
         }
     };
@@ -37,8 +40,8 @@ fn space_items(text: &str) -> String {
     let mut ended_item = false;
     for line in text.lines() {
         let code = line.trim_start();
-        let is_function = code.len() < line.len()
-            && (code.starts_with("fn ") || code.starts_with("pub(super) fn "));
+        let is_function =
+            code.len() < line.len() && (code.starts_with("fn ") || code.starts_with("pub(super) "));
         if ended_item && (is_function || ITEM_STARTS.iter().any(|start| code.starts_with(start))) {
             spaced.push('\n');
         }
@@ -71,7 +74,9 @@ pub(super) fn doc(user: &str, own: &str) -> TokenStream {
 /// Markdown that shows `lines` as written: nothing becomes a doctest, a link or a tag.
 fn as_text(lines: Vec<String>) -> Vec<String> {
     let starts_code = |line: &String| ["```", "~~~", "    "].iter().any(|mark| line.contains(mark));
-    if lines.iter().any(starts_code) {
+    // A code span that crosses lines would turn the escapes below inside out.
+    let has_open_span = |line: &String| line.matches('`').count() % 2 == 1;
+    if lines.iter().any(|line| starts_code(line) || has_open_span(line)) {
         let runs = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len);
         let fence = "`".repeat(runs.max().unwrap_or(0).max(2) + 1);
         return [format!("{fence}text")].into_iter().chain(lines).chain([fence]).collect();

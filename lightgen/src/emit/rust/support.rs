@@ -2,12 +2,15 @@
 
 mod bytes;
 mod lists;
+mod maths;
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
+
+pub(super) use maths::Maths;
 
 use crate::keyword::Scalar;
 
@@ -16,6 +19,9 @@ pub(super) enum Helper {
     ListReport,
     Whole,
     Truncated,
+    Admit,
+    Require,
+    Uniforms,
     BoundedList,
     CheckedCount,
     Slices,
@@ -24,7 +30,10 @@ pub(super) enum Helper {
     Tight(Scalar),
     Half,
     StoreArray,
+    StoreEntry,
+    ZeroFrom,
     LoadArray,
+    TryArray,
     TryLoadArray,
     Transpose,
 }
@@ -32,12 +41,14 @@ pub(super) enum Helper {
 #[derive(Default)]
 pub(super) struct Support {
     needed: RefCell<BTreeSet<Helper>>,
+    maths: RefCell<BTreeMap<Maths, TokenStream>>,
 }
 
 impl Support {
     pub fn need(&self, helper: Helper) {
         self.needed.borrow_mut().insert(helper);
         match helper {
+            Helper::TryLoadArray => self.need(Helper::TryArray),
             Helper::Half => self.need(Helper::Tight(Scalar::F16)),
             Helper::Tight(Scalar::Bool) => self.need(Helper::Tight(Scalar::U32)),
             Helper::Tight(_) => self.need(Helper::TightBytes),
@@ -51,12 +62,32 @@ impl Support {
         code
     }
 
+    /// A call of a helper for expressions.
+    pub fn maths(&self, helper: Maths, arguments: &[TokenStream]) -> TokenStream {
+        let name = self.define(helper);
+        quote!(maths::#name(#(#arguments),*))
+    }
+
+    fn define(&self, helper: Maths) -> Ident {
+        if !self.maths.borrow().contains_key(&helper) {
+            let definition = helper.definition(&|other| self.define(other));
+            self.maths.borrow_mut().insert(helper, definition);
+        }
+        helper.name()
+    }
+
     /// In a module of their own, where no name from the schema is in scope.
     pub fn module(self) -> TokenStream {
         let helpers = self.needed.into_inner().into_iter().map(|helper| match helper {
             Helper::ListReport => lists::report(),
             Helper::Whole => lists::whole(),
             Helper::Truncated => lists::truncated(),
+            Helper::Admit => lists::admit(),
+            Helper::Require => require(),
+            Helper::Uniforms => uniform(),
+            Helper::StoreEntry => bytes::store_entry(),
+            Helper::ZeroFrom => bytes::zero_from(),
+            Helper::TryArray => bytes::try_array(),
             Helper::BoundedList => lists::bounded_list(),
             Helper::CheckedCount => lists::checked_count(),
             Helper::Slices => bytes::slices(),
@@ -68,7 +99,10 @@ impl Support {
             Helper::TryLoadArray => bytes::try_load_array(),
             Helper::Transpose => bytes::transpose(),
         });
-        let error = error();
+        let (error, maths) = (error(), self.maths.into_inner());
+        let maths = (!maths.is_empty())
+            .then(|| maths.into_values())
+            .map(|functions| quote!(pub(super) mod maths { #(#functions)* }));
         quote! {
             #[allow(unused_imports)]
             pub use self::support::*;
@@ -76,7 +110,37 @@ impl Support {
             mod support {
                 #error
                 #(#helpers)*
+                #maths
             }
+        }
+    }
+}
+
+fn require() -> TokenStream {
+    quote! {
+        pub(super) fn require(is_met: bool, kind: &'static str, condition: &'static str) -> Result<(), PackError> {
+            if is_met { Ok(()) } else { Err(PackError::Unmet { kind, condition }) }
+        }
+    }
+}
+
+fn uniform() -> TokenStream {
+    quote! {
+        /// A loose uniform, which one GL call sets.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct LooseUniform {
+            /// Its position in the buffer's `UNIFORMS`.
+            pub index: usize,
+            /// For `glGetUniformLocation`.
+            pub name: &'static str,
+            /// As `glGetActiveUniform` gives it, such as `GL_FLOAT_VEC3`. A `bool`'s data is an integer.
+            pub gl_type: u32,
+            /// The call's `count`: an array's length, or 1.
+            pub entries: usize,
+            /// Where its tightly packed data starts in the buffer.
+            pub offset: usize,
+            /// The bytes of its data.
+            pub size: usize,
         }
     }
 }
@@ -115,6 +179,25 @@ fn error() -> TokenStream {
                 /// The code that was read.
                 code: u32,
             },
+            /// An index is past a list's capacity.
+            NoSuchEntry {
+                /// The list's name in the schema.
+                list: &'static str,
+                /// The index that was given.
+                index: usize,
+            },
+            /// A list cannot hold a light, because its packing skips that kind.
+            Skipped {
+                /// The list's name in the schema.
+                list: &'static str,
+            },
+            /// A light does not meet one of the schema's `require` conditions.
+            Unmet {
+                /// The light's kind.
+                kind: &'static str,
+                /// The condition, as the schema writes it.
+                condition: &'static str,
+            },
         }
 
         impl ::core::fmt::Display for PackError {
@@ -128,6 +211,9 @@ fn error() -> TokenStream {
                     }
                     Self::BadCount { list } => write!(f, "the count of `{list}` is out of range"),
                     Self::UnknownCode { name, code } => write!(f, "`{name}` has no code {code}"),
+                    Self::NoSuchEntry { list, index } => write!(f, "`{list}` has no entry {index}"),
+                    Self::Skipped { list } => write!(f, "`{list}` skips lights of this kind"),
+                    Self::Unmet { kind, condition } => write!(f, "a `{kind}` needs `{condition}`"),
                 }
             }
         }

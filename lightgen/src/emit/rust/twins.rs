@@ -1,12 +1,14 @@
 //! `#[repr(C)]` twins: structs whose memory is the packed bytes, for casting.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::print::{doc, note, number};
-use super::records::Subject;
+use super::subject::Subject;
 use super::support::{Helper, Support};
-use super::{names, values};
+use super::{names, store, values};
 use crate::diagnostic::Diagnostic;
 use crate::emit::naming::{Namespace, camel};
 use crate::keyword::Scalar;
@@ -32,14 +34,14 @@ pub(super) fn declare(
     let mut derives: Vec<_> =
         ALWAYS_DERIVED.map(|name| names::ident(name).into_token_stream()).into();
     // Every twin has a `Default` of its own, with the schema's values.
-    let is_given = |path: &str| path == "Default" || ALWAYS_DERIVED.contains(&path);
+    let mut given: BTreeSet<&str> = ALWAYS_DERIVED.into_iter().chain(["Default"]).collect();
     for path in &twins.derives {
         let text = path.value.join("::");
         let tokens = text.parse().ok().filter(|_| syn::parse_str::<syn::Path>(&text).is_ok());
         let tokens = tokens.ok_or_else(|| {
             Diagnostic::error(format!("`{text}` is not a Rust path")).at(&path.span)
         })?;
-        derives.extend((!is_given(&text)).then_some(tokens));
+        derives.extend(path.value.last().filter(|name| given.insert(name)).map(|_| tokens));
     }
     let mut writer = Writer { derives, types, support, items: Vec::new() };
     let structs =
@@ -60,7 +62,8 @@ impl Writer<'_> {
             &format!("{part}[`{plain}`] as it lies in memory on a little-endian host."),
             body,
         );
-        let no_entries: Vec<_> = subject.arguments().map(|_| quote!(&[])).collect();
+        let no_entries: Vec<_> =
+            subject.arguments().map(|declared| store::nothing(subject, declared)).collect();
         let doc = (!no_entries.is_empty()).then(|| note("Its lists start empty."));
         self.items.push(quote! {
             impl From<&#plain> for #twin {

@@ -1,13 +1,15 @@
 //! Types and values on the host.
 
-use proc_macro2::TokenStream;
+use std::rc::Rc;
+
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::print::{doc, hex, literal, number};
 use super::{enums, names};
 use crate::emit::text::float_digits;
 use crate::keyword::{Keyword, Scalar};
-use crate::model::{Constant, Element, Initial, Lane, Length, Role, Shape, Type, Value};
+use crate::model::{Constant, Element, Field, Initial, Lane, Length, Role, Shape, Type, Value};
 
 pub(super) fn constant(constant: &Constant) -> TokenStream {
     let Constant { header, value, is_hex } = constant;
@@ -87,18 +89,8 @@ pub(super) fn initial(initial: Option<&Initial>, ty: &Type) -> TokenStream {
                 (self::initial(repeated, element), length.iter().map(self::length));
             quote!([#entry #(; #length)*])
         }
-        (Some(Initial::Fields(given)), Type::Struct(record)) => {
-            let fields = record.fields.iter().filter_map(|field| {
-                let value = self::initial(Some(given.get(&field.name.value)?), &field.ty);
-                let name = names::field(field);
-                Some(quote!(#name: #value))
-            });
-            let (name, held) = (
-                self::ty(ty),
-                record.fields.iter().filter(|field| !matches!(field.role, Role::Count { .. })),
-            );
-            let rest = (held.count() > given.len()).then(|| quote!(..#name::default()));
-            quote!(#name { #(#fields,)* #rest })
+        (Some(given @ Initial::Fields(_)), Type::Struct(item)) => {
+            record(&names::ty(&item.name().value), &item.fields, given)
         }
         (_, Type::Enum(_) | Type::Struct(_)) => {
             let name = self::ty(ty);
@@ -112,6 +104,20 @@ pub(super) fn initial(initial: Option<&Initial>, ty: &Type) -> TokenStream {
     }
 }
 
+/// The struct `name`, with the fields that `value` gives and defaults for the rest.
+pub(super) fn record(name: &Ident, fields: &[Rc<Field>], value: &Initial) -> TokenStream {
+    let held = fields.iter().filter(|field| !matches!(field.role, Role::Count { .. }));
+    let given = held.clone().filter_map(|field| {
+        let Initial::Fields(given) = value else { return None };
+        let (name, value) =
+            (names::field(field), initial(Some(given.get(&field.name.value)?), &field.ty));
+        Some(quote!(#name: #value))
+    });
+    let given: Vec<_> = given.collect();
+    let rest = (held.count() > given.len()).then(|| quote!(..#name::default()));
+    quote!(#name { #(#given,)* #rest })
+}
+
 fn zero(scalar: Scalar) -> TokenStream {
     match scalar {
         Scalar::Bool => quote!(false),
@@ -120,7 +126,7 @@ fn zero(scalar: Scalar) -> TokenStream {
     }
 }
 
-fn numeric(value: &Value) -> TokenStream {
+pub(super) fn numeric(value: &Value) -> TokenStream {
     let float = scalar(value.scalar());
     let lanes = value.lanes.iter().map(|lane| match *lane {
         Lane::Bool(value) => quote!(#value),
@@ -131,8 +137,13 @@ fn numeric(value: &Value) -> TokenStream {
         Lane::Float(lane) if lane.is_nan() => quote!(#float::NAN),
         Lane::Float(lane) => literal(&float_digits(lane, value.scalar())),
     });
+    nested(lanes.collect(), value.shape)
+}
+
+/// Lanes, column by column, as the arrays that hold `shape`.
+pub(super) fn nested(lanes: Vec<TokenStream>, shape: Shape) -> TokenStream {
     let nest = |parts: Vec<TokenStream>, length: u8| {
         parts.chunks(length.into()).map(|chunk| quote!([#(#chunk),*])).collect()
     };
-    dimensions(value.shape).into_iter().fold(lanes.collect(), nest).into_iter().collect()
+    dimensions(shape).into_iter().fold(lanes, nest).into_iter().collect()
 }

@@ -1,16 +1,17 @@
 //! Settles the global names of one shader language.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use super::members::{Names, Owner};
 use super::{Block, Constant, Content, Item, Shader, Vocabulary};
 use crate::diagnostic::Diagnostics;
 use crate::emit::naming::{Namespace, shouty, snake};
 use crate::emit::text::{buffer_summary, doc_lines};
-use crate::keyword::Scalar;
+use crate::keyword::{Scalar, Space};
 use crate::layout::Selection;
 use crate::layout::fit::{self, Fitted};
-use crate::model::{self, Element, Enum, Lane, Value};
+use crate::model::{self, Element, Enum, Lane, Record, Value};
 
 pub(in crate::emit) fn declare<'a>(
     selection: &Selection<'a>,
@@ -27,22 +28,44 @@ pub(in crate::emit) fn declare<'a>(
     for item in &selection.enums {
         items.push(enumeration(item, vocabulary, &mut globals, diagnostics));
     }
-    // Blocks may share an instance name, since no shader need declare both.
-    let instances = selection.buffers.iter().filter_map(|layout| layout.buffer.instance.as_ref());
-    for (_, name) in instances.map(|name| (&name.value, name)).collect::<BTreeMap<_, _>>() {
+    // Blocks may share an instance name or a loose uniform, since no shader need declare both.
+    let variables = selection.buffers.iter().flat_map(|layout| {
+        let uniforms =
+            layout.buffer.record.members().filter(|_| layout.buffer.space == Space::Loose);
+        uniforms.map(|field| &field.name).chain(&layout.buffer.instance)
+    });
+    let variables: BTreeMap<&str, _> = variables.map(|name| (name.value.as_str(), name)).collect();
+    for name in variables.values() {
         globals.claim(vocabulary.global(&name.value), name, diagnostics);
     }
+    let variables: BTreeSet<String> =
+        variables.keys().map(|name| vocabulary.global(name)).collect();
 
     let mut names = Names { vocabulary, globals, diagnostics };
     for (layout, body) in &fitted.structs {
         let header = &layout.record.header;
         let mut doc = doc_lines(&header.doc);
-        doc.push(format!("{} bytes.", layout.size));
+        doc.extend(body.is_in_memory.then(|| format!("{} bytes.", layout.size)));
+        let packing =
+            selection.packing_of(layout).map(|packing| (packing, names.function_names(packing)));
         let owner = Owner::Struct { has_atomic: layout.record.nesting.has_atomic };
         let family = names.family(vocabulary.global(&header.name.value), doc, body, owner);
-        items.push(Item { name: family.main.name.clone(), content: Content::Struct(family) });
+        let decoders = packing.map(|(packing, functions)| {
+            Content::Decoders(names.decoders(packing, functions, &family))
+        });
+        let name = family.main.name.clone();
+        items.extend(
+            [Content::Struct(family)]
+                .into_iter()
+                .chain(decoders)
+                .map(|content| Item { name: name.clone(), content }),
+        );
     }
-    let blocks = fitted.blocks.iter().map(|fitted| block(fitted, &mut names)).collect();
+    let blocks = fitted
+        .blocks
+        .iter()
+        .map(|block| self::block(block, fitted, &variables, &mut names))
+        .collect();
     Shader { items, blocks }
 }
 
@@ -86,19 +109,37 @@ fn enumeration(
     }
 }
 
-fn block<'a>(fitted: &fit::Block<'a>, names: &mut Names<'_>) -> Block<'a> {
-    let fit::Block { layout, native, ref body } = *fitted;
+fn block<'a>(
+    block: &fit::Block<'a>,
+    fitted: &Fitted<'_>,
+    variables: &BTreeSet<String>,
+    names: &mut Names<'_>,
+) -> Block<'a> {
+    let fit::Block { layout, native, ref body } = *block;
     let (header, vocabulary) = (&layout.buffer.record.header, names.vocabulary);
     let instance = match &layout.buffer.instance {
         Some(instance) => vocabulary.global(&instance.value),
+        None if layout.buffer.space == Space::Loose => String::new(),
         None => {
             let wish = vocabulary.global(snake(&header.name.value).trim_end_matches('_'));
-            let wish = if names.globals.has(&wish) { format!("{wish}_data") } else { wish };
-            names.globals.fresh(&wish)
+            match names.globals.has(&wish) {
+                // Another buffer's choice of name must not rename this one's.
+                true if variables.contains(&wish) => wish,
+                true => names.globals.fresh(&format!("{wish}_data")),
+                false => names.globals.fresh(&wish),
+            }
         }
     };
     let mut doc = doc_lines(&header.doc);
     doc.push(buffer_summary(layout));
-    let family = names.family(vocabulary.global(&header.name.value), doc, body, Owner::Block);
+    let mut family = names.family(vocabulary.global(&header.name.value), doc, body, Owner::Block);
+    for field in layout.buffer.record.fields.iter().filter(|field| !field.hoisted.is_empty()) {
+        let is_its_struct = |record: &Rc<Record>| matches!(field.ty.innermost(), model::Type::Struct(own) if Rc::ptr_eq(own, record));
+        if let Some((_, body)) =
+            fitted.structs.iter().find(|(layout, _)| is_its_struct(&layout.record))
+        {
+            names.add_gatherer(field, body, &mut family);
+        }
+    }
     Block { layout, native, native_size: body.size(native), instance, family }
 }

@@ -1,14 +1,17 @@
 //! Functions that read a field which a shader does not hold as its own type.
 
+use std::rc::Rc;
+
 use super::members::{Names, Owner};
-use super::{Decode, Family, Getter, Member, Type};
+use super::{Expr, Family, Function, Member, Parameter, Reader, Type};
 use crate::emit::naming::{letters, snake};
 use crate::keyword::Scalar;
+use crate::layout::fit::{Body, Part};
 use crate::model::{self, Field, Shape};
 
 impl Names<'_> {
-    /// Adds a getter unless `holders`, the members that hold `field`, are simply the field.
-    pub(super) fn add_getter(
+    /// Notes how to read `field`, with a getter unless `holders`, its members, are simply the field.
+    pub(super) fn add_reader(
         &mut self,
         field: &Field,
         holders: &[usize],
@@ -28,76 +31,158 @@ impl Names<'_> {
             }
             None => members,
         };
-        let decode = match field {
-            Field { float_bits: true, .. } => Decode::FloatBits,
-            Field { row_major: true, .. } if !first.row_major => Decode::Transpose,
-            _ => Decode::None,
+        let indices = self.indices(field.ty.array_depth());
+        let subscripts = subscripts(field, &indices, first.lengths.len());
+        let subject = (owner != Owner::Block).then(|| self.parameter(&family.main.name, &indices));
+        let reads = parts.iter().map(|part| {
+            let path = match wrapper {
+                Some(_) => format!("{}{subscripts}.{}", first.name, part.name),
+                None => format!("{}{subscripts}", part.name),
+            };
+            subject.as_ref().map_or(Expr::InBlock(path.clone()), |subject| {
+                Expr::Text(format!("{subject}.{path}"))
+            })
+        });
+        let Some((stored, held)) = stored_value(field, reads.collect(), &parts, first.row_major)
+        else {
+            return;
         };
-        let is_flat = first.lengths.len() < field.ty.array_depth();
-        let returns = match (field.ty.innermost(), parts.first().map(|part| &part.ty)) {
-            _ if decode == Decode::None && wrapper.is_none() && parts.len() == 1 && !is_flat => {
-                return;
+        let (value, returns) = match (held.clone(), field.ty.innermost()) {
+            (Type::Numeric(_, shape), &model::Type::Numeric(scalar, _)) if field.float_bits => {
+                float_bits(stored.clone(), scalar, shape)
             }
-            (_, None | Some(Type::Atomic(_))) => return,
-            // A shader reads these in the type that holds them.
-            (
-                model::Type::Numeric(Scalar::Bool, _)
-                | model::Type::Struct(_)
-                | model::Type::Atomic(_),
-                Some(held),
-            ) => held.clone(),
-            (&model::Type::Numeric(scalar, shape), _) => Type::Numeric(scalar, shape),
-            _ => Type::Numeric(Scalar::U32, Shape::Scalar),
+            (Type::Numeric(_, shape), _) if field.float_bits => {
+                float_bits(stored.clone(), Scalar::U32, shape)
+            }
+            _ => (stored.clone(), held),
         };
 
-        let indices: Vec<String> = (8..)
-            .map(letters)
-            .filter(|name| self.is_free(name))
-            .take(field.ty.array_depth())
-            .collect();
-        let subscripts = match is_flat {
-            true => format!("[{}]", flat_index(&field.ty, &indices)),
-            false => indices.iter().flat_map(|index| ["[", index, "]"]).collect(),
-        };
-        let paths = parts.iter().map(|part| match wrapper {
-            Some(_) => format!("{}{subscripts}.{}", first.name, part.name),
-            None => format!("{}{subscripts}", part.name),
-        });
-        let (paths, parent) = (paths.collect(), &family.main.name);
-        let subject =
-            (owner != Owner::Block).then(|| (self.parameter(parent, &indices), parent.clone()));
-        let name = self.globals.fresh(&self.vocabulary.global(&format!("{parent}_{}", field.name)));
-        if let Some(first) = holders.first().and_then(|index| family.main.members.get_mut(*index)) {
-            first.notes.push(format!("read with {name}"));
+        let is_plain = matches!(value, Expr::Text(_) | Expr::InBlock(_))
+            && wrapper.is_none()
+            && !field.dense
+            && first.lengths.len() == indices.len();
+        let (member, parent) = (first.name.clone(), family.main.name.clone());
+        let getter = (!is_plain && !matches!(returns, Type::Atomic(_)))
+            .then(|| self.function_name(&parent, &field.name.value));
+        if let Some(name) = &getter {
+            let subject = subject.map(|subject| Parameter::Value(subject, Type::Named(parent)));
+            let parameters =
+                subject.into_iter().chain(indices.into_iter().map(Parameter::Index)).collect();
+            family.functions.push(Function {
+                name: name.clone(),
+                doc: Vec::new(),
+                parameters,
+                returns: returns.clone(),
+                value,
+            });
+            if let Some(first) =
+                holders.first().and_then(|index| family.main.members.get_mut(*index))
+            {
+                first.notes.push(format!("read with {name}"));
+            }
         }
-        family.getters.push(Getter { name, subject, indices, returns, paths, decode });
+        family.readers.insert(field.name.value.clone(), Reader { member, getter, returns, stored });
+    }
+
+    /// Adds the function that gathers a flattened field of a block into its struct, laid out as `body`.
+    pub(super) fn add_gatherer(&mut self, field: &Field, body: &Body, family: &mut Family) {
+        let model::Type::Struct(record) = field.ty.innermost() else { return };
+        let arguments = body.members.iter().map(|member| {
+            let stored = |field: &Rc<Field>| {
+                let is_simple = matches!(field.ty, model::Type::Numeric(..) | model::Type::Enum(_));
+                Some(family.readers.get(&field.name.value).filter(|_| is_simple)?.stored.clone())
+            };
+            match &member.part {
+                Part::Field(field) => stored(field),
+                Part::Vector(field, index) => {
+                    Some(Expr::Part(Box::new(stored(field)?), format!("[{index}]")))
+                }
+                Part::Padding => Some(Expr::zero(&member.form)),
+            }
+        });
+        let Some(arguments) = arguments.collect() else { return };
+        let returns = Type::Named(self.vocabulary.global(&record.name().value));
+        let parameters =
+            self.indices(field.ty.array_depth()).into_iter().map(Parameter::Index).collect();
+        let name = self.function_name(&family.main.name, &field.name.value);
+        let doc = crate::emit::text::doc_lines(&field.doc);
+        family.functions.push(Function {
+            name,
+            doc,
+            parameters,
+            value: Expr::Construct(returns.clone(), arguments),
+            returns,
+        });
+    }
+
+    pub(super) fn function_name(&mut self, owner: &str, what: &str) -> String {
+        self.globals.fresh(&self.vocabulary.global(&format!("{owner}_{what}")))
     }
 
     fn is_free(&self, name: &str) -> bool {
         !self.globals.has(name) && name == self.vocabulary.global(name)
     }
 
+    /// `i`, `j` and so on.
+    fn indices(&self, count: usize) -> Vec<String> {
+        (8..).map(letters).filter(|name| self.is_free(name)).take(count).collect()
+    }
+
     /// A name for a parameter of the struct type `ty`.
-    fn parameter(&self, ty: &str, taken: &[String]) -> String {
+    pub(super) fn parameter(&self, ty: &str, taken: &[String]) -> String {
         let mut wishes =
             [snake(ty)].into_iter().chain((0..).map(|index| format!("value_{}", letters(index))));
         wishes.find(|name| self.is_free(name) && !taken.contains(name)).unwrap_or_default()
     }
 }
 
-/// `(i * 3 + j) * 2 + k`.
-fn flat_index(mut ty: &model::Type, indices: &[String]) -> String {
-    let mut flat = String::new();
-    for (depth, index) in indices.iter().enumerate() {
-        let model::Type::Array(element, length) = ty else { break };
-        // A number, since ES would not multiply an `int` by a `uint` constant.
-        let length = length.as_ref().map_or(0, |length| length.value);
-        flat = match depth {
-            0 => index.clone(),
-            1 => format!("{flat} * {length} + {index}"),
-            _ => format!("({flat}) * {length} + {index}"),
+/// One entry of the field and its type, from `reads` of the `parts` that hold it.
+fn stored_value(
+    field: &Field,
+    mut reads: Vec<Expr>,
+    parts: &[&Member],
+    is_row_major: bool,
+) -> Option<(Expr, Type)> {
+    let held = parts.first()?.ty.clone();
+    let (&model::Type::Numeric(scalar, shape @ Shape::Matrix { columns, rows }), false) =
+        (field.ty.innermost(), is_row_major)
+    else {
+        let held = match held {
+            Type::Numeric(scalar, _) if field.dense => Type::Numeric(scalar, Shape::Scalar),
+            other => other,
         };
-        ty = element;
+        return Some((reads.pop()?, held));
+    };
+    let lying =
+        if field.row_major { Shape::Matrix { columns: rows, rows: columns } } else { shape };
+    let matrix = if reads.len() == 1 {
+        reads.pop()?
+    } else {
+        Expr::Construct(Type::Numeric(scalar, lying), reads)
+    };
+    let value = if field.row_major { Expr::Call("transpose".into(), vec![matrix]) } else { matrix };
+    Some((value, Type::Numeric(scalar, shape)))
+}
+
+pub(super) fn float_bits(float: Expr, scalar: Scalar, shape: Shape) -> (Expr, Type) {
+    (Expr::FloatBits(scalar, shape, Box::new(float)), Type::Numeric(scalar, shape))
+}
+
+/// How `indices` reach one entry of a field that is declared with `levels` of array.
+fn subscripts(field: &Field, indices: &[String], levels: usize) -> String {
+    match indices {
+        [index] if field.dense => format!("[{index} / 4][{index} % 4]"),
+        [first, rest @ ..] if levels < indices.len() => {
+            // Numbers, since ES would not multiply an `int` by a `uint` constant.
+            let flat = rest.iter().zip(field.ty.lengths().skip(1)).fold(
+                first.clone(),
+                |outer, (index, length)| {
+                    let outer = if outer == *first { outer } else { format!("({outer})") };
+                    format!("{outer} * {length} + {index}")
+                },
+            );
+            format!("[{flat}]")
+        }
+        _ => indices.iter().flat_map(|index| ["[", index, "]"]).collect(),
     }
-    flat
 }

@@ -33,13 +33,15 @@ impl Names<'_> {
         let mut family = Family {
             helpers: Vec::new(),
             main: Struct { name, doc, members: Vec::new() },
-            getters: Vec::new(),
+            functions: Vec::new(),
+            readers: BTreeMap::new(),
         };
         let names = self.member_names(body, owner);
         // For each field that a getter reads, the members that hold it.
         let mut holders: Vec<(&Field, Vec<usize>)> = Vec::new();
         for (index, (fitted, name)) in body.members.iter().zip(names).enumerate() {
-            let member = self.member(fitted, name, owner, &mut family);
+            let mut member = self.member(fitted, name, owner, &mut family);
+            member.offset = member.offset.filter(|_| body.is_in_memory);
             family.main.members.push(member);
             match (&fitted.part, holders.last_mut()) {
                 (Part::Vector(_, 1..), Some((_, members))) => members.push(index),
@@ -52,7 +54,7 @@ impl Names<'_> {
         // WGSL cannot pass a struct that holds an atomic to a function.
         if matches!(owner, Owner::Block | Owner::Struct { has_atomic: false }) {
             for (field, members) in holders {
-                self.add_getter(field, &members, owner, &mut family);
+                self.add_reader(field, &members, owner, &mut family);
             }
         }
         family
@@ -67,7 +69,12 @@ impl Names<'_> {
                 && owner != Owner::Wrapper
                 && self.disguise(field, &member.form).is_none()
             {
-                let spelling = vocabulary.member(&field.name.value);
+                // The members of a block that is not in memory are loose uniforms, and so globals.
+                let is_global = owner == Owner::Block && !body.is_in_memory;
+                let spelling = if is_global { Vocabulary::global } else { Vocabulary::member }(
+                    vocabulary,
+                    &field.name.value,
+                );
                 own_names.insert(index, scope.claim(spelling, &field.name, self.diagnostics));
             }
         }
@@ -137,7 +144,7 @@ impl Names<'_> {
             notes.push("0 or 1".into());
         }
         let doc = field.map(|field| doc_lines(&field.doc)).unwrap_or_default();
-        Member { name, doc, ty, lengths, row_major, offset: fitted.offset, notes }
+        Member { name, doc, ty, lengths, row_major, offset: Some(fitted.offset), notes }
     }
 
     fn length(&self, length: &model::Length) -> String {
@@ -169,7 +176,7 @@ impl Names<'_> {
         let doc = vec![format!("One {ty} of {parent}.{member}, as it lies in memory.")];
         let helper = self.family(name.clone(), doc, body, owner);
         family.helpers.extend(helper.helpers.into_iter().chain([helper.main]));
-        family.getters.extend(helper.getters);
+        family.functions.extend(helper.functions);
         name
     }
 

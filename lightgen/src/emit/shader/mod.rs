@@ -1,13 +1,17 @@
 //! Shader declarations with every name settled, ready for WGSL or GLSL to print.
 
 mod declare;
+mod decoders;
 mod getters;
 mod members;
 pub(super) mod print;
 
 pub(super) use declare::declare;
 
+use std::collections::BTreeMap;
+
 use crate::keyword::Scalar;
+use crate::layout::fit::Form;
 use crate::layout::{Arithmetic, BufferLayout};
 use crate::model::{Shape, Value};
 
@@ -23,7 +27,7 @@ pub(super) struct Vocabulary {
 }
 
 impl Vocabulary {
-    fn member(&self, name: &str) -> String {
+    pub fn member(&self, name: &str) -> String {
         // GLSL reserves every name with two underscores in a row, and WGSL those that start so.
         let mut name = name.to_owned();
         while name.contains("__") {
@@ -36,7 +40,7 @@ impl Vocabulary {
         spellings.find(|name| !(self.is_keyword)(name)).unwrap_or_default()
     }
 
-    fn global(&self, name: &str) -> String {
+    pub fn global(&self, name: &str) -> String {
         if (self.is_predeclared)(name) { format!("_{name}") } else { self.member(name) }
     }
 }
@@ -55,6 +59,7 @@ pub(super) struct Item {
 pub(super) enum Content {
     Constants { doc: Vec<String>, constants: Vec<Constant> },
     Struct(Family),
+    Decoders(Decoders),
 }
 
 pub(super) struct Constant {
@@ -68,7 +73,26 @@ pub(super) struct Constant {
 pub(super) struct Family {
     pub helpers: Vec<Struct>,
     pub main: Struct,
-    pub getters: Vec<Getter>,
+    pub functions: Vec<Function>,
+    /// By the name of the field.
+    readers: BTreeMap<String, Reader>,
+}
+
+/// How to read one entry of a field.
+struct Reader {
+    member: String,
+    getter: Option<String>,
+    returns: Type,
+    /// At the getter's own indices, and before any `format` is decoded.
+    stored: Expr,
+}
+
+/// What a packing adds to its struct.
+pub(super) struct Decoders {
+    pub doc: Vec<String>,
+    pub constants: Vec<Constant>,
+    pub getters: Vec<Function>,
+    pub kinds: Vec<(Struct, Function)>,
 }
 
 pub(super) struct Block<'a> {
@@ -93,7 +117,8 @@ pub(super) struct Member {
     /// Outermost first; empty text for a runtime array.
     pub lengths: Vec<String>,
     pub row_major: bool,
-    pub offset: u64,
+    /// `None` in a struct that is never in memory.
+    pub offset: Option<u64>,
     pub notes: Vec<String>,
 }
 
@@ -104,23 +129,44 @@ pub(super) enum Type {
     Named(String),
 }
 
-/// Reads a field that is not stored as its own type.
-pub(super) struct Getter {
+/// A function of one `return`.
+pub(super) struct Function {
     pub name: String,
-    /// The name and the type of the struct to read from; a block's getters read the block.
-    pub subject: Option<(String, String)>,
-    pub indices: Vec<String>,
+    pub doc: Vec<String>,
+    pub parameters: Vec<Parameter>,
     pub returns: Type,
-    /// What to read, from the subject on, such as `weights[i].value`. Several make a matrix.
-    pub paths: Vec<String>,
-    pub decode: Decode,
+    pub value: Expr,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Decode {
-    None,
-    FloatBits,
-    Transpose,
+pub(super) enum Parameter {
+    Value(String, Type),
+    Index(String),
+}
+
+#[derive(Clone)]
+pub(super) enum Expr {
+    /// The same in every language, such as `light.color`.
+    Text(String),
+    /// A path from the block's instance on, such as `weights[i].value`.
+    InBlock(String),
+    /// With a swizzle or an index.
+    Part(Box<Expr>, String),
+    Call(String, Vec<Expr>),
+    Construct(Type, Vec<Expr>),
+    /// A float's bits as this integer type.
+    FloatBits(Scalar, Shape, Box<Expr>),
+}
+
+impl Expr {
+    /// The value of a padding member.
+    fn zero(form: &Form) -> Self {
+        match *form {
+            Form::Numeric(Scalar::F16, shape) => {
+                Self::Construct(Type::Numeric(Scalar::F16, shape), vec![Self::Text("0".into())])
+            }
+            _ => Self::Text("0u".into()),
+        }
+    }
 }
 
 impl Family {

@@ -1,6 +1,6 @@
 //! The parts of printing that WGSL and GLSL share.
 
-use super::{Constant, Content, Decode, Family, Getter, Item, Member, Struct, Type};
+use super::{Constant, Content, Decoders, Expr, Family, Function, Item, Member, Struct, Type};
 use crate::emit::text::float_digits;
 use crate::keyword::Scalar;
 use crate::model::{Element, Lane, Shape};
@@ -14,30 +14,39 @@ pub(in crate::emit) trait Syntax {
     fn ty(&self, ty: &Type) -> String;
     fn constant(&self, constant: &Constant, value: &str) -> String;
     fn member(&self, member: &Member) -> String;
-    fn signature(&self, getter: &Getter) -> String;
+    fn signature(&self, function: &Function) -> String;
     /// The function that reads a float's bits as this integer type.
     fn float_bits(&self, scalar: Scalar, shape: Shape) -> String;
 
     fn item(&self, item: &Item) -> String {
         match &item.content {
-            Content::Constants { doc, constants } => {
-                let lines = constants.iter().map(|constant| {
-                    format!(
-                        "{}{}\n",
-                        comment(&constant.doc, ""),
-                        self.constant(constant, &self.value(constant))
-                    )
-                });
-                comment(doc, "") + &lines.collect::<String>()
-            }
+            Content::Constants { doc, constants } => self.constants(doc, constants),
             Content::Struct(family) => self.family(family, self.structure(&family.main), ""),
+            Content::Decoders(Decoders { doc, constants, getters, kinds }) => {
+                let getters = getters.iter().map(|getter| self.function(getter, ""));
+                let kinds = kinds.iter().flat_map(|(slots, decoder)| {
+                    [self.structure(slots), self.function(decoder, "")]
+                });
+                paragraphs([self.constants(doc, constants)].into_iter().chain(getters).chain(kinds))
+            }
         }
+    }
+
+    fn constants(&self, doc: &[String], constants: &[Constant]) -> String {
+        let line = |constant: &Constant| {
+            format!(
+                "{}{}\n",
+                comment(&constant.doc, ""),
+                self.constant(constant, &self.value(constant))
+            )
+        };
+        comment(doc, "") + &constants.iter().map(line).collect::<String>()
     }
 
     /// `main` is the declaration of the struct or the block itself.
     fn family(&self, family: &Family, main: String, instance: &str) -> String {
         let helpers = family.helpers.iter().map(|helper| self.structure(helper));
-        let getters = family.getters.iter().map(|getter| self.getter(getter, instance));
+        let getters = family.functions.iter().map(|getter| self.function(getter, instance));
         paragraphs(helpers.chain([main]).chain(getters))
     }
 
@@ -51,28 +60,40 @@ pub(in crate::emit) trait Syntax {
         )
     }
 
-    fn getter(&self, getter: &Getter, instance: &str) -> String {
-        let subject = getter.subject.as_ref().map_or(instance, |(name, _)| name);
-        let reads: Vec<String> =
-            getter.paths.iter().map(|path| format!("{subject}.{path}")).collect();
-        let gather = |scalar, shape| match &reads[..] {
-            [only] => only.clone(),
-            _ => format!("{}({})", self.numeric(scalar, shape), reads.join(", ")),
+    /// `instance` is the variable of the block that it reads, if there is one.
+    fn function(&self, function: &Function, instance: &str) -> String {
+        let value = self.expr(&function.value, instance);
+        format!(
+            "{}{} {{\n    return {value};\n}}\n",
+            comment(&function.doc, ""),
+            self.signature(function)
+        )
+    }
+
+    fn expr(&self, expr: &Expr, instance: &str) -> String {
+        let list = |arguments: &[Expr], separator| {
+            arguments
+                .iter()
+                .map(|argument| self.expr(argument, instance))
+                .collect::<Vec<_>>()
+                .join(separator)
         };
-        let value = match (&getter.returns, getter.decode) {
-            (&Type::Numeric(scalar, Shape::Matrix { columns, rows }), Decode::Transpose) => {
-                format!(
-                    "transpose({})",
-                    gather(scalar, Shape::Matrix { columns: rows, rows: columns })
-                )
+        match expr {
+            Expr::InBlock(path) if !instance.is_empty() => format!("{instance}.{path}"),
+            Expr::Text(text) | Expr::InBlock(text) => text.clone(),
+            Expr::Part(base, selector) => self.expr(base, instance) + selector,
+            Expr::Call(name, arguments) => format!("{name}({})", list(arguments, ", ")),
+            Expr::Construct(Type::Named(name), arguments) => {
+                format!("{name}(\n        {}\n    )", list(arguments, ",\n        "))
             }
-            (&Type::Numeric(scalar, shape), Decode::FloatBits) => {
-                format!("{}({})", self.float_bits(scalar, shape), reads.concat())
+            &Expr::Construct(Type::Numeric(scalar, shape), ref arguments) => {
+                format!("{}({})", self.numeric(scalar, shape), list(arguments, ", "))
             }
-            (&Type::Numeric(scalar, shape), _) => gather(scalar, shape),
-            _ => reads.concat(),
-        };
-        format!("{} {{\n    return {value};\n}}\n", self.signature(getter))
+            Expr::Construct(Type::Atomic(_), arguments) => list(arguments, ", "),
+            Expr::FloatBits(scalar, shape, float) => {
+                format!("{}({})", self.float_bits(*scalar, *shape), self.expr(float, instance))
+            }
+        }
     }
 
     fn value(&self, constant: &Constant) -> String {
@@ -131,8 +152,10 @@ pub(in crate::emit) fn notes(member: &Member) -> String {
 }
 
 pub(in crate::emit) fn offset_and_notes(member: &Member) -> String {
-    let separator = if member.notes.is_empty() { "" } else { ": " };
-    format!("at {}{separator}{}", member.offset, notes(member))
+    let offset = member.offset.map(|offset| format!("at {offset}"));
+    let parts: Vec<String> =
+        offset.into_iter().chain(Some(notes(member)).filter(|notes| !notes.is_empty())).collect();
+    parts.join(": ")
 }
 
 /// Joins texts that end in a newline with blank lines, leaving out empty ones.

@@ -9,7 +9,7 @@ mod keywords;
 pub(super) mod validate;
 
 use super::shader::print::{Syntax, paragraphs};
-use super::shader::{Block, Constant, Getter, Member, Shader, Type, declare};
+use super::shader::{Block, Constant, Function, Member, Parameter, Shader, Type, declare};
 use super::{Job, ShaderText};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::{Keyword, Scalar, Space, Target};
@@ -57,7 +57,8 @@ fn block_text(block: &Block<'_>, instance: &str) -> String {
     let buffer = &block.layout.buffer;
     let slot = format!("@group({}) @binding({})", buffer.group, buffer.binding);
     let variable = match buffer.space {
-        Space::Uniform => format!("{slot} var<uniform>"),
+        // Fitting has refused loose uniforms.
+        Space::Uniform | Space::Loose => format!("{slot} var<uniform>"),
         Space::Storage => format!("{slot} var<storage, {}>", buffer.access),
         Space::Push => "var<immediate>".into(),
     };
@@ -118,12 +119,17 @@ impl Syntax for Wgsl {
         format!("{}: {ty},", member.name)
     }
 
-    fn signature(&self, getter: &Getter) -> String {
-        let subject = getter.subject.iter().map(|(name, ty)| format!("{name}: {ty}"));
-        let indices = getter.indices.iter().map(|index| format!("{index}: u32"));
-        let parameters: Vec<String> = subject.chain(indices).collect();
-
-        format!("fn {}({}) -> {}", getter.name, parameters.join(", "), self.ty(&getter.returns))
+    fn signature(&self, function: &Function) -> String {
+        let parameters = function.parameters.iter().map(|parameter| match parameter {
+            Parameter::Value(name, ty) => format!("{name}: {}", self.ty(ty)),
+            Parameter::Index(name) => format!("{name}: u32"),
+        });
+        format!(
+            "fn {}({}) -> {}",
+            function.name,
+            parameters.collect::<Vec<_>>().join(", "),
+            self.ty(&function.returns)
+        )
     }
 
     fn float_bits(&self, scalar: Scalar, shape: Shape) -> String {

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::{Body, Dialect, Fitter, Form, Part};
+use super::{Body, Dialect, Fitter, Part};
 use crate::keyword::{Access, Space};
 use crate::layout::{Arithmetic, BufferLayout, RecordLayout};
+use crate::model::Type;
 
 /// What all the blocks that hold a struct ask of its one declaration.
 #[derive(Clone, Default)]
@@ -13,16 +14,23 @@ pub(super) struct Demand {
     pub natives: BTreeSet<Arithmetic>,
     pub spaces: BTreeSet<Space>,
     pub is_read_only: bool,
+    /// It has a `layout` of its own, or is inside a struct that has.
+    pub is_fixed: bool,
     pub buffers: BTreeSet<String>,
 }
 
 impl Demand {
-    pub fn of_block(layout: &BufferLayout, native: Arithmetic) -> Self {
+    pub fn of_block(layout: &BufferLayout, native: Arithmetic, dialect: Dialect) -> Self {
         let buffer = &layout.buffer;
         Self {
-            natives: [native].into(),
+            // A shader sees loose uniforms one by one, under no rule.
+            natives: [native]
+                .into_iter()
+                .filter(|_| buffer.space != Space::Loose || dialect == Dialect::C)
+                .collect(),
             spaces: [buffer.space].into(),
             is_read_only: buffer.access == Access::Read,
+            is_fixed: false,
             buffers: [buffer.name().value.clone()].into(),
         }
     }
@@ -31,6 +39,7 @@ impl Demand {
     fn pass_down<'a>(&self, layout: &'a RecordLayout, demands: &mut BTreeMap<&'a str, Self>) {
         for inner in layout.fields.iter().filter_map(|field| field.ty.record()) {
             let demand = demands.entry(&inner.record.name().value).or_default();
+            demand.is_fixed |= self.is_fixed;
             // Real blocks outrank the guess that is made for a struct in none.
             match (self.buffers.is_empty(), demand.buffers.is_empty()) {
                 (true, false) => continue,
@@ -52,20 +61,40 @@ pub(super) fn of_structs<'a>(
 ) -> Vec<(&'a RecordLayout, Demand)> {
     let mut demands = BTreeMap::new();
     for &(layout, native) in blocks {
-        Demand::of_block(layout, native).pass_down(&layout.record, &mut demands);
+        let demand = Demand::of_block(layout, native, dialect);
+        demand.pass_down(&layout.record, &mut demands);
+        // A flattened struct is only what a getter returns, unless some other field stores it.
+        let flattened =
+            layout.record.record.fields.iter().filter(|field| !field.hoisted.is_empty());
+        for field in flattened.filter(|_| dialect != Dialect::C) {
+            if let Type::Struct(record) = field.ty.innermost() {
+                demands
+                    .entry(&record.name().value)
+                    .or_default()
+                    .buffers
+                    .extend(demand.buffers.clone());
+            }
+        }
     }
     let mut outermost_first = Vec::new();
     for &layout in structs.iter().rev() {
         // A struct in no block may still be put in a hand-written one, under its own rule.
-        let demand =
+        let mut demand =
             demands.remove(layout.record.name().value.as_str()).unwrap_or_else(|| Demand {
-                natives: [only_rule(dialect).unwrap_or(layout.arithmetic)].into(),
+                natives: [only_rule(dialect).unwrap_or_else(|| tightest_rule(layout))].into(),
                 ..Demand::default()
             });
+        demand.is_fixed |= layout.record.rule.is_some();
         demand.pass_down(layout, &mut demands);
         outermost_first.push((layout.as_ref(), demand));
     }
     outermost_first.into_iter().rev().collect()
+}
+
+/// Padding can reach a roomier rule's offsets from a tighter one, but not the other way.
+fn tightest_rule(layout: &RecordLayout) -> Arithmetic {
+    let inner = layout.fields.iter().filter_map(|field| field.ty.record());
+    inner.map(|inner| tightest_rule(inner)).fold(layout.arithmetic, Ord::max)
 }
 
 fn only_rule(dialect: Dialect) -> Option<Arithmetic> {
@@ -92,10 +121,7 @@ pub(super) fn native_rule(layout: &BufferLayout, dialect: Dialect) -> Arithmetic
         let bodies: Vec<&Body> =
             structs.chain(fitted.blocks.iter().map(|block| &block.body)).collect();
         let members = || bodies.iter().flat_map(|body| &body.members);
-        let reshaped = members().filter(|member| {
-            matches!(member.part, Part::Vector(..))
-                || matches!(member.form.innermost(), Form::Copy(_) | Form::Wrapper(_))
-        });
+        let reshaped = members().filter(|member| member.is_reshaped());
         let padding = members().filter(|member| matches!(member.part, Part::Padding));
         let needs_extension = native.needs_scalar_block_layout(layout.buffer.space);
         Some((

@@ -72,10 +72,21 @@ impl Fitter {
                 form
             }
             Stored::Struct(_) => self.structure(ty, ty.extent.size, demand)?,
+            Stored::Array { .. } if self.is_wgsl_in(Space::Push, demand) => {
+                return Err(Cause::ArrayInPush);
+            }
+            Stored::Array { element, length: Some(length), .. } if field.dense => {
+                let lane = if let Stored::Lanes(scalar, _) = element.stored {
+                    scalar
+                } else {
+                    Scalar::U32
+                };
+                array_of(
+                    Form::Numeric(self.scalar(lane, field)?, Shape::Vector(4)),
+                    length.value.div_ceil(4),
+                )
+            }
             Stored::Array { element, length, stride } => {
-                if self.is_wgsl_in(Space::Push, demand) {
-                    return Err(Cause::ArrayInPush);
-                }
                 if self.is_wgsl_in(Space::Uniform, demand)
                     && !stride.is_multiple_of(WGSL_UNIFORM_ALIGN)
                 {
@@ -105,7 +116,8 @@ impl Fitter {
             return Some(array_of(widened(scalar, stride), vectors.into()));
         }
         // Back ends that go through GLSL read any uniform matrix at a stride of 16.
-        let is_misread = self.is_wgsl_in(Space::Uniform, demand) && lanes == 2;
+        let is_misread = self.is_wgsl_in(Space::Uniform, demand)
+            && (lanes == 2 || !stride.is_multiple_of(WGSL_UNIFORM_ALIGN));
         let mut strides =
             demand.natives.iter().map(|native| native.stride(native.vector(scalar, lanes.into())));
         if is_misread || strides.any(|native_stride| native_stride != stride) {

@@ -208,6 +208,6 @@ impl<'a> Row<'a> {
 
     fn into_body(self) -> Body {
         let extents = Arithmetic::ALL.map(|native| native.aggregate(self.content[native as usize]));
-        Body { members: self.members, extents }
+        Body { members: self.members, is_in_memory: !self.demand.natives.is_empty(), extents }
     }
 }

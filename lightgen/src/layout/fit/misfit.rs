@@ -9,6 +9,9 @@ use crate::keyword::{Scalar, Space};
 use crate::model::{Buffer, Field, Record};
 use crate::source::Span;
 
+const ROOMIER: &str =
+    "reorder or pad the fields, or use `layout = \"std430\"` (`\"std140\"` for a uniform)";
+
 pub(super) enum Cause {
     Space(Space),
     Scalar(Scalar),
@@ -59,7 +62,12 @@ impl Misfit {
             Some(field) => (format!("`{}.{}`", record.name(), field.name), field.ty_span.clone()),
             None => (format!("`{}`", record.name()), record.name().span.clone()),
         };
-        let (reason, way_out) = cause.explain()?;
+        let (reason, way_out) = match cause.explain()? {
+            (reason, ROOMIER) if demand.buffers.is_empty() => {
+                (reason, "give the struct `layout = \"std140\"`, which suits every target")
+            }
+            other => other,
+        };
         Some(Self {
             subject,
             span,
@@ -85,11 +93,12 @@ impl Misfit {
 
 impl Cause {
     fn explain(self) -> Option<(String, &'static str)> {
-        const ROOMIER: &str =
-            "reorder or pad the fields, or use `layout = \"std430\"` (`\"std140\"` for a uniform)";
         const STD140: &str = "use `layout = \"std140\"`, on the struct too if it names a layout";
         Some(match self {
             Self::Reported => return None,
+            Self::Space(Space::Loose) => {
+                ("it has no loose uniforms".into(), "use `space = \"uniform\"`")
+            }
             Self::Space(space) => {
                 (format!("it has no {space} buffers"), "use `space = \"uniform\"`")
             }

@@ -29,6 +29,16 @@ pub(crate) enum Dialect {
     C,
 }
 
+impl Dialect {
+    fn has(self, space: Space) -> bool {
+        match self {
+            Self::C => true,
+            Self::GlslEs => matches!(space, Space::Uniform | Space::Loose),
+            Self::Wgsl | Self::Glsl => space != Space::Loose,
+        }
+    }
+}
+
 /// A type as a target declares it.
 #[derive(Clone)]
 pub(crate) enum Form {
@@ -52,6 +62,8 @@ pub(crate) enum Form {
 /// The members of a struct or a block, in order of offset.
 pub(crate) struct Body {
     pub members: Vec<Member>,
+    /// False if the target never reads it from memory, so that its offsets mean nothing there.
+    pub is_in_memory: bool,
     /// What it comes to under each of `Arithmetic::ALL`.
     extents: [Extent; 4],
 }
@@ -85,6 +97,14 @@ pub(crate) struct Fitted<'a> {
 impl Body {
     pub fn size(&self, native: Arithmetic) -> u64 {
         self.extents[native as usize].size
+    }
+}
+
+impl Member {
+    /// Whether padding alone did not do, so that it is declared as another type than its field's.
+    fn is_reshaped(&self) -> bool {
+        matches!(self.part, Part::Vector(..))
+            || matches!(self.form.innermost(), Form::Copy(_) | Form::Wrapper(_))
     }
 }
 
@@ -133,6 +153,23 @@ struct Fitter {
 }
 
 impl Fitter {
+    /// GLSL from two schemas can share an imported struct only if both declare it alike. So one
+    /// with a fixed layout is padded for every rule, where padding is enough, whatever holds it.
+    fn struct_body(&mut self, layout: &RecordLayout, demand: &Demand) -> Option<Body> {
+        let end = members::End::Struct(layout.size);
+        if self.dialect == Dialect::Glsl && demand.is_fixed && !demand.natives.is_empty() {
+            let (mut universal, misfits_before) = (demand.clone(), self.misfits.len());
+            let rules = [Arithmetic::Std140, Arithmetic::Std430, Arithmetic::Scalar];
+            universal.natives.extend(rules.into_iter().filter(|rule| *rule >= layout.arithmetic));
+            let body = self.body(layout, end, &universal);
+            self.misfits.truncate(misfits_before);
+            if let Some(body) = body.filter(|body| !body.members.iter().any(Member::is_reshaped)) {
+                return Some(body);
+            }
+        }
+        self.body(layout, end, demand)
+    }
+
     /// `structs` holds every struct that the blocks use, each after those that it holds.
     fn run<'a>(
         dialect: Dialect,
@@ -141,25 +178,22 @@ impl Fitter {
     ) -> Result<Fitted<'a>, Vec<Misfit>> {
         let mut fitter = Self { dialect, structs: BTreeMap::new(), misfits: Vec::new() };
         let mut fitted = Fitted { structs: Vec::new(), blocks: Vec::new() };
-        if dialect == Dialect::GlslEs {
-            let others = blocks.iter().filter(|(layout, _)| layout.buffer.space != Space::Uniform);
-            let misfits: Vec<_> =
-                others.filter_map(|(layout, _)| Misfit::space(&layout.buffer)).collect();
-            if !misfits.is_empty() {
-                return Err(misfits);
-            }
+        let others = blocks.iter().filter(|(layout, _)| !dialect.has(layout.buffer.space));
+        let misfits: Vec<_> =
+            others.filter_map(|(layout, _)| Misfit::space(&layout.buffer)).collect();
+        if !misfits.is_empty() {
+            return Err(misfits);
         }
         for (layout, demand) in demand::of_structs(dialect, structs, blocks) {
-            if let Some(body) =
-                fitter.body(layout, members::End::Struct(layout.size), &demand).map(Rc::new)
-            {
+            if let Some(body) = fitter.struct_body(layout, &demand).map(Rc::new) {
                 fitter.structs.insert(layout.record.name().value.clone(), Rc::clone(&body));
                 fitted.structs.push((layout, body));
             }
         }
         for &(layout, native) in blocks {
             let end = members::End::of_block(layout, dialect);
-            if let Some(body) = fitter.body(&layout.record, end, &Demand::of_block(layout, native))
+            if let Some(body) =
+                fitter.body(&layout.record, end, &Demand::of_block(layout, native, dialect))
             {
                 fitted.blocks.push(Block { layout, native, body });
             }

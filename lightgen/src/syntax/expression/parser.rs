@@ -50,6 +50,14 @@ pub(in crate::syntax) fn parse_field(text: &Text<'_>) -> Result<(Name, TypeExpr)
     })
 }
 
+pub(in crate::syntax) fn parse_binding(text: &Text<'_>) -> Result<(Name, Expr)> {
+    Parser::run(text, |parser| {
+        let start = parser.name("a name").and_then(|name| parser.expect("=").map(|()| name));
+        let name = start.map_err(|error| error.help("write each as \"name = value\""))?;
+        Ok((identifier(name)?, parser.expr(0, Context::Open)?))
+    })
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Context {
     Open,

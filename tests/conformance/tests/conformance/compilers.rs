@@ -26,9 +26,8 @@ fn buffers(generated: &Generated, extension: &str) -> Vec<(String, Value)> {
 
 #[test]
 fn rust_is_clean_in_any_surroundings() {
-    let mut source = String::from(
-        "//! A user's crate.\n#![no_std]\n#![forbid(unsafe_code)]\n#![warn(missing_docs)]\n",
-    );
+    let mut source =
+        String::from("//! A user's crate.\n#![forbid(unsafe_code)]\n#![warn(missing_docs)]\n");
     let samples: Vec<Generated> = samples().collect();
     for (index, generated) in samples.iter().enumerate() {
         let path = generated.common("rs");
@@ -136,24 +135,33 @@ fn glsl_from_schemas_that_share_an_import_can_be_included_together() {
     };
     let base = schema(
         "base.toml",
-        "const.N = 2\nstruct.Fixed = { layout = 'std140', fields = ['x: array<f32, N>'] }",
+        "const.N = 2\nstruct.Fixed = { layout = 'std140', fields = ['x: array<f32, N>'] }\n\
+         struct.Short = { layout = 'std140', fields = ['range: f32'] }",
     );
     let web = schema(
         "web.toml",
-        "import = ['base.toml']\nbuffer.Web = { space = 'uniform', fields = ['f: Fixed'] }",
+        "import = ['base.toml']\nbuffer.Web = { space = 'uniform', fields = ['f: Fixed', 's: Short'] }\n\
+         buffer.Web_ = { space = 'uniform', binding = 7, fields = ['x: f32'] }",
     );
     let desktop = schema(
         "desktop.toml",
         "import = ['base.toml']\nbuffer.Desktop = { space = 'storage', fields = ['f: Fixed'] }",
     );
+    let dense = schema(
+        "dense.toml",
+        "import = ['base.toml']\nbuffer.Dense = { space = 'storage', binding = 1, fields = ['s: Short', 'x: array<f32>'] }",
+    );
+    let others = web.glsl_include("Web_") + &dense.glsl_include("Dense");
     let [web, desktop] = [web.glsl_include("Web"), desktop.glsl_include("Desktop")];
     let base = format!("#include {:?}\n", base.common("glsl"));
 
     for includes in [format!("{web}{desktop}{base}{web}"), format!("{base}{desktop}{web}")] {
-        let source =
-            format!("#define LIGHTGEN_WEB_SET 2\n#define LIGHTGEN_WEB_BINDING 5\n{includes}");
+        let source = format!(
+            "#define LIGHTGEN_WEB_SET 2\n#define LIGHTGEN_WEB_BINDING 5\n{includes}{others}"
+        );
         let reflected = glslang.reflect_source(&source).unwrap_or_else(|log| panic!("{log}"));
         assert_eq!([&reflected["ubos"][0]["set"], &reflected["ubos"][0]["binding"]], [2, 5]);
+        assert_eq!(reflected["ubos"][1]["binding"], 7);
     }
 
     // Copies that differ must not hide each other.

@@ -1,9 +1,15 @@
 //! lightgen's output, judged by real compilers and drivers.
 
+mod babylon_lite;
 mod build_script;
 mod compilers;
 mod corpus;
+mod decoding;
+mod fourjs;
+mod gltf;
+mod lights;
 mod ohao;
 mod packing;
 mod property;
 mod reflection;
+mod scenes;

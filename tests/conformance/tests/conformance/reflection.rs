@@ -16,8 +16,11 @@ pub fn of_json<'a>(
     let mut offsets = Offsets::new();
     for member in members.as_array().into_iter().flatten() {
         let name = member["name"].as_str().unwrap();
-        offsets
-            .insert(name.into(), (member["offset"].as_u64().unwrap(), member[stride_key].as_u64()));
+        // Shaders declare a dense array as vectors of four.
+        let stride = member[stride_key]
+            .as_u64()
+            .map(|stride| if member["dense"] == true { 4 * stride } else { stride });
+        offsets.insert(name.into(), (member["offset"].as_u64().unwrap(), stride));
         let nested = of_json(inside(member), stride_key, inside);
         offsets.extend(nested.into_iter().map(|(path, place)| (format!("{name}.{path}"), place)));
     }

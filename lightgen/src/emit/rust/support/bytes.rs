@@ -144,6 +144,18 @@ pub(super) fn load_array() -> TokenStream {
     }
 }
 
+pub(super) fn try_array() -> TokenStream {
+    quote! {
+        pub(super) fn try_array<T: Copy, const N: usize>(entry: impl Fn(usize) -> Result<T, PackError>) -> Result<[T; N], PackError> {
+            let mut entries = [entry(0)?; N];
+            for (index, slot) in entries.iter_mut().enumerate().skip(1) {
+                *slot = entry(index)?;
+            }
+            Ok(entries)
+        }
+    }
+}
+
 pub(super) fn try_load_array() -> TokenStream {
     quote! {
         pub(super) fn try_load_array<T: Copy, const N: usize>(
@@ -151,11 +163,39 @@ pub(super) fn try_load_array() -> TokenStream {
             stride: usize,
             load: impl Fn(&[u8]) -> Result<T, PackError>,
         ) -> Result<[T; N], PackError> {
-            let mut entries = [load(bytes)?; N];
-            for (entry, bytes) in entries.iter_mut().zip(bytes.chunks(stride)).skip(1) {
-                *entry = load(bytes)?;
+            try_array(|index| load(&bytes[index * stride..]))
+        }
+    }
+}
+
+pub(super) fn store_entry() -> TokenStream {
+    quote! {
+        /// Stores one entry of an array in `size` bytes, and zeroes the padding after it.
+        #[inline]
+        pub(super) fn store_entry<T>(
+            entry: &T,
+            index: usize,
+            out: &mut [u8],
+            stride: usize,
+            size: usize,
+            store: impl Fn(&T, &mut [u8]),
+        ) {
+            let (slot, rest) = out[index * stride..].split_at_mut(size);
+            store(entry, slot);
+            if let Some(padding) = rest.get_mut(..stride - size) {
+                padding.fill(0);
             }
-            Ok(entries)
+        }
+    }
+}
+
+pub(super) fn zero_from() -> TokenStream {
+    quote! {
+        #[inline]
+        pub(super) fn zero_from(start: usize, out: &mut [u8]) {
+            if let Some(spare) = out.get_mut(start..) {
+                spare.fill(0);
+            }
         }
     }
 }

@@ -6,11 +6,11 @@ use quote::quote;
 pub(super) fn report() -> TokenStream {
     quote! {
         /// What became of the entries given for a list.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         pub struct ListReport {
-            /// The entries that the list now holds.
+            /// The entries that the list now holds, a `when_empty` light included.
             pub stored: usize,
-            /// The entries at the end that it had no room for.
+            /// The entries at the end that it had no room for. Skipped kinds are not counted.
             pub dropped: usize,
         }
     }
@@ -36,6 +36,23 @@ pub(super) fn truncated() -> TokenStream {
             #[inline]
             pub(super) fn truncated(len: usize, capacity: usize) -> Self {
                 Self { stored: len.min(capacity), dropped: len.saturating_sub(capacity) }
+            }
+        }
+    }
+}
+
+pub(super) fn admit() -> TokenStream {
+    quote! {
+        impl ListReport {
+            /// Counts one more entry, and gives its index if there is room.
+            #[inline]
+            pub(super) fn admit(&mut self, capacity: usize) -> Option<usize> {
+                if self.stored == capacity {
+                    self.dropped += 1;
+                    return None;
+                }
+                self.stored += 1;
+                Some(self.stored - 1)
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The value of a constant expression, and the conversions between types.
+//! The value of an expression, and the conversions between types.
 
 use std::ops::RangeInclusive;
 
@@ -25,7 +25,7 @@ pub(crate) enum Lane {
 impl Element {
     pub const BOOL: Self = Self::Concrete(Scalar::Bool);
 
-    pub(super) fn is_float(self) -> bool {
+    pub fn is_float(self) -> bool {
         matches!(self, Self::AbstractFloat) || matches!(self, Self::Concrete(s) if s.is_float())
     }
 
@@ -62,33 +62,55 @@ impl Element {
     /// Rounds a float to this type. The host holds an `f16` as an `f32`.
     pub(super) fn round(self, value: f64) -> f64 {
         match self {
-            Self::Concrete(Scalar::F32 | Scalar::F16) => f64::from(value as f32),
+            // A NaN keeps its bits, which a conversion might not.
+            Self::Concrete(Scalar::F32 | Scalar::F16) if !value.is_nan() => f64::from(value as f32),
             _ => value,
         }
     }
 
-    /// `lane` converted to this type, unless it is out of range.
-    pub(super) fn hold(self, lane: Lane) -> Folded<Lane> {
-        let too_large = |shown: String| format!("{shown} is out of range for `{}`", self.word());
+    /// `lane` converted to this type as at run time: integers wrap, and floats clamp or overflow.
+    pub fn wrap(self, lane: Lane) -> Lane {
         match (lane, self.integers()) {
-            (_, _) if self == Self::BOOL => Ok(Lane::Bool(lane.as_float() != 0.0)),
-            (Lane::Bool(value), _) => self.hold(Lane::Int(value.into())),
-            (Lane::Int(value), Some(range)) if range.contains(&value) => Ok(lane),
-            (Lane::Int(value), Some(_)) => Err(too_large(value.to_string())),
-            (Lane::Int(value), None) => self.hold(Lane::Float(value as f64)),
-            (Lane::Float(value), Some(_)) if value.abs() < 1e30 => {
-                self.hold(Lane::Int(value as i128))
+            _ if self == Self::BOOL => Lane::Bool(lane.as_float() != 0.0),
+            (Lane::Bool(value), _) => self.wrap(Lane::Int(value.into())),
+            (Lane::Int(value), Some(range)) => {
+                let count = range.end() - range.start() + 1;
+                Lane::Int(value.wrapping_sub(*range.start()).rem_euclid(count) + range.start())
             }
-            (Lane::Float(value), None) if self.round(value).is_finite() || !value.is_finite() => {
-                Ok(Lane::Float(self.round(value)))
+            (Lane::Float(value), Some(range)) => {
+                Lane::Int((value as i128).clamp(*range.start(), *range.end()))
             }
-            (Lane::Float(value), _) => Err(too_large(format!("{value:?}"))),
+            (Lane::Int(value), None) if self == Self::Concrete(Scalar::F32) => {
+                Lane::Float((value as f32).into())
+            }
+            (_, None) => Lane::Float(self.round(lane.as_float())),
+        }
+    }
+
+    /// `lane` converted to this type, unless it is out of range.
+    pub fn hold(self, lane: Lane) -> Folded<Lane> {
+        let held = self.wrap(lane);
+        let fits = match (lane, held) {
+            (Lane::Int(_), Lane::Int(_)) => held == lane,
+            (Lane::Float(value), Lane::Int(whole)) => whole as f64 == value.trunc(),
+            (_, Lane::Float(value)) => {
+                // From here on, rounding to an `f16` gives infinity.
+                let limit =
+                    if self == Self::Concrete(Scalar::F16) { 65_520.0 } else { f64::INFINITY };
+                value.abs() < limit || !lane.as_float().is_finite()
+            }
+            _ => true,
+        };
+        match lane {
+            _ if fits => Ok(held),
+            Lane::Int(value) => Err(format!("{value} is out of range for `{}`", self.word())),
+            _ => Err(format!("{:?} is out of range for `{}`", lane.as_float(), self.word())),
         }
     }
 }
 
 impl Lane {
-    pub(super) fn as_float(self) -> f64 {
+    pub fn as_float(self) -> f64 {
         match self {
             Self::Bool(value) => f64::from(u8::from(value)),
             Self::Int(value) => value as f64,
@@ -105,11 +127,26 @@ pub(crate) struct Value {
     pub lanes: Vec<Lane>,
     /// An integer division dropped a remainder on the way here, so it must not become a float.
     pub(super) is_truncated: bool,
+    /// It depends on a light's fields, so nothing that is done to it can be an error of range.
+    pub(super) is_runtime: bool,
 }
 
 impl Value {
     pub fn new(element: Element, shape: Shape, lanes: Vec<Lane>) -> Self {
-        Self { element, shape, lanes, is_truncated: false }
+        Self { element, shape, lanes, is_truncated: false, is_runtime: false }
+    }
+
+    /// Stands for any run-time value of a type.
+    pub(super) fn sample(element: Element, shape: Shape) -> Self {
+        Self {
+            is_runtime: true,
+            ..Self::new(element, shape, vec![element.wrap(Lane::Int(1)); shape.lanes()])
+        }
+    }
+
+    /// A result of this value's type: wrapped at run time, and checked before.
+    pub(super) fn result(&self, lane: Lane) -> Folded<Lane> {
+        if self.is_runtime { Ok(self.element.wrap(lane)) } else { self.element.hold(lane) }
     }
 
     pub fn single(element: Element, lane: Lane) -> Self {
@@ -154,11 +191,11 @@ impl Value {
     /// Converts every lane, as a constructor does.
     pub(super) fn cast(self, element: Element) -> Folded {
         let is_narrowed = self.element == Element::Concrete(Scalar::F64) && element.is_float();
-        let lanes = self.lanes.iter().map(|&lane| match is_narrowed {
-            true => Ok(Lane::Float(element.round(lane.as_float()))),
-            false => element.hold(lane),
-        });
-        Ok(Self::new(element, self.shape, lanes.collect::<Folded<_>>()?))
+        let convert = |&lane| {
+            if is_narrowed || self.is_runtime { Ok(element.wrap(lane)) } else { element.hold(lane) }
+        };
+        let lanes = self.lanes.iter().map(convert).collect::<Folded<_>>()?;
+        Ok(Self { element, lanes, is_truncated: false, ..self })
     }
 
     /// A conversion that the user did not ask for.
@@ -183,7 +220,10 @@ impl Value {
         let mismatch = format!("expected {}, found {}", describe(element, shape), self.describe());
         Err(match (self.shape, shape) {
             (Shape::Scalar, Shape::Vector(_)) => {
-                format!("{mismatch}; list every component in `[ ]`")
+                format!(
+                    "{mismatch}; list every component in `[ ]`, or repeat one with \"{}(1)\"",
+                    shape.spell(element.word())
+                )
             }
             _ => mismatch,
         })
@@ -222,19 +262,21 @@ pub(super) fn unify<const N: usize>(values: [Value; N]) -> Folded<[Value; N]> {
             describe(element, other)
         ));
     }
+    let is_runtime = values.iter().any(|value| value.is_runtime);
     let mut values = values;
     for value in &mut values {
-        *value = value.clone().coerce(element)?;
+        *value = Value { is_runtime, ..value.clone().coerce(element)? };
         value.lanes = value.lanes.iter().copied().cycle().take(shape.lanes()).collect();
         value.shape = shape;
     }
     Ok(values)
 }
 
-/// Rounds the result of an operation, which must be finite if its operands were.
-pub(super) fn float_result(element: Element, result: f64, operands: &[f64]) -> Folded<Lane> {
-    let rounded = element.round(result);
-    if rounded.is_finite() || operands.iter().any(|operand| !operand.is_finite()) {
+/// Rounds a result to the type of `like`. A constant must be finite if its operands were.
+pub(super) fn float_result(like: &Value, result: f64, operands: &[f64]) -> Folded<Lane> {
+    let rounded = like.element.round(result);
+    if like.is_runtime || rounded.is_finite() || operands.iter().any(|operand| !operand.is_finite())
+    {
         return Ok(Lane::Float(rounded));
     }
     Err("this has no finite value; write `inf` or `nan` if that is what you mean".into())

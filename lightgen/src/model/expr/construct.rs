@@ -25,9 +25,16 @@ pub(super) fn infer(shape: Shape, arguments: Vec<Value>) -> Folded {
 }
 
 fn assemble(element: Element, shape: Shape, arguments: Vec<Value>) -> Folded {
-    let mut lanes = Vec::new();
+    let (mut lanes, is_runtime) =
+        (Vec::new(), arguments.iter().any(|argument| argument.is_runtime));
     for argument in arguments {
         let part_shape = argument.shape;
+        if matches!(part_shape, Shape::Matrix { .. }) && part_shape != shape {
+            return Err(format!(
+                "{} cannot be part of another value; name its columns",
+                argument.describe()
+            ));
+        }
         lanes.extend(argument.store(element, part_shape)?.lanes);
     }
     let lanes = match (&lanes[..], shape) {
@@ -42,35 +49,34 @@ fn assemble(element: Element, shape: Shape, arguments: Vec<Value>) -> Folded {
             ));
         }
     };
-    Ok(Value::new(element, shape, lanes))
+    Ok(Value { is_runtime, ..Value::new(element, shape, lanes) })
 }
 
-pub(super) fn swizzle(base: &Value, letters: &str) -> Folded {
-    let pick = |alphabet: &str| -> Option<Vec<Lane>> {
-        letters.chars().map(|letter| base.lanes.get(alphabet.find(letter)?).copied()).collect()
+/// The lanes that `xyz` or `rgb` names in a vector.
+pub(crate) fn lanes_named(shape: Shape, letters: &str) -> Option<Vec<u8>> {
+    let Shape::Vector(count) = shape else { return None };
+    let pick = |alphabet: &str| -> Option<Vec<u8>> {
+        letters
+            .chars()
+            .map(|letter| alphabet.find(letter).map(|lane| lane as u8).filter(|lane| *lane < count))
+            .collect()
     };
-    let lanes =
-        pick("xyzw").or_else(|| pick("rgba")).filter(|_| matches!(base.shape, Shape::Vector(_)));
-    match lanes {
-        Some(lanes) if lanes.len() == 1 => Ok(Value::new(base.element, Shape::Scalar, lanes)),
-        Some(lanes) if lanes.len() <= 4 => {
-            Ok(Value::new(base.element, Shape::Vector(lanes.len() as u8), lanes))
-        }
-        _ => Err(format!("{} has no member `{letters}`", base.describe())),
-    }
+    pick("xyzw").or_else(|| pick("rgba")).filter(|lanes| lanes.len() <= 4)
 }
 
-pub(super) fn index(base: &Value, index: &Value) -> Folded {
-    let part = match base.shape {
-        Shape::Scalar => return Err(format!("{} cannot be indexed", base.describe())),
-        Shape::Vector(_) => Shape::Scalar,
-        Shape::Matrix { rows, .. } => Shape::Vector(rows),
-    };
-    let mut parts = base.lanes.chunks(part.lanes());
-    let count = parts.len();
-    let position = index.as_integer().and_then(|index| usize::try_from(index).ok());
-    match position.and_then(|position| parts.nth(position)) {
-        Some(lanes) => Ok(Value::new(base.element, part, lanes.to_vec())),
-        None => Err(format!("an index into {} is an integer below {count}", base.describe())),
+pub(super) fn swizzle(base: &Value, lanes: &[u8]) -> Value {
+    let lanes: Vec<Lane> =
+        lanes.iter().filter_map(|lane| base.lanes.get(usize::from(*lane)).copied()).collect();
+    Value { shape: Shape::of_lanes(lanes.len()), lanes, ..*base }
+}
+
+pub(super) fn index(base: &Value, index: usize) -> Folded {
+    let part = base
+        .shape
+        .part()
+        .and_then(|shape| Some((shape, base.lanes.chunks(shape.lanes()).nth(index)?)));
+    match part {
+        Some((shape, lanes)) => Ok(Value { shape, lanes: lanes.to_vec(), ..*base }),
+        None => Err(format!("{} has no part {index}", base.describe())),
     }
 }

@@ -1,0 +1,64 @@
+//! The doors that only the `lightgen` binary uses. They are hidden, and may change in any release.
+
+use std::path::{Path, PathBuf};
+
+use crate::compile::Compiler;
+use crate::diagnostic::{Diagnostic, Diagnostics, Error};
+use crate::layout::{Layout, Side};
+use crate::{Builder, report, values};
+
+/// What a command gives.
+#[doc(hidden)]
+pub struct Answer<T> {
+    pub content: T,
+    pub warnings: Vec<Diagnostic>,
+    /// The schema and its imports.
+    pub inputs: Vec<PathBuf>,
+}
+
+#[doc(hidden)]
+impl Builder {
+    pub fn layout_report(&self, as_json: bool) -> Result<Answer<String>, Error> {
+        self.answer(|layout, diagnostics| {
+            let items = layout.select(Side::Host, |_| true);
+            if as_json { diagnostics.ok(report::json(&items)) } else { Some(report::table(&items)) }
+        })
+    }
+
+    pub fn pack_values(&self, buffer: &str, file: &Path) -> Result<Answer<Vec<u8>>, Error> {
+        self.answer(|layout, diagnostics| {
+            values::pack(
+                layout,
+                diagnostics.ok(values::buffer_named(layout, buffer))?,
+                file,
+                diagnostics,
+            )
+        })
+    }
+
+    pub fn unpack_values(&self, buffer: &str, file: &Path) -> Result<Answer<String>, Error> {
+        self.answer(|layout, diagnostics| {
+            values::unpack(
+                layout,
+                diagnostics.ok(values::buffer_named(layout, buffer))?,
+                file,
+                diagnostics,
+            )
+        })
+    }
+
+    /// Runs `command` on the one schema. It gives `None` only after reporting an error.
+    fn answer<T: Default>(
+        &self,
+        command: impl FnOnce(&Layout, &mut Diagnostics) -> Option<T>,
+    ) -> Result<Answer<T>, Error> {
+        let [schema] = &self.schemas[..] else {
+            return Err(Diagnostic::error("this takes one schema").into());
+        };
+        let mut compiler = Compiler::new(&self.defines)?;
+        let layout = compiler.lay_out(schema)?;
+        let content = command(&layout, &mut compiler.diagnostics).unwrap_or_default();
+        let inputs = std::mem::take(&mut compiler.inputs);
+        Ok(Answer { content, warnings: compiler.finish()?, inputs })
+    }
+}

@@ -1,0 +1,106 @@
+//! Names that Rust's casing, or the names that lightgen derives from them, would make equal.
+
+use std::rc::Rc;
+
+use proc_macro2::Ident;
+
+use super::names;
+use super::subject::{Input, Subject};
+use crate::diagnostic::Diagnostics;
+use crate::emit::naming::Namespace;
+use crate::keyword::Space;
+use crate::layout::Selection;
+use crate::model::{Field, Role};
+use crate::source::Name;
+
+type Claim<'a> = (Ident, &'a Name);
+
+/// Reports every clash, and returns the names that types have taken.
+pub(super) fn check(
+    selection: &Selection<'_>,
+    subjects: &[Subject<'_>],
+    has_twins: bool,
+    diagnostics: &mut Diagnostics,
+) -> Namespace {
+    let mut values: Vec<Claim<'_>> = selection
+        .constants
+        .iter()
+        .map(|item| (names::constant(&item.header.name.value), &item.header.name))
+        .collect();
+    let mut types: Vec<Claim<'_>> = Vec::new();
+    for item in &selection.enums {
+        let claim = (names::ty(&item.header.name.value), &item.header.name);
+        values.extend(item.is_flags.then(|| claim.clone()));
+        types.push(claim);
+        scope(
+            item.members.iter().map(|member| (names::member(item, member), &member.name)),
+            diagnostics,
+        );
+    }
+    for light in &selection.lights {
+        types.push((names::ty(&light.header.name.value), &light.header.name));
+        for kind in &light.kinds {
+            types.push((names::kind(light, kind), &kind.name));
+            scope(fields(&kind.fields), diagnostics);
+        }
+    }
+    for subject in subjects {
+        let name = subject.layout.record.name();
+        let is_loose = subject.buffer.is_some_and(|layout| layout.buffer.space == Space::Loose);
+        types.push((names::ty(&name.value), name));
+        types.extend(
+            subject.arguments().next().map(|_| (names::companion(&name.value, "Report"), name)),
+        );
+        types.extend(is_loose.then(|| (names::companion(&name.value, "Program"), name)));
+        types.extend(has_twins.then(|| (names::twin(&name.value), name)));
+        within(subject, diagnostics);
+    }
+    scope(values, diagnostics);
+    scope(types, diagnostics)
+}
+
+fn within(subject: &Subject<'_>, diagnostics: &mut Diagnostics) {
+    let (record, errors_before) = (&subject.layout.record, diagnostics.error_count());
+    scope(fields(&record.fields), diagnostics);
+    scope(fields(record.members()), diagnostics);
+    if diagnostics.error_count() > errors_before {
+        return;
+    }
+    // Lists and options also give their names to methods, parameters and variables.
+    let special = subject.layout.declared().filter(|declared| {
+        declared.field.role == Role::Optional
+            || declared.is_flattened()
+            || subject.list(*declared).is_some()
+    });
+    let derived = special.flat_map(|declared| {
+        let field = declared.field;
+        [
+            names::parameter(field),
+            names::method("first", field, ""),
+            names::method("stored", field, ""),
+        ]
+        .map(|name| (name, &field.name))
+    });
+    let scenes = subject.inputs().into_iter().filter_map(|input| match input {
+        Input::Scene { name, fills, .. } if fills.len() > 1 => {
+            Some((name, fills.first()?.1.source.name()))
+        }
+        _ => None,
+    });
+    scope(derived.chain(scenes), diagnostics);
+}
+
+fn fields<'a>(fields: impl IntoIterator<Item = &'a Rc<Field>>) -> impl Iterator<Item = Claim<'a>> {
+    fields.into_iter().map(|field| (names::field(field), &field.name))
+}
+
+fn scope<'a>(
+    claims: impl IntoIterator<Item = Claim<'a>>,
+    diagnostics: &mut Diagnostics,
+) -> Namespace {
+    let mut scope = Namespace::new("Rust");
+    for (spelling, owner) in claims {
+        scope.claim(spelling.to_string(), owner, diagnostics);
+    }
+    scope
+}

@@ -1,0 +1,25 @@
+//! Expressions: one typed tree, which is folded, interpreted and printed.
+//!
+//! Each operation has one definition, on values. An operation on constants is folded with it, and
+//! faults such as overflow are errors. One on a light's fields is run on sample values, which gives
+//! its type, and again on real ones by the interpreter; these follow WGSL's rules for run time.
+
+mod builtins;
+mod check;
+mod construct;
+mod operators;
+mod tree;
+mod value;
+mod variables;
+
+pub(crate) use builtins::Builtin;
+pub(super) use check::Checker;
+pub(super) use construct::lanes_named;
+pub(crate) use tree::{Input, Node, Op, Step, Typed};
+pub(crate) use value::{Element, Lane, Value};
+pub(super) use variables::Variables;
+
+pub(crate) use crate::syntax::{BinaryOp, UnaryOp};
+
+/// An operation's result, or the reason why it has none.
+type Folded<T = Value> = Result<T, String>;

@@ -1,0 +1,151 @@
+//! Where in a struct a slot goes.
+
+use std::rc::Rc;
+
+use crate::diagnostic::Diagnostic;
+use crate::keyword::Scalar;
+use crate::model::scope::{Resolved, Scope, fault};
+use crate::model::{Field, Record, Shape, Type, lanes_named};
+use crate::source::Span;
+use crate::syntax::{Expr, ExprKind};
+
+#[derive(Clone)]
+pub(crate) struct Place {
+    pub field: Rc<Field>,
+    /// The field's position in its struct.
+    pub position: usize,
+    /// One for each level of array.
+    pub entries: Vec<u64>,
+    /// The type of the field, or of one entry of it.
+    pub holder: (Scalar, Shape),
+    /// Which of the holder's lanes, counted column by column.
+    pub lanes: Vec<u8>,
+    pub shape: Shape,
+    pub span: Span,
+}
+
+impl Place {
+    pub(super) fn resolve(at: &Expr, record: &Record, scope: Scope<'_>) -> Resolved<Self> {
+        let place = Self::walk(at, record, scope)?;
+        if place.entries.len() < place.field.ty.array_depth() {
+            return fault(
+                "a slot cannot fill a whole array",
+                &at.span,
+                "name one entry, such as `data[0]`",
+            );
+        }
+        if (1..place.lanes.len()).any(|index| place.lanes[..index].contains(&place.lanes[index])) {
+            return fault(
+                "this place names a lane twice",
+                &at.span,
+                "each component needs its own lane",
+            );
+        }
+        Ok(Self { span: at.span.clone(), ..place })
+    }
+
+    fn walk(at: &Expr, record: &Record, scope: Scope<'_>) -> Resolved<Self> {
+        match &at.kind {
+            ExprKind::Name(name) => Self::whole_field(name, &at.span, record),
+            ExprKind::Member(base, letters) => {
+                let base: Self = Self::resolve(base, record, scope)?;
+                let Some(picked) = lanes_named(base.shape, &letters.value) else {
+                    let message = format!(
+                        "`{}` has no lanes `{letters}`",
+                        Type::Numeric(base.holder.0, base.shape)
+                    );
+                    return Err(Diagnostic::error(message).at(&letters.span).into());
+                };
+                let lanes: Vec<u8> = picked
+                    .iter()
+                    .filter_map(|lane| base.lanes.get(usize::from(*lane)).copied())
+                    .collect();
+                Ok(Self { shape: Shape::of_lanes(lanes.len()), lanes, ..base })
+            }
+            ExprKind::Index(base, index) => {
+                let mut base = Self::walk(base, record, scope)?;
+                let below =
+                    |count: u64| scope.integer(index, "this index", 0..=count.saturating_sub(1));
+                let length = base.field.ty.lengths().nth(base.entries.len());
+                if let Some(length) = length {
+                    base.entries.push(below(length)?.value);
+                    return Ok(base);
+                }
+                let Some(shape) = base.shape.part() else {
+                    return Err(Diagnostic::error("a scalar cannot be indexed")
+                        .at(&at.span)
+                        .into());
+                };
+                let mut parts = base.lanes.chunks(shape.lanes());
+                let position = below(parts.len() as u64)?.value as usize;
+                let lanes = parts.nth(position).unwrap_or_default().to_vec();
+                Ok(Self { lanes, shape, ..base })
+            }
+            _ => fault(
+                "this is not a place",
+                &at.span,
+                "a place is a field, a swizzle or a column: `color.rgb`, `m[1].xyz`",
+            ),
+        }
+    }
+
+    fn whole_field(name: &str, span: &Span, record: &Record) -> Resolved<Self> {
+        let Some((position, field)) =
+            record.fields.iter().enumerate().find(|(_, field)| field.name.value == name)
+        else {
+            let names = record.fields.iter().map(|field| field.name.value.as_str());
+            let error =
+                Diagnostic::error(format!("struct `{}` has no field `{name}`", record.name()));
+            return Err(error.at(span).suggest(name, names).into());
+        };
+        let (scalar, shape) = field.ty.innermost().lanes();
+        let lanes = (0..shape.lanes() as u8).collect();
+        Ok(Self {
+            field: Rc::clone(field),
+            position,
+            entries: Vec::new(),
+            holder: (scalar, shape),
+            lanes,
+            shape,
+            span: span.clone(),
+        })
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.position, &self.entries) == (other.position, &other.entries)
+            && self.lanes.iter().any(|lane| other.lanes.contains(lane))
+    }
+
+    /// Orders places as their struct does.
+    pub fn key(&self) -> (usize, Vec<u64>, Option<u8>) {
+        (self.position, self.entries.clone(), self.lanes.iter().min().copied())
+    }
+
+    /// The matrix column that it lies in, and its lanes within that vector. `None` for a whole holder.
+    pub fn within_holder(&self) -> Option<(Option<u8>, Vec<u8>)> {
+        if self.shape == self.holder.1 && self.lanes.is_sorted() {
+            return None;
+        }
+        Some(match self.holder.1 {
+            Shape::Matrix { rows, .. } => (
+                self.lanes.first().map(|lane| lane / rows),
+                self.lanes.iter().map(|lane| lane % rows).collect(),
+            ),
+            _ => (None, self.lanes.clone()),
+        })
+    }
+
+    /// What follows the holder in a shader: `[1].xyz`.
+    pub fn selector(&self) -> String {
+        let Some((column, lanes)) = self.within_holder() else { return String::new() };
+        let letters: String =
+            lanes.iter().filter_map(|lane| "xyzw".chars().nth(usize::from(*lane))).collect();
+        match column {
+            Some(column) if self.holder.1.part() == Some(self.shape) && lanes.is_sorted() => {
+                format!("[{column}]")
+            }
+            Some(column) => format!("[{column}].{letters}"),
+            None => format!(".{letters}"),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Lights and packings.
+
+use super::document::open;
+use super::expression::{parse_binding, parse_expr};
+use super::table::{Node, Table, identifier};
+use super::{Expr, Field, ItemKind, field};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::keyword::Format;
+use crate::source::{Name, Spanned};
+
+pub(crate) struct Light {
+    pub common: Part,
+    pub kinds: Vec<(Name, Part)>,
+}
+
+/// What a light gives all of its kinds, or what one kind adds.
+pub(crate) struct Part {
+    pub doc: String,
+    pub fields: Vec<Field>,
+    /// Each with its text.
+    pub conditions: Vec<(String, Expr)>,
+}
+
+pub(crate) struct Packing {
+    pub from: Name,
+    pub tag: Option<Slot>,
+    pub skip: Vec<Name>,
+    pub common: Values,
+    pub kinds: Vec<PackedKind>,
+}
+
+pub(crate) struct PackedKind {
+    pub name: Name,
+    pub doc: String,
+    pub code: Option<Expr>,
+    pub stored_as: Option<Name>,
+    pub values: Values,
+}
+
+pub(crate) struct Values {
+    pub lets: Vec<(Name, Expr)>,
+    pub slots: Vec<Slot>,
+}
+
+pub(crate) struct Slot {
+    pub name: Name,
+    pub doc: String,
+    pub at: Option<Expr>,
+    pub value: Expr,
+    pub format: Option<Spanned<Format>>,
+}
+
+pub(super) fn light(
+    name: &Name,
+    node: &Node<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Option<(String, ItemKind)> {
+    let mut table = open("light", name, node, &["fields", "require", "kinds", "doc"], diagnostics)?;
+    let common = part(&mut table);
+    let entries =
+        table.required("kinds", "{ Point = { fields = [\"position: vec3f\"] } }", |node| {
+            let entries = node.entries()?;
+            let error = Diagnostic::error("a light needs at least one kind").at(&node.span);
+            if entries.is_empty() { Err(error.help("or make it a struct")) } else { Ok(entries) }
+        })?;
+    let kinds = entries.into_iter().filter_map(|(name, node)| {
+        let name = table.diagnostics.ok(identifier(name))?;
+        let part = part(&mut open(
+            "kind",
+            &name,
+            &node,
+            &["fields", "require", "doc"],
+            table.diagnostics,
+        )?);
+        Some((name, part))
+    });
+    Some((common.doc.clone(), ItemKind::Light(Light { kinds: kinds.collect(), common })))
+}
+
+fn part(table: &mut Table<'_, '_>) -> Part {
+    let nodes = table.optional("fields", Node::elements).unwrap_or_default();
+    let condition = |node: &Node<'_>| Ok((node.string()?.value, node.expr()?));
+    Part {
+        doc: table.doc(),
+        fields: nodes.iter().filter_map(|node| field::read(node, table.diagnostics)).collect(),
+        conditions: table.optional("require", |node| node.list(condition)).unwrap_or_default(),
+    }
+}
+
+pub(super) fn packing(
+    name: &Name,
+    node: &Node<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Option<(String, ItemKind)> {
+    let keys = ["from", "tag", "skip", "let", "slots", "kinds", "doc"];
+    let mut table = open("packing", name, node, &keys, diagnostics)?;
+    let entries = table.optional("kinds", Node::entries).unwrap_or_default();
+    let kinds = entries
+        .into_iter()
+        .filter_map(|(name, node)| packed_kind(name, &node, table.diagnostics))
+        .collect();
+    let tag = table.optional("tag", |node| Ok(node.clone()));
+    let packing = Packing {
+        kinds,
+        tag: tag.and_then(|node| read_tag(&node, table.diagnostics)),
+        skip: table.optional("skip", |node| node.list(Node::name)).unwrap_or_default(),
+        common: values(&mut table),
+        from: table.required("from", "\"Light\"", Node::name)?,
+    };
+    Some((table.doc(), ItemKind::Packing(Box::new(packing))))
+}
+
+fn packed_kind(name: Name, node: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<PackedKind> {
+    let mut table = open("kind", &name, node, &["code", "as", "let", "slots", "doc"], diagnostics)?;
+    Some(PackedKind {
+        doc: table.doc(),
+        code: table.optional("code", Node::expr),
+        stored_as: table.optional("as", Node::name),
+        values: values(&mut table),
+        name,
+    })
+}
+
+fn values(table: &mut Table<'_, '_>) -> Values {
+    let lets = table.optional("let", |node| node.list(|entry| parse_binding(&entry.text()?)));
+    let entries = table.optional("slots", Node::entries).unwrap_or_default();
+    let slots = entries.into_iter().filter_map(|(name, node)| slot(name, &node, table.diagnostics));
+    Values { lets: lets.unwrap_or_default(), slots: slots.collect() }
+}
+
+fn slot(name: Name, node: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<Slot> {
+    let name = diagnostics.ok(identifier(name))?;
+    if !node.value.is_table() {
+        let value = diagnostics.ok(node.expr())?;
+        return Some(Slot { name, doc: String::new(), at: None, value, format: None });
+    }
+    let mut table = open("slot", &name, node, &["at", "value", "format", "doc"], diagnostics)?;
+    Some(Slot {
+        doc: table.doc(),
+        at: table.optional("at", place),
+        value: table.optional("value", Node::expr).unwrap_or_else(|| Expr::name(&name)),
+        format: table.optional("format", Node::keyword),
+        name,
+    })
+}
+
+/// The tag is a slot whose value lightgen supplies.
+fn read_tag(node: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<Slot> {
+    let name = node.span.with("tag".to_owned());
+    let (at, format) = if node.value.is_table() {
+        let mut table =
+            Table::open(node, node.span.with("the tag".into()), &["at", "format"], diagnostics)?;
+        let format = table.optional("format", Node::keyword);
+        (table.required("at", "\"position.w\"", place)?, format)
+    } else {
+        (diagnostics.ok(place(node))?, None)
+    };
+    Some(Slot { value: Expr::name(&name), name, doc: String::new(), at: Some(at), format })
+}
+
+fn place(node: &Node<'_>) -> Result<Expr, Diagnostic> {
+    parse_expr(&node.text()?).map_err(|error| {
+        error.help("a place is a field, a swizzle or a column: `color.rgb`, `m[1].xyz`")
+    })
+}

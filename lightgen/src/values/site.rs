@@ -1,0 +1,115 @@
+//! Where in a buffer a value lies, whether whole or flattened into parallel members.
+
+use std::ops::Range;
+
+use super::lanes::{from_bits, to_bits};
+use crate::keyword::Scalar;
+use crate::layout::{FieldLayout, RecordLayout, Stored, TypeLayout};
+use crate::model::{Field, Lane, Place};
+
+#[derive(Clone, Copy)]
+pub(super) enum Site<'a> {
+    Whole(&'a TypeLayout, u64),
+    /// A flattened field, or one entry of it.
+    Hoisted(&'a [FieldLayout], Option<u64>),
+}
+
+/// One scalar's place.
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    pub scalar: Scalar,
+    offset: u64,
+}
+
+impl<'a> Site<'a> {
+    pub fn of_fields(layout: &'a RecordLayout, base: u64) -> Vec<(&'a Field, Self)> {
+        let fields = layout.declared().map(|declared| match declared.is_flattened() {
+            true => (declared.field, Self::Hoisted(declared.members, None)),
+            false => {
+                (declared.field, Self::Whole(&declared.first.ty, base + declared.first.offset))
+            }
+        });
+        fields.collect()
+    }
+
+    /// The sites of a struct's fields, in order.
+    pub fn fields(self) -> Vec<Self> {
+        match self {
+            Self::Whole(ty, offset) => {
+                let fields = ty.record().map(|layout| Self::of_fields(layout, offset));
+                fields.into_iter().flatten().map(|(_, site)| site).collect()
+            }
+            Self::Hoisted(members, entry) => {
+                let whole = members.iter().map(|member| Self::Whole(&member.ty, member.offset));
+                whole.map(|site| entry.map_or(site, |index| site.entry(index))).collect()
+            }
+        }
+    }
+
+    pub fn entry(self, index: u64) -> Self {
+        match self {
+            Self::Whole(
+                TypeLayout { stored: Stored::Array { element, stride, .. }, .. },
+                offset,
+            ) => Self::Whole(element, offset + index * stride),
+            Self::Whole(..) => self,
+            Self::Hoisted(members, _) => Self::Hoisted(members, Some(index)),
+        }
+    }
+
+    /// The lanes of a value that is neither a struct nor an array, column by column.
+    pub fn cells(self) -> Vec<Cell> {
+        let Self::Whole(ty, base) = self else { return Vec::new() };
+        ty.lane_offsets()
+            .into_iter()
+            .map(|(scalar, offset)| Cell { scalar, offset: base + offset })
+            .collect()
+    }
+
+    /// The lanes of a slot, given the sites of its struct's `fields`.
+    pub fn cells_at(fields: &[Self], place: &Place) -> Vec<Cell> {
+        let holder = fields
+            .get(place.position)
+            .map(|field| place.entries.iter().fold(*field, |site, index| site.entry(*index)));
+        let cells = holder.map(Self::cells).unwrap_or_default();
+        place.lanes.iter().filter_map(|lane| cells.get(usize::from(*lane)).copied()).collect()
+    }
+
+    pub fn is_zero(self, bytes: &[u8]) -> bool {
+        match self {
+            Self::Whole(ty, offset) => {
+                bytes.iter().skip(offset as usize).take(ty.size() as usize).all(|byte| *byte == 0)
+            }
+            Self::Hoisted(..) => self.fields().into_iter().all(|member| member.is_zero(bytes)),
+        }
+    }
+}
+
+impl Cell {
+    fn bytes(self) -> Range<usize> {
+        self.offset as usize..(self.offset + self.scalar.size()) as usize
+    }
+
+    pub fn bits(self, bytes: &[u8]) -> u64 {
+        bytes
+            .get(self.bytes())
+            .unwrap_or_default()
+            .iter()
+            .rfold(0, |bits, byte| bits << 8 | u64::from(*byte))
+    }
+
+    pub fn load(self, bytes: &[u8]) -> Lane {
+        from_bits(self.bits(bytes), self.scalar)
+    }
+
+    /// `out` grows if it must, as it does for a runtime array.
+    pub fn set_bits(self, bits: u64, out: &mut Vec<u8>) {
+        let range = self.bytes();
+        out.resize(out.len().max(range.end), 0);
+        out[range.clone()].copy_from_slice(&bits.to_le_bytes()[..range.len()]);
+    }
+
+    pub fn store(self, lane: Lane, out: &mut Vec<u8>) {
+        self.set_bits(to_bits(lane, self.scalar), out);
+    }
+}
