@@ -18,7 +18,7 @@ const highp uint LIGHT_ENTRY_SPOT = 2u;
 const highp uint LIGHT_ENTRY_HEMISPHERIC = 3u;
 
 highp uint LightEntry_kind(LightEntry light) {
-    return uint(light.vLightData.w);
+    return uint(clamp(light.vLightData.w, 0.0, 4294967000.0));
 }
 
 highp vec3 LightEntry_diffuse(LightEntry light) {
@@ -102,4 +102,129 @@ LightEntryHemispheric LightEntry_Hemispheric(LightEntry light) {
         light.vLightSpecular.xyz,
         light.vLightDirection.xyz
     );
+}
+
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    highp vec3 direction;
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    highp float distance;
+    // By distance and by cone.
+    highp float attenuation;
+    // The light's colour, times the attenuation.
+    highp vec3 color;
+};
+
+// 1 / max(d^2, 1e-7). The range is ignored.
+// From Babylon Lite (@babylonjs/lite 1.43.1), whose shader for a lone point light has 1e-4 instead.
+highp float babylon_physical_distance(highp float d) {
+    return 1.0 / max(d * d, 1e-7);
+}
+
+// 2^(k (c - 1)), where k = 6.64385618977 / max(1 - cos_half_angle, 1e-4): 1% at the edge.
+// From Babylon Lite (@babylonjs/lite 1.43.1).
+highp float babylon_physical_cone(highp float c, highp float cos_half_angle) {
+    return exp2(6.643856 / max(1.0 - cos_half_angle, 0.0001) * (c - 1.0));
+}
+
+// As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
+// The light that reaches `position`.
+FalloffSample physical_sample(LightEntry light, highp vec3 position) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
+        LightEntryPoint point = LightEntry_Point(light);
+        highp vec3 offset = point.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float attenuation = babylon_physical_distance(d);
+        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
+        LightEntryDirectional directional = LightEntry_Directional(light);
+        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+        LightEntrySpot spot = LightEntry_Spot(light);
+        highp vec3 offset = spot.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float c = -dot(toward, spot.direction);
+        highp float attenuation = babylon_physical_distance(d) * babylon_physical_cone(c, spot.cosHalfAngle);
+        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+
+// As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 physical_irradiance(LightEntry light, highp vec3 position, highp vec3 normal) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        highp float weight = clamp(0.5 * dot(normal, hemispheric.direction) + 0.5, 0.0, 1.0);
+        return mix(hemispheric.ground, hemispheric.diffuse, weight);
+    }
+    FalloffSample incoming = physical_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+
+// max(0, 1 - d / range). A range of 0, which the engine divides by, gives 0.
+// From Babylon Lite (@babylonjs/lite 1.43.1).
+highp float babylon_standard_distance(highp float d, highp float range) {
+    return d < range ? 1.0 - d / range : 0.0;
+}
+
+// c^exponent inside the cone and 0 outside, with c floored at 0 first, as in Standard materials.
+// From Babylon Lite (@babylonjs/lite 1.43.1): its code, which its docs contradict.
+highp float babylon_standard_cone(highp float c, highp float cos_half_angle, highp float exponent) {
+    if (max(c, 0.0) < cos_half_angle) {
+        return 0.0;
+    }
+    return c > 0.0 ? pow(c, exponent) : float(exponent == 0.0);
+}
+
+// As Standard materials shade.
+// The light that reaches `position`.
+FalloffSample standard_sample(LightEntry light, highp vec3 position) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
+        LightEntryPoint point = LightEntry_Point(light);
+        highp vec3 offset = point.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float attenuation = babylon_standard_distance(d, point.range);
+        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
+        LightEntryDirectional directional = LightEntry_Directional(light);
+        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+        LightEntrySpot spot = LightEntry_Spot(light);
+        highp vec3 offset = spot.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float c = -dot(toward, spot.direction);
+        highp float attenuation = babylon_standard_distance(d, spot.range) * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
+        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+
+// As Standard materials shade.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 standard_irradiance(LightEntry light, highp vec3 position, highp vec3 normal) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        highp float weight = clamp(0.5 * dot(normal, hemispheric.direction) + 0.5, 0.0, 1.0);
+        return mix(hemispheric.ground, hemispheric.diffuse, weight);
+    }
+    FalloffSample incoming = standard_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }

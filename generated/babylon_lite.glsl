@@ -21,15 +21,15 @@ struct LightEntry {
 };
 #endif
 
-#ifndef LIGHTGEN_LightEntry_3B5D32A2
-#define LIGHTGEN_LightEntry_3B5D32A2
+#ifndef LIGHTGEN_LightEntry_23129BD1
+#define LIGHTGEN_LightEntry_23129BD1
 const uint LIGHT_ENTRY_POINT = 0u;
 const uint LIGHT_ENTRY_DIRECTIONAL = 1u;
 const uint LIGHT_ENTRY_SPOT = 2u;
 const uint LIGHT_ENTRY_HEMISPHERIC = 3u;
 
 uint LightEntry_kind(LightEntry light) {
-    return uint(light.vLightData.w);
+    return uint(clamp(light.vLightData.w, 0.0, 4294967000.0));
 }
 
 vec3 LightEntry_diffuse(LightEntry light) {
@@ -113,6 +113,158 @@ LightEntryHemispheric LightEntry_Hemispheric(LightEntry light) {
         light.vLightSpecular.xyz,
         light.vLightDirection.xyz
     );
+}
+#endif
+
+#ifndef LIGHTGEN_FalloffSample_9E8BE984
+#define LIGHTGEN_FalloffSample_9E8BE984
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    vec3 direction;
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    float distance;
+    // By distance and by cone.
+    float attenuation;
+    // The light's colour, times the attenuation.
+    vec3 color;
+};
+#endif
+
+#ifndef LIGHTGEN_babylon_physical_distance_6C3E5632
+#define LIGHTGEN_babylon_physical_distance_6C3E5632
+// 1 / max(d^2, 1e-7). The range is ignored.
+// From Babylon Lite (@babylonjs/lite 1.43.1), whose shader for a lone point light has 1e-4 instead.
+float babylon_physical_distance(float d) {
+    return 1.0 / max(d * d, 1e-7);
+}
+#endif
+
+#ifndef LIGHTGEN_babylon_physical_cone_B1C3912E
+#define LIGHTGEN_babylon_physical_cone_B1C3912E
+// 2^(k (c - 1)), where k = 6.64385618977 / max(1 - cos_half_angle, 1e-4): 1% at the edge.
+// From Babylon Lite (@babylonjs/lite 1.43.1).
+float babylon_physical_cone(float c, float cos_half_angle) {
+    return exp2(6.643856 / max(1.0 - cos_half_angle, 0.0001) * (c - 1.0));
+}
+#endif
+
+#ifndef LIGHTGEN_physical_sample_76565688
+#define LIGHTGEN_physical_sample_76565688
+// As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
+// The light that reaches `position`.
+FalloffSample physical_sample(LightEntry light, vec3 position) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
+        LightEntryPoint point = LightEntry_Point(light);
+        vec3 offset = point.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float attenuation = babylon_physical_distance(d);
+        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
+        LightEntryDirectional directional = LightEntry_Directional(light);
+        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+        LightEntrySpot spot = LightEntry_Spot(light);
+        vec3 offset = spot.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float c = -dot(toward, spot.direction);
+        float attenuation = babylon_physical_distance(d) * babylon_physical_cone(c, spot.cosHalfAngle);
+        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+#endif
+
+#ifndef LIGHTGEN_physical_irradiance_555D9B86
+#define LIGHTGEN_physical_irradiance_555D9B86
+// As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+vec3 physical_irradiance(LightEntry light, vec3 position, vec3 normal) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        float weight = clamp(0.5 * dot(normal, hemispheric.direction) + 0.5, 0.0, 1.0);
+        return mix(hemispheric.ground, hemispheric.diffuse, weight);
+    }
+    FalloffSample incoming = physical_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+#endif
+
+#ifndef LIGHTGEN_babylon_standard_distance_47E8BE2E
+#define LIGHTGEN_babylon_standard_distance_47E8BE2E
+// max(0, 1 - d / range). A range of 0, which the engine divides by, gives 0.
+// From Babylon Lite (@babylonjs/lite 1.43.1).
+float babylon_standard_distance(float d, float range) {
+    return d < range ? 1.0 - d / range : 0.0;
+}
+#endif
+
+#ifndef LIGHTGEN_babylon_standard_cone_0B51435B
+#define LIGHTGEN_babylon_standard_cone_0B51435B
+// c^exponent inside the cone and 0 outside, with c floored at 0 first, as in Standard materials.
+// From Babylon Lite (@babylonjs/lite 1.43.1): its code, which its docs contradict.
+float babylon_standard_cone(float c, float cos_half_angle, float exponent) {
+    if (max(c, 0.0) < cos_half_angle) {
+        return 0.0;
+    }
+    return c > 0.0 ? pow(c, exponent) : float(exponent == 0.0);
+}
+#endif
+
+#ifndef LIGHTGEN_standard_sample_C2A653CA
+#define LIGHTGEN_standard_sample_C2A653CA
+// As Standard materials shade.
+// The light that reaches `position`.
+FalloffSample standard_sample(LightEntry light, vec3 position) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
+        LightEntryPoint point = LightEntry_Point(light);
+        vec3 offset = point.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float attenuation = babylon_standard_distance(d, point.range);
+        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
+        LightEntryDirectional directional = LightEntry_Directional(light);
+        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+        LightEntrySpot spot = LightEntry_Spot(light);
+        vec3 offset = spot.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float c = -dot(toward, spot.direction);
+        float attenuation = babylon_standard_distance(d, spot.range) * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
+        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+#endif
+
+#ifndef LIGHTGEN_standard_irradiance_9ACC687F
+#define LIGHTGEN_standard_irradiance_9ACC687F
+// As Standard materials shade.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+vec3 standard_irradiance(LightEntry light, vec3 position, vec3 normal) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        float weight = clamp(0.5 * dot(normal, hemispheric.direction) + 0.5, 0.0, 1.0);
+        return mix(hemispheric.ground, hemispheric.diffuse, weight);
+    }
+    FalloffSample incoming = standard_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }
 #endif
 

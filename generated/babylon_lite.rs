@@ -4,9 +4,8 @@
 pub use self::generated_babylon_lite::*;
 
 #[rustfmt::skip]
-#[allow(dead_code, unused_comparisons, rustdoc::bare_urls)]
-#[allow(clippy::pedantic, clippy::style, clippy::complexity)]
-#[allow(clippy::approx_constant)]
+#[allow(dead_code, invalid_nan_comparisons, unused_comparisons, unused_variables)]
+#[allow(clippy::all, clippy::pedantic, rustdoc::bare_urls)]
 mod generated_babylon_lite {
     #[allow(unused_imports)]
     use ::core::{borrow::Borrow, ops::Range};
@@ -313,7 +312,9 @@ mod generated_babylon_lite {
                     packed
                         .v_light_specular[0..3]
                         .copy_from_slice(
-                            &light.specular.map(|x| x * light.intensity)
+                            &light
+                                .specular
+                                .map(|x| x * light.intensity)
                                 .map(|x| x as f32),
                         );
                 }
@@ -333,13 +334,17 @@ mod generated_babylon_lite {
                     packed
                         .v_light_specular[0..3]
                         .copy_from_slice(
-                            &light.specular.map(|x| x * light.intensity)
+                            &light
+                                .specular
+                                .map(|x| x * light.intensity)
                                 .map(|x| x as f32),
                         );
                     packed
                         .v_light_direction[0..3]
                         .copy_from_slice(
-                            &light.ground_color.map(|x| x * light.intensity)
+                            &light
+                                .ground_color
+                                .map(|x| x * light.intensity)
                                 .map(|x| x as f32),
                         );
                 }
@@ -357,7 +362,9 @@ mod generated_babylon_lite {
                     packed
                         .v_light_specular[0..3]
                         .copy_from_slice(
-                            &light.specular.map(|x| x * light.intensity)
+                            &light
+                                .specular
+                                .map(|x| x * light.intensity)
                                 .map(|x| x as f32),
                         );
                 }
@@ -375,7 +382,9 @@ mod generated_babylon_lite {
                     packed
                         .v_light_specular[0..3]
                         .copy_from_slice(
-                            &light.specular.map(|x| x * light.intensity)
+                            &light
+                                .specular
+                                .map(|x| x * light.intensity)
                                 .map(|x| x as f32),
                         );
                     packed.v_light_specular[3] = light.exponent as f32;
@@ -390,6 +399,137 @@ mod generated_babylon_lite {
             }
             Some(packed)
         }
+    }
+
+    impl LightEntry {
+        /// The code of its kind.
+        #[inline]
+        pub fn code(&self) -> u32 {
+            self.v_light_data[3] as u32
+        }
+
+        /// The slot `diffuse`.
+        #[inline]
+        pub fn get_diffuse(&self) -> [f32; 3] {
+            maths::swizzle(self.v_light_diffuse, [0, 1, 2])
+        }
+
+        /// The slot `specular`.
+        #[inline]
+        pub fn get_specular(&self) -> [f32; 3] {
+            maths::swizzle(self.v_light_specular, [0, 1, 2])
+        }
+
+        /// Its slots, if its kind is `Point`.
+        #[inline]
+        pub fn as_point(&self) -> Option<LightEntryPointSlots> {
+            (self.code() == Self::POINT_CODE)
+                .then(|| LightEntryPointSlots {
+                    position: maths::swizzle(self.v_light_data, [0, 1, 2]),
+                    diffuse: maths::swizzle(self.v_light_diffuse, [0, 1, 2]),
+                    range: self.v_light_diffuse[3],
+                    specular: maths::swizzle(self.v_light_specular, [0, 1, 2]),
+                })
+        }
+
+        /// Its slots, if its kind is `Directional`.
+        #[inline]
+        pub fn as_directional(&self) -> Option<LightEntryDirectionalSlots> {
+            (self.code() == Self::DIRECTIONAL_CODE)
+                .then(|| LightEntryDirectionalSlots {
+                    direction: maths::swizzle(self.v_light_data, [0, 1, 2]),
+                    diffuse: maths::swizzle(self.v_light_diffuse, [0, 1, 2]),
+                    range: self.v_light_diffuse[3],
+                    specular: maths::swizzle(self.v_light_specular, [0, 1, 2]),
+                })
+        }
+
+        /// Its slots, if its kind is `Spot`.
+        #[inline]
+        pub fn as_spot(&self) -> Option<LightEntrySpotSlots> {
+            (self.code() == Self::SPOT_CODE)
+                .then(|| LightEntrySpotSlots {
+                    position: maths::swizzle(self.v_light_data, [0, 1, 2]),
+                    diffuse: maths::swizzle(self.v_light_diffuse, [0, 1, 2]),
+                    range: self.v_light_diffuse[3],
+                    specular: maths::swizzle(self.v_light_specular, [0, 1, 2]),
+                    exponent: self.v_light_specular[3],
+                    direction: maths::swizzle(self.v_light_direction, [0, 1, 2]),
+                    cos_half_angle: self.v_light_direction[3],
+                })
+        }
+
+        /// Its slots, if its kind is `Hemispheric`.
+        #[inline]
+        pub fn as_hemispheric(&self) -> Option<LightEntryHemisphericSlots> {
+            (self.code() == Self::HEMISPHERIC_CODE)
+                .then(|| LightEntryHemisphericSlots {
+                    direction: maths::swizzle(self.v_light_data, [0, 1, 2]),
+                    diffuse: maths::swizzle(self.v_light_diffuse, [0, 1, 2]),
+                    specular: maths::swizzle(self.v_light_specular, [0, 1, 2]),
+                    ground: maths::swizzle(self.v_light_direction, [0, 1, 2]),
+                })
+        }
+    }
+
+    /// The slots of [`LightEntry`], where its kind is `Point`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct LightEntryPointSlots {
+        /// The slot `position`.
+        pub position: [f32; 3],
+        /// The slot `diffuse`.
+        pub diffuse: [f32; 3],
+        /// The slot `range`.
+        pub range: f32,
+        /// The slot `specular`.
+        pub specular: [f32; 3],
+    }
+
+    /// The slots of [`LightEntry`], where its kind is `Directional`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct LightEntryDirectionalSlots {
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// The slot `diffuse`.
+        pub diffuse: [f32; 3],
+        /// Always infinite.
+        ///
+        /// The slot `range`.
+        pub range: f32,
+        /// The slot `specular`.
+        pub specular: [f32; 3],
+    }
+
+    /// The slots of [`LightEntry`], where its kind is `Spot`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct LightEntrySpotSlots {
+        /// The slot `position`.
+        pub position: [f32; 3],
+        /// The slot `diffuse`.
+        pub diffuse: [f32; 3],
+        /// The slot `range`.
+        pub range: f32,
+        /// The slot `specular`.
+        pub specular: [f32; 3],
+        /// The slot `exponent`.
+        pub exponent: f32,
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// The slot `cosHalfAngle`.
+        pub cos_half_angle: f32,
+    }
+
+    /// The slots of [`LightEntry`], where its kind is `Hemispheric`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct LightEntryHemisphericSlots {
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// The slot `diffuse`.
+        pub diffuse: [f32; 3],
+        /// The slot `specular`.
+        pub specular: [f32; 3],
+        /// The slot `ground`.
+        pub ground: [f32; 3],
     }
 
     /// A mesh's transform, and which entries of lightsUniforms light it.
@@ -712,6 +852,221 @@ mod generated_babylon_lite {
         pub lights: ListReport,
     }
 
+    /// One light, as it reaches a point.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct FalloffSample {
+        /// A unit vector toward the light; zero at the light itself.
+        pub direction: [f32; 3],
+        /// To the light; the greatest f32 for a directional light or a hemisphere.
+        pub distance: f32,
+        /// By distance and by cone.
+        pub attenuation: f32,
+        /// The light's colour, times the attenuation.
+        pub color: [f32; 3],
+    }
+
+    impl Default for FalloffSample {
+        fn default() -> Self {
+            Self {
+                direction: [0.0; 3],
+                distance: 0.0,
+                attenuation: 0.0,
+                color: [0.0; 3],
+            }
+        }
+    }
+
+    /// As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
+    /// The light that reaches `position`.
+    #[inline]
+    pub fn physical_sample(light: &LightEntry, position: [f32; 3]) -> FalloffSample {
+        if let Some(point) = light.as_point() {
+            let offset = maths::zip(point.position, position, |x, y| x - y);
+            let d = maths::length(offset);
+            let toward = offset.map(|x| x / maths::max(d, 1e-18));
+            let attenuation = babylon_physical_distance(d);
+            return FalloffSample {
+                direction: toward,
+                distance: d,
+                attenuation,
+                color: point.diffuse.map(|x| x * attenuation),
+            };
+        }
+        if let Some(directional) = light.as_directional() {
+            return FalloffSample {
+                direction: directional.direction.map(|x| -x),
+                distance: 3.4028234e38,
+                attenuation: 1.0,
+                color: directional.diffuse,
+            };
+        }
+        if let Some(spot) = light.as_spot() {
+            let offset = maths::zip(spot.position, position, |x, y| x - y);
+            let d = maths::length(offset);
+            let toward = offset.map(|x| x / maths::max(d, 1e-18));
+            let c = -maths::dot(toward, spot.direction);
+            let attenuation = babylon_physical_distance(d)
+                * babylon_physical_cone(c, spot.cos_half_angle);
+            return FalloffSample {
+                direction: toward,
+                distance: d,
+                attenuation,
+                color: spot.diffuse.map(|x| x * attenuation),
+            };
+        }
+        if let Some(hemispheric) = light.as_hemispheric() {
+            return FalloffSample {
+                direction: hemispheric.direction,
+                distance: 3.4028234e38,
+                attenuation: 1.0,
+                color: hemispheric.diffuse,
+            };
+        }
+        FalloffSample {
+            direction: [0.0, 0.0, 0.0],
+            distance: 0.0,
+            attenuation: 0.0,
+            color: [0.0, 0.0, 0.0],
+        }
+    }
+
+    /// As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
+    /// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+    #[inline]
+    pub fn physical_irradiance(
+        light: &LightEntry,
+        position: [f32; 3],
+        normal: [f32; 3],
+    ) -> [f32; 3] {
+        if let Some(hemispheric) = light.as_hemispheric() {
+            let weight = maths::clamp(
+                0.5 * maths::dot(normal, hemispheric.direction) + 0.5,
+                0.0,
+                1.0,
+            );
+            return maths::zip(
+                hemispheric.ground,
+                hemispheric.diffuse,
+                |x, y| maths::mix(x, y, weight),
+            );
+        }
+        let incoming = physical_sample(light, position);
+        incoming
+            .color
+            .map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
+    }
+
+    /// As Standard materials shade.
+    /// The light that reaches `position`.
+    #[inline]
+    pub fn standard_sample(light: &LightEntry, position: [f32; 3]) -> FalloffSample {
+        if let Some(point) = light.as_point() {
+            let offset = maths::zip(point.position, position, |x, y| x - y);
+            let d = maths::length(offset);
+            let toward = offset.map(|x| x / maths::max(d, 1e-18));
+            let attenuation = babylon_standard_distance(d, point.range);
+            return FalloffSample {
+                direction: toward,
+                distance: d,
+                attenuation,
+                color: point.diffuse.map(|x| x * attenuation),
+            };
+        }
+        if let Some(directional) = light.as_directional() {
+            return FalloffSample {
+                direction: directional.direction.map(|x| -x),
+                distance: 3.4028234e38,
+                attenuation: 1.0,
+                color: directional.diffuse,
+            };
+        }
+        if let Some(spot) = light.as_spot() {
+            let offset = maths::zip(spot.position, position, |x, y| x - y);
+            let d = maths::length(offset);
+            let toward = offset.map(|x| x / maths::max(d, 1e-18));
+            let c = -maths::dot(toward, spot.direction);
+            let attenuation = babylon_standard_distance(d, spot.range)
+                * babylon_standard_cone(c, spot.cos_half_angle, spot.exponent);
+            return FalloffSample {
+                direction: toward,
+                distance: d,
+                attenuation,
+                color: spot.diffuse.map(|x| x * attenuation),
+            };
+        }
+        if let Some(hemispheric) = light.as_hemispheric() {
+            return FalloffSample {
+                direction: hemispheric.direction,
+                distance: 3.4028234e38,
+                attenuation: 1.0,
+                color: hemispheric.diffuse,
+            };
+        }
+        FalloffSample {
+            direction: [0.0, 0.0, 0.0],
+            distance: 0.0,
+            attenuation: 0.0,
+            color: [0.0, 0.0, 0.0],
+        }
+    }
+
+    /// As Standard materials shade.
+    /// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+    #[inline]
+    pub fn standard_irradiance(
+        light: &LightEntry,
+        position: [f32; 3],
+        normal: [f32; 3],
+    ) -> [f32; 3] {
+        if let Some(hemispheric) = light.as_hemispheric() {
+            let weight = maths::clamp(
+                0.5 * maths::dot(normal, hemispheric.direction) + 0.5,
+                0.0,
+                1.0,
+            );
+            return maths::zip(
+                hemispheric.ground,
+                hemispheric.diffuse,
+                |x, y| maths::mix(x, y, weight),
+            );
+        }
+        let incoming = standard_sample(light, position);
+        incoming
+            .color
+            .map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
+    }
+
+    /// 2^(k (c - 1)), where k = 6.64385618977 / max(1 - cos_half_angle, 1e-4): 1% at the edge.
+    /// From Babylon Lite (@babylonjs/lite 1.43.1).
+    #[inline]
+    pub fn babylon_physical_cone(c: f32, cos_half_angle: f32) -> f32 {
+        f32::exp2(6.643856 / maths::max(1.0 - cos_half_angle, 0.0001) * (c - 1.0))
+    }
+
+    /// 1 / max(d^2, 1e-7). The range is ignored.
+    /// From Babylon Lite (@babylonjs/lite 1.43.1), whose shader for a lone point light has 1e-4 instead.
+    #[inline]
+    pub fn babylon_physical_distance(d: f32) -> f32 {
+        1.0 / maths::max(d * d, 1e-7)
+    }
+
+    /// c^exponent inside the cone and 0 outside, with c floored at 0 first, as in Standard materials.
+    /// From Babylon Lite (@babylonjs/lite 1.43.1): its code, which its docs contradict.
+    #[inline]
+    pub fn babylon_standard_cone(c: f32, cos_half_angle: f32, exponent: f32) -> f32 {
+        if maths::max(c, 0.0) < cos_half_angle {
+            return 0.0;
+        }
+        if c > 0.0 { f32::powf(c, exponent) } else { f32::from(exponent == 0.0) }
+    }
+
+    /// max(0, 1 - d / range). A range of 0, which the engine divides by, gives 0.
+    /// From Babylon Lite (@babylonjs/lite 1.43.1).
+    #[inline]
+    pub fn babylon_standard_distance(d: f32, range: f32) -> f32 {
+        if d < range { 1.0 - d / range } else { 0.0 }
+    }
+
     /// The constants, structs and functions in WGSL.
     pub const WGSL: &str = r"// Generated by lightgen from babylon_lite.toml. Do not edit.
 
@@ -818,6 +1173,131 @@ fn LightEntry_Hemispheric(light: LightEntry) -> LightEntryHemispheric {
         light.vLightDirection.xyz
     );
 }
+
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    direction: vec3f,
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    distance: f32,
+    // By distance and by cone.
+    attenuation: f32,
+    // The light's colour, times the attenuation.
+    color: vec3f,
+}
+
+// 1 / max(d^2, 1e-7). The range is ignored.
+// From Babylon Lite (@babylonjs/lite 1.43.1), whose shader for a lone point light has 1e-4 instead.
+fn babylon_physical_distance(d: f32) -> f32 {
+    return 1.0 / max(d * d, 1e-7);
+}
+
+// 2^(k (c - 1)), where k = 6.64385618977 / max(1 - cos_half_angle, 1e-4): 1% at the edge.
+// From Babylon Lite (@babylonjs/lite 1.43.1).
+fn babylon_physical_cone(c: f32, cos_half_angle: f32) -> f32 {
+    return exp2(6.643856 / max(1.0 - cos_half_angle, 0.0001) * (c - 1.0));
+}
+
+// As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
+// The light that reaches `position`.
+fn physical_sample(light: LightEntry, position: vec3f) -> FalloffSample {
+    if LightEntry_kind(light) == LIGHT_ENTRY_POINT {
+        let point = LightEntry_Point(light);
+        let offset = point.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let attenuation = babylon_physical_distance(d);
+        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    }
+    if LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL {
+        let directional = LightEntry_Directional(light);
+        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
+    }
+    if LightEntry_kind(light) == LIGHT_ENTRY_SPOT {
+        let spot = LightEntry_Spot(light);
+        let offset = spot.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let c = -dot(toward, spot.direction);
+        let attenuation = babylon_physical_distance(d) * babylon_physical_cone(c, spot.cosHalfAngle);
+        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+    }
+    if LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC {
+        let hemispheric = LightEntry_Hemispheric(light);
+        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+    }
+    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+}
+
+// As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+fn physical_irradiance(light: LightEntry, position: vec3f, normal: vec3f) -> vec3f {
+    if LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC {
+        let hemispheric = LightEntry_Hemispheric(light);
+        let weight = saturate(0.5 * dot(normal, hemispheric.direction) + 0.5);
+        return mix(hemispheric.ground, hemispheric.diffuse, weight);
+    }
+    let incoming = physical_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+
+// max(0, 1 - d / range). A range of 0, which the engine divides by, gives 0.
+// From Babylon Lite (@babylonjs/lite 1.43.1).
+fn babylon_standard_distance(d: f32, range: f32) -> f32 {
+    return select(0.0, 1.0 - d / range, d < range);
+}
+
+// c^exponent inside the cone and 0 outside, with c floored at 0 first, as in Standard materials.
+// From Babylon Lite (@babylonjs/lite 1.43.1): its code, which its docs contradict.
+fn babylon_standard_cone(c: f32, cos_half_angle: f32, exponent: f32) -> f32 {
+    if max(c, 0.0) < cos_half_angle {
+        return 0.0;
+    }
+    return select(f32(exponent == 0.0), pow(c, exponent), c > 0.0);
+}
+
+// As Standard materials shade.
+// The light that reaches `position`.
+fn standard_sample(light: LightEntry, position: vec3f) -> FalloffSample {
+    if LightEntry_kind(light) == LIGHT_ENTRY_POINT {
+        let point = LightEntry_Point(light);
+        let offset = point.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let attenuation = babylon_standard_distance(d, point.range);
+        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    }
+    if LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL {
+        let directional = LightEntry_Directional(light);
+        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
+    }
+    if LightEntry_kind(light) == LIGHT_ENTRY_SPOT {
+        let spot = LightEntry_Spot(light);
+        let offset = spot.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let c = -dot(toward, spot.direction);
+        let attenuation = babylon_standard_distance(d, spot.range) * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
+        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+    }
+    if LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC {
+        let hemispheric = LightEntry_Hemispheric(light);
+        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+    }
+    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+}
+
+// As Standard materials shade.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+fn standard_irradiance(light: LightEntry, position: vec3f, normal: vec3f) -> vec3f {
+    if LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC {
+        let hemispheric = LightEntry_Hemispheric(light);
+        let weight = saturate(0.5 * dot(normal, hemispheric.direction) + 0.5);
+        return mix(hemispheric.ground, hemispheric.diffuse, weight);
+    }
+    let incoming = standard_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
 ";
 
     /// The constants, structs and functions in Vulkan GLSL.
@@ -844,15 +1324,15 @@ struct LightEntry {
 };
 #endif
 
-#ifndef LIGHTGEN_LightEntry_3B5D32A2
-#define LIGHTGEN_LightEntry_3B5D32A2
+#ifndef LIGHTGEN_LightEntry_23129BD1
+#define LIGHTGEN_LightEntry_23129BD1
 const uint LIGHT_ENTRY_POINT = 0u;
 const uint LIGHT_ENTRY_DIRECTIONAL = 1u;
 const uint LIGHT_ENTRY_SPOT = 2u;
 const uint LIGHT_ENTRY_HEMISPHERIC = 3u;
 
 uint LightEntry_kind(LightEntry light) {
-    return uint(light.vLightData.w);
+    return uint(clamp(light.vLightData.w, 0.0, 4294967000.0));
 }
 
 vec3 LightEntry_diffuse(LightEntry light) {
@@ -939,6 +1419,158 @@ LightEntryHemispheric LightEntry_Hemispheric(LightEntry light) {
 }
 #endif
 
+#ifndef LIGHTGEN_FalloffSample_9E8BE984
+#define LIGHTGEN_FalloffSample_9E8BE984
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    vec3 direction;
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    float distance;
+    // By distance and by cone.
+    float attenuation;
+    // The light's colour, times the attenuation.
+    vec3 color;
+};
+#endif
+
+#ifndef LIGHTGEN_babylon_physical_distance_6C3E5632
+#define LIGHTGEN_babylon_physical_distance_6C3E5632
+// 1 / max(d^2, 1e-7). The range is ignored.
+// From Babylon Lite (@babylonjs/lite 1.43.1), whose shader for a lone point light has 1e-4 instead.
+float babylon_physical_distance(float d) {
+    return 1.0 / max(d * d, 1e-7);
+}
+#endif
+
+#ifndef LIGHTGEN_babylon_physical_cone_B1C3912E
+#define LIGHTGEN_babylon_physical_cone_B1C3912E
+// 2^(k (c - 1)), where k = 6.64385618977 / max(1 - cos_half_angle, 1e-4): 1% at the edge.
+// From Babylon Lite (@babylonjs/lite 1.43.1).
+float babylon_physical_cone(float c, float cos_half_angle) {
+    return exp2(6.643856 / max(1.0 - cos_half_angle, 0.0001) * (c - 1.0));
+}
+#endif
+
+#ifndef LIGHTGEN_physical_sample_76565688
+#define LIGHTGEN_physical_sample_76565688
+// As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
+// The light that reaches `position`.
+FalloffSample physical_sample(LightEntry light, vec3 position) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
+        LightEntryPoint point = LightEntry_Point(light);
+        vec3 offset = point.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float attenuation = babylon_physical_distance(d);
+        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
+        LightEntryDirectional directional = LightEntry_Directional(light);
+        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+        LightEntrySpot spot = LightEntry_Spot(light);
+        vec3 offset = spot.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float c = -dot(toward, spot.direction);
+        float attenuation = babylon_physical_distance(d) * babylon_physical_cone(c, spot.cosHalfAngle);
+        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+#endif
+
+#ifndef LIGHTGEN_physical_irradiance_555D9B86
+#define LIGHTGEN_physical_irradiance_555D9B86
+// As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+vec3 physical_irradiance(LightEntry light, vec3 position, vec3 normal) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        float weight = clamp(0.5 * dot(normal, hemispheric.direction) + 0.5, 0.0, 1.0);
+        return mix(hemispheric.ground, hemispheric.diffuse, weight);
+    }
+    FalloffSample incoming = physical_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+#endif
+
+#ifndef LIGHTGEN_babylon_standard_distance_47E8BE2E
+#define LIGHTGEN_babylon_standard_distance_47E8BE2E
+// max(0, 1 - d / range). A range of 0, which the engine divides by, gives 0.
+// From Babylon Lite (@babylonjs/lite 1.43.1).
+float babylon_standard_distance(float d, float range) {
+    return d < range ? 1.0 - d / range : 0.0;
+}
+#endif
+
+#ifndef LIGHTGEN_babylon_standard_cone_0B51435B
+#define LIGHTGEN_babylon_standard_cone_0B51435B
+// c^exponent inside the cone and 0 outside, with c floored at 0 first, as in Standard materials.
+// From Babylon Lite (@babylonjs/lite 1.43.1): its code, which its docs contradict.
+float babylon_standard_cone(float c, float cos_half_angle, float exponent) {
+    if (max(c, 0.0) < cos_half_angle) {
+        return 0.0;
+    }
+    return c > 0.0 ? pow(c, exponent) : float(exponent == 0.0);
+}
+#endif
+
+#ifndef LIGHTGEN_standard_sample_C2A653CA
+#define LIGHTGEN_standard_sample_C2A653CA
+// As Standard materials shade.
+// The light that reaches `position`.
+FalloffSample standard_sample(LightEntry light, vec3 position) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
+        LightEntryPoint point = LightEntry_Point(light);
+        vec3 offset = point.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float attenuation = babylon_standard_distance(d, point.range);
+        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
+        LightEntryDirectional directional = LightEntry_Directional(light);
+        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+        LightEntrySpot spot = LightEntry_Spot(light);
+        vec3 offset = spot.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float c = -dot(toward, spot.direction);
+        float attenuation = babylon_standard_distance(d, spot.range) * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
+        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+#endif
+
+#ifndef LIGHTGEN_standard_irradiance_9ACC687F
+#define LIGHTGEN_standard_irradiance_9ACC687F
+// As Standard materials shade.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+vec3 standard_irradiance(LightEntry light, vec3 position, vec3 normal) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        float weight = clamp(0.5 * dot(normal, hemispheric.direction) + 0.5, 0.0, 1.0);
+        return mix(hemispheric.ground, hemispheric.diffuse, weight);
+    }
+    FalloffSample incoming = standard_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+#endif
+
 #endif
 ";
 
@@ -963,7 +1595,7 @@ const highp uint LIGHT_ENTRY_SPOT = 2u;
 const highp uint LIGHT_ENTRY_HEMISPHERIC = 3u;
 
 highp uint LightEntry_kind(LightEntry light) {
-    return uint(light.vLightData.w);
+    return uint(clamp(light.vLightData.w, 0.0, 4294967000.0));
 }
 
 highp vec3 LightEntry_diffuse(LightEntry light) {
@@ -1047,6 +1679,131 @@ LightEntryHemispheric LightEntry_Hemispheric(LightEntry light) {
         light.vLightSpecular.xyz,
         light.vLightDirection.xyz
     );
+}
+
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    highp vec3 direction;
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    highp float distance;
+    // By distance and by cone.
+    highp float attenuation;
+    // The light's colour, times the attenuation.
+    highp vec3 color;
+};
+
+// 1 / max(d^2, 1e-7). The range is ignored.
+// From Babylon Lite (@babylonjs/lite 1.43.1), whose shader for a lone point light has 1e-4 instead.
+highp float babylon_physical_distance(highp float d) {
+    return 1.0 / max(d * d, 1e-7);
+}
+
+// 2^(k (c - 1)), where k = 6.64385618977 / max(1 - cos_half_angle, 1e-4): 1% at the edge.
+// From Babylon Lite (@babylonjs/lite 1.43.1).
+highp float babylon_physical_cone(highp float c, highp float cos_half_angle) {
+    return exp2(6.643856 / max(1.0 - cos_half_angle, 0.0001) * (c - 1.0));
+}
+
+// As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
+// The light that reaches `position`.
+FalloffSample physical_sample(LightEntry light, highp vec3 position) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
+        LightEntryPoint point = LightEntry_Point(light);
+        highp vec3 offset = point.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float attenuation = babylon_physical_distance(d);
+        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
+        LightEntryDirectional directional = LightEntry_Directional(light);
+        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+        LightEntrySpot spot = LightEntry_Spot(light);
+        highp vec3 offset = spot.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float c = -dot(toward, spot.direction);
+        highp float attenuation = babylon_physical_distance(d) * babylon_physical_cone(c, spot.cosHalfAngle);
+        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+
+// As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 physical_irradiance(LightEntry light, highp vec3 position, highp vec3 normal) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        highp float weight = clamp(0.5 * dot(normal, hemispheric.direction) + 0.5, 0.0, 1.0);
+        return mix(hemispheric.ground, hemispheric.diffuse, weight);
+    }
+    FalloffSample incoming = physical_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+
+// max(0, 1 - d / range). A range of 0, which the engine divides by, gives 0.
+// From Babylon Lite (@babylonjs/lite 1.43.1).
+highp float babylon_standard_distance(highp float d, highp float range) {
+    return d < range ? 1.0 - d / range : 0.0;
+}
+
+// c^exponent inside the cone and 0 outside, with c floored at 0 first, as in Standard materials.
+// From Babylon Lite (@babylonjs/lite 1.43.1): its code, which its docs contradict.
+highp float babylon_standard_cone(highp float c, highp float cos_half_angle, highp float exponent) {
+    if (max(c, 0.0) < cos_half_angle) {
+        return 0.0;
+    }
+    return c > 0.0 ? pow(c, exponent) : float(exponent == 0.0);
+}
+
+// As Standard materials shade.
+// The light that reaches `position`.
+FalloffSample standard_sample(LightEntry light, highp vec3 position) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
+        LightEntryPoint point = LightEntry_Point(light);
+        highp vec3 offset = point.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float attenuation = babylon_standard_distance(d, point.range);
+        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
+        LightEntryDirectional directional = LightEntry_Directional(light);
+        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+        LightEntrySpot spot = LightEntry_Spot(light);
+        highp vec3 offset = spot.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float c = -dot(toward, spot.direction);
+        highp float attenuation = babylon_standard_distance(d, spot.range) * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
+        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+    }
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+
+// As Standard materials shade.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 standard_irradiance(LightEntry light, highp vec3 position, highp vec3 normal) {
+    if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
+        LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
+        highp float weight = clamp(0.5 * dot(normal, hemispheric.direction) + 0.5, 0.0, 1.0);
+        return mix(hemispheric.ground, hemispheric.diffuse, weight);
+    }
+    FalloffSample incoming = standard_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }
 ";
 
@@ -1447,8 +2204,38 @@ layout(std140) uniform lightsUniforms {
 
         pub(super) mod maths {
             #[inline]
+            pub fn clamp<T: PartialOrd>(x: T, low: T, high: T) -> T {
+                min(max(x, low), high)
+            }
+
+            #[inline]
+            pub fn dot<const N: usize>(a: [f32; N], b: [f32; N]) -> f32 {
+                (1..N).fold(a[0] * b[0], |sum, lane| sum + a[lane] * b[lane])
+            }
+
+            #[inline]
             pub fn dot_f64<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
                 (1..N).fold(a[0] * b[0], |sum, lane| sum + a[lane] * b[lane])
+            }
+
+            #[inline]
+            pub fn length<const N: usize>(v: [f32; N]) -> f32 {
+                dot(v, v).sqrt()
+            }
+
+            #[inline]
+            pub fn max<T: PartialOrd>(a: T, b: T) -> T {
+                if b > a || a.partial_cmp(&a).is_none() { b } else { a }
+            }
+
+            #[inline]
+            pub fn min<T: PartialOrd>(a: T, b: T) -> T {
+                if b < a || a.partial_cmp(&a).is_none() { b } else { a }
+            }
+
+            #[inline]
+            pub fn mix(a: f32, b: f32, weight: f32) -> f32 {
+                a * (1.0 - weight) + b * weight
             }
 
             #[inline]
@@ -1465,6 +2252,23 @@ layout(std140) uniform lightsUniforms {
                 } else {
                     [0.0; N]
                 }
+            }
+
+            #[inline]
+            pub fn swizzle<T: Copy, const N: usize, const M: usize>(
+                v: [T; N],
+                lanes: [usize; M],
+            ) -> [T; M] {
+                lanes.map(|lane| v[lane])
+            }
+
+            #[inline]
+            pub fn zip<A: Copy, B: Copy, T, const N: usize>(
+                a: [A; N],
+                b: [B; N],
+                f: impl Fn(A, B) -> T,
+            ) -> [T; N] {
+                ::core::array::from_fn(|lane| f(a[lane], b[lane]))
             }
         }
     }

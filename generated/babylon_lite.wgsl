@@ -103,3 +103,128 @@ fn LightEntry_Hemispheric(light: LightEntry) -> LightEntryHemispheric {
         light.vLightDirection.xyz
     );
 }
+
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    direction: vec3f,
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    distance: f32,
+    // By distance and by cone.
+    attenuation: f32,
+    // The light's colour, times the attenuation.
+    color: vec3f,
+}
+
+// 1 / max(d^2, 1e-7). The range is ignored.
+// From Babylon Lite (@babylonjs/lite 1.43.1), whose shader for a lone point light has 1e-4 instead.
+fn babylon_physical_distance(d: f32) -> f32 {
+    return 1.0 / max(d * d, 1e-7);
+}
+
+// 2^(k (c - 1)), where k = 6.64385618977 / max(1 - cos_half_angle, 1e-4): 1% at the edge.
+// From Babylon Lite (@babylonjs/lite 1.43.1).
+fn babylon_physical_cone(c: f32, cos_half_angle: f32) -> f32 {
+    return exp2(6.643856 / max(1.0 - cos_half_angle, 0.0001) * (c - 1.0));
+}
+
+// As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
+// The light that reaches `position`.
+fn physical_sample(light: LightEntry, position: vec3f) -> FalloffSample {
+    if LightEntry_kind(light) == LIGHT_ENTRY_POINT {
+        let point = LightEntry_Point(light);
+        let offset = point.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let attenuation = babylon_physical_distance(d);
+        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    }
+    if LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL {
+        let directional = LightEntry_Directional(light);
+        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
+    }
+    if LightEntry_kind(light) == LIGHT_ENTRY_SPOT {
+        let spot = LightEntry_Spot(light);
+        let offset = spot.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let c = -dot(toward, spot.direction);
+        let attenuation = babylon_physical_distance(d) * babylon_physical_cone(c, spot.cosHalfAngle);
+        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+    }
+    if LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC {
+        let hemispheric = LightEntry_Hemispheric(light);
+        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+    }
+    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+}
+
+// As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+fn physical_irradiance(light: LightEntry, position: vec3f, normal: vec3f) -> vec3f {
+    if LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC {
+        let hemispheric = LightEntry_Hemispheric(light);
+        let weight = saturate(0.5 * dot(normal, hemispheric.direction) + 0.5);
+        return mix(hemispheric.ground, hemispheric.diffuse, weight);
+    }
+    let incoming = physical_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+
+// max(0, 1 - d / range). A range of 0, which the engine divides by, gives 0.
+// From Babylon Lite (@babylonjs/lite 1.43.1).
+fn babylon_standard_distance(d: f32, range: f32) -> f32 {
+    return select(0.0, 1.0 - d / range, d < range);
+}
+
+// c^exponent inside the cone and 0 outside, with c floored at 0 first, as in Standard materials.
+// From Babylon Lite (@babylonjs/lite 1.43.1): its code, which its docs contradict.
+fn babylon_standard_cone(c: f32, cos_half_angle: f32, exponent: f32) -> f32 {
+    if max(c, 0.0) < cos_half_angle {
+        return 0.0;
+    }
+    return select(f32(exponent == 0.0), pow(c, exponent), c > 0.0);
+}
+
+// As Standard materials shade.
+// The light that reaches `position`.
+fn standard_sample(light: LightEntry, position: vec3f) -> FalloffSample {
+    if LightEntry_kind(light) == LIGHT_ENTRY_POINT {
+        let point = LightEntry_Point(light);
+        let offset = point.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let attenuation = babylon_standard_distance(d, point.range);
+        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    }
+    if LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL {
+        let directional = LightEntry_Directional(light);
+        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
+    }
+    if LightEntry_kind(light) == LIGHT_ENTRY_SPOT {
+        let spot = LightEntry_Spot(light);
+        let offset = spot.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let c = -dot(toward, spot.direction);
+        let attenuation = babylon_standard_distance(d, spot.range) * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
+        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+    }
+    if LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC {
+        let hemispheric = LightEntry_Hemispheric(light);
+        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+    }
+    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+}
+
+// As Standard materials shade.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+fn standard_irradiance(light: LightEntry, position: vec3f, normal: vec3f) -> vec3f {
+    if LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC {
+        let hemispheric = LightEntry_Hemispheric(light);
+        let weight = saturate(0.5 * dot(normal, hemispheric.direction) + 0.5);
+        return mix(hemispheric.ground, hemispheric.diffuse, weight);
+    }
+    let incoming = standard_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}

@@ -24,10 +24,7 @@ struct DirectionalLightDirectional {
 };
 
 DirectionalLightDirectional DirectionalLight_Directional(DirectionalLight light) {
-    return DirectionalLightDirectional(
-        light.lightDirection,
-        light.lightColor
-    );
+    return DirectionalLightDirectional(light.lightDirection, light.lightColor);
 }
 
 // The scene's hemisphere light.
@@ -76,7 +73,7 @@ const highp uint PUNCTUAL_LIGHT_POINT = 0u;
 const highp uint PUNCTUAL_LIGHT_SPOT = 1u;
 
 highp uint PunctualLight_kind(PunctualLight light) {
-    return uint(light.punctualParams.w);
+    return uint(clamp(light.punctualParams.w, 0.0, 4294967000.0));
 }
 
 highp vec3 PunctualLight_position(PunctualLight light) {
@@ -149,4 +146,94 @@ highp float ShadowUniforms_bias(ShadowUniforms shadow_uniforms) {
 
 highp float ShadowUniforms_normalBias(ShadowUniforms shadow_uniforms) {
     return shadow_uniforms.shadowNormalBias;
+}
+
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    highp vec3 direction;
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    highp float distance;
+    // By distance and by cone.
+    highp float attenuation;
+    // The light's colour, times the attenuation.
+    highp vec3 color;
+};
+
+// The scene's directional light.
+// The light that reaches `position`.
+FalloffSample directional_sample(DirectionalLight light, highp vec3 position) {
+    DirectionalLightDirectional directional = DirectionalLight_Directional(light);
+    return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.color);
+}
+
+// The scene's directional light.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 directional_irradiance(DirectionalLight light, highp vec3 position, highp vec3 normal) {
+    FalloffSample incoming = directional_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+
+// The scene's hemisphere light.
+// The light that reaches `position`.
+FalloffSample hemisphere_sample(HemisphereLight light, highp vec3 position) {
+    HemisphereLightHemisphere hemisphere = HemisphereLight_Hemisphere(light);
+    return FalloffSample(hemisphere.direction, 3.4028234e38, 1.0, hemisphere.color);
+}
+
+// The scene's hemisphere light.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 hemisphere_irradiance(HemisphereLight light, highp vec3 position, highp vec3 normal) {
+    HemisphereLightHemisphere hemisphere = HemisphereLight_Hemisphere(light);
+    highp float weight = clamp(0.5 * dot(normal, hemisphere.direction) + 0.5, 0.0, 1.0);
+    return mix(hemisphere.ground, hemisphere.color, weight);
+}
+
+// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+highp float range_window(highp float d, highp float range) {
+    highp float x = range > 0.0 ? d / range : 0.0;
+    highp float squared = x * x;
+    return clamp(1.0 - squared * squared, 0.0, 1.0);
+}
+
+// saturate(1 - (sqrt(q) / range)^4) / q, where q = max(d^2, 1e-8). A range of 0 or infinity is unbounded.
+// From fourJS (danielsimonjr/fourJS).
+highp float fourjs_distance(highp float d, highp float range) {
+    return range_window(max(d, 0.0001), range) / max(d * d, 1e-8);
+}
+
+// saturate((c - cos_outer) * ramp), where the host gives ramp = 1 / max(cos_inner - cos_outer, 1e-6).
+// From fourJS (danielsimonjr/fourJS). Unlike glTF's, it is not squared.
+highp float fourjs_cone(highp float c, highp float cos_outer, highp float ramp) {
+    return clamp((c - cos_outer) * ramp, 0.0, 1.0);
+}
+
+// A point or a spot. The window is glTF's, but the cone is not squared as glTF's is.
+// The light that reaches `position`.
+FalloffSample punctual_sample(PunctualLight light, highp vec3 position) {
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT) {
+        PunctualLightPoint point = PunctualLight_Point(light);
+        highp vec3 offset = point.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float attenuation = fourjs_distance(d, point.range);
+        return FalloffSample(toward, d, attenuation, point.color * attenuation);
+    }
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
+        PunctualLightSpot spot = PunctualLight_Spot(light);
+        highp vec3 offset = spot.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float c = -dot(toward, spot.direction);
+        highp float attenuation = fourjs_distance(d, spot.range) * fourjs_cone(c, spot.cosOuter, spot.ramp);
+        return FalloffSample(toward, d, attenuation, spot.color * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+
+// A point or a spot. The window is glTF's, but the cone is not squared as glTF's is.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 punctual_irradiance(PunctualLight light, highp vec3 position, highp vec3 normal) {
+    FalloffSample incoming = punctual_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }

@@ -4,9 +4,8 @@
 pub use self::generated_fourjs::*;
 
 #[rustfmt::skip]
-#[allow(dead_code, unused_comparisons, rustdoc::bare_urls)]
-#[allow(clippy::pedantic, clippy::style, clippy::complexity)]
-#[allow(clippy::approx_constant)]
+#[allow(dead_code, invalid_nan_comparisons, unused_comparisons, unused_variables)]
+#[allow(clippy::all, clippy::pedantic, rustdoc::bare_urls)]
 mod generated_fourjs {
     #[allow(unused_imports)]
     use ::core::{borrow::Borrow, ops::Range};
@@ -258,16 +257,50 @@ mod generated_fourjs {
             match light {
                 Light::Directional(light) => {
                     packed.light_direction = maths::normalize_or_zero_f64(
-                        light.direction,
-                    )
+                            light.direction,
+                        )
                         .map(|x| x as f32);
-                    packed.light_color = light.color.map(|x| x * light.intensity)
+                    packed.light_color = light
+                        .color
+                        .map(|x| x * light.intensity)
                         .map(|x| x as f32);
                 }
                 Light::Hemisphere(_) | Light::Point(_) | Light::Spot(_) => return None,
             }
             Some(packed)
         }
+    }
+
+    impl DirectionalLight {
+        /// The slot `direction`.
+        #[inline]
+        pub fn get_direction(&self) -> [f32; 3] {
+            self.light_direction
+        }
+
+        /// The slot `color`.
+        #[inline]
+        pub fn get_color(&self) -> [f32; 3] {
+            self.light_color
+        }
+
+        /// Its slots.
+        #[inline]
+        pub fn as_directional(&self) -> DirectionalLightDirectionalSlots {
+            DirectionalLightDirectionalSlots {
+                direction: self.light_direction,
+                color: self.light_color,
+            }
+        }
+    }
+
+    /// The slots of [`DirectionalLight`], where its kind is `Directional`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct DirectionalLightDirectionalSlots {
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// The slot `color`.
+        pub color: [f32; 3],
     }
 
     /// The scene's hemisphere light.
@@ -360,9 +393,12 @@ mod generated_fourjs {
             };
             match light {
                 Light::Hemisphere(light) => {
-                    packed.hemisphere_sky = light.color.map(|x| x * light.intensity)
+                    packed.hemisphere_sky = light
+                        .color
+                        .map(|x| x * light.intensity)
                         .map(|x| x as f32);
-                    packed.hemisphere_ground = light.ground_color
+                    packed.hemisphere_ground = light
+                        .ground_color
                         .map(|x| x * light.intensity)
                         .map(|x| x as f32);
                     packed.hemisphere_up = maths::normalize_or_zero_f64(light.up)
@@ -372,6 +408,47 @@ mod generated_fourjs {
             }
             Some(packed)
         }
+    }
+
+    impl HemisphereLight {
+        /// The slot `color`.
+        #[inline]
+        pub fn get_color(&self) -> [f32; 3] {
+            self.hemisphere_sky
+        }
+
+        /// The slot `ground`.
+        #[inline]
+        pub fn get_ground(&self) -> [f32; 3] {
+            self.hemisphere_ground
+        }
+
+        /// The slot `direction`.
+        #[inline]
+        pub fn get_direction(&self) -> [f32; 3] {
+            self.hemisphere_up
+        }
+
+        /// Its slots.
+        #[inline]
+        pub fn as_hemisphere(&self) -> HemisphereLightHemisphereSlots {
+            HemisphereLightHemisphereSlots {
+                color: self.hemisphere_sky,
+                ground: self.hemisphere_ground,
+                direction: self.hemisphere_up,
+            }
+        }
+    }
+
+    /// The slots of [`HemisphereLight`], where its kind is `Hemisphere`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct HemisphereLightHemisphereSlots {
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// The slot `ground`.
+        pub ground: [f32; 3],
+        /// The slot `direction`.
+        pub direction: [f32; 3],
     }
 
     /// A point or a spot light.
@@ -481,7 +558,9 @@ mod generated_fourjs {
                 Light::Point(light) => {
                     packed.punctual_params[3] = 0.0;
                     packed.punctual_position = light.position.map(|x| x as f32);
-                    packed.punctual_color = light.color.map(|x| x * light.intensity)
+                    packed.punctual_color = light
+                        .color
+                        .map(|x| x * light.intensity)
                         .map(|x| x as f32);
                     packed.punctual_params[0] = light.range as f32;
                 }
@@ -489,11 +568,13 @@ mod generated_fourjs {
                     let edge = f64::cos(light.outer_cone_angle);
                     packed.punctual_params[3] = 1.0;
                     packed.punctual_position = light.position.map(|x| x as f32);
-                    packed.punctual_color = light.color.map(|x| x * light.intensity)
+                    packed.punctual_color = light
+                        .color
+                        .map(|x| x * light.intensity)
                         .map(|x| x as f32);
                     packed.punctual_direction = maths::normalize_or_zero_f64(
-                        light.direction,
-                    )
+                            light.direction,
+                        )
                         .map(|x| x as f32);
                     packed.punctual_params[0] = light.range as f32;
                     packed.punctual_params[1] = edge as f32;
@@ -505,6 +586,85 @@ mod generated_fourjs {
             }
             Some(packed)
         }
+    }
+
+    impl PunctualLight {
+        /// The code of its kind.
+        #[inline]
+        pub fn code(&self) -> u32 {
+            self.punctual_params[3] as u32
+        }
+
+        /// The slot `position`.
+        #[inline]
+        pub fn get_position(&self) -> [f32; 3] {
+            self.punctual_position
+        }
+
+        /// The slot `color`.
+        #[inline]
+        pub fn get_color(&self) -> [f32; 3] {
+            self.punctual_color
+        }
+
+        /// The slot `range`.
+        #[inline]
+        pub fn get_range(&self) -> f32 {
+            self.punctual_params[0]
+        }
+
+        /// Its slots, if its kind is `Point`.
+        #[inline]
+        pub fn as_point(&self) -> Option<PunctualLightPointSlots> {
+            (self.code() == Self::POINT_CODE)
+                .then(|| PunctualLightPointSlots {
+                    position: self.punctual_position,
+                    color: self.punctual_color,
+                    range: self.punctual_params[0],
+                })
+        }
+
+        /// Its slots, if its kind is `Spot`.
+        #[inline]
+        pub fn as_spot(&self) -> Option<PunctualLightSpotSlots> {
+            (self.code() == Self::SPOT_CODE)
+                .then(|| PunctualLightSpotSlots {
+                    position: self.punctual_position,
+                    color: self.punctual_color,
+                    direction: self.punctual_direction,
+                    range: self.punctual_params[0],
+                    cos_outer: self.punctual_params[1],
+                    ramp: self.punctual_params[2],
+                })
+        }
+    }
+
+    /// The slots of [`PunctualLight`], where its kind is `Point`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct PunctualLightPointSlots {
+        /// The slot `position`.
+        pub position: [f32; 3],
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// The slot `range`.
+        pub range: f32,
+    }
+
+    /// The slots of [`PunctualLight`], where its kind is `Spot`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct PunctualLightSpotSlots {
+        /// The slot `position`.
+        pub position: [f32; 3],
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// The slot `range`.
+        pub range: f32,
+        /// The slot `cosOuter`.
+        pub cos_outer: f32,
+        /// The slot `ramp`.
+        pub ramp: f32,
     }
 
     /// A shadow, as the shader takes it.
@@ -602,10 +762,36 @@ mod generated_fourjs {
                 shadow_normal_bias: 0.0,
             };
             packed.shadow_matrix = source.matrix;
-            packed.shadow_texel_size = (1.0 / source.map_size as f64) as f32;
+            packed.shadow_texel_size = (1.0 / (source.map_size as f64)) as f32;
             packed.shadow_bias = source.bias;
             packed.shadow_normal_bias = source.normal_bias;
             packed
+        }
+    }
+
+    impl ShadowUniforms {
+        /// The slot `matrix`.
+        #[inline]
+        pub fn get_matrix(&self) -> [[f32; 4]; 4] {
+            self.shadow_matrix
+        }
+
+        /// The slot `texelSize`.
+        #[inline]
+        pub fn get_texel_size(&self) -> f32 {
+            self.shadow_texel_size
+        }
+
+        /// The slot `bias`.
+        #[inline]
+        pub fn get_bias(&self) -> f32 {
+            self.shadow_bias
+        }
+
+        /// The slot `normalBias`.
+        #[inline]
+        pub fn get_normal_bias(&self) -> f32 {
+            self.shadow_normal_bias
         }
     }
 
@@ -1239,6 +1425,167 @@ mod generated_fourjs {
         }
     }
 
+    /// One light, as it reaches a point.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct FalloffSample {
+        /// A unit vector toward the light; zero at the light itself.
+        pub direction: [f32; 3],
+        /// To the light; the greatest f32 for a directional light or a hemisphere.
+        pub distance: f32,
+        /// By distance and by cone.
+        pub attenuation: f32,
+        /// The light's colour, times the attenuation.
+        pub color: [f32; 3],
+    }
+
+    impl Default for FalloffSample {
+        fn default() -> Self {
+            Self {
+                direction: [0.0; 3],
+                distance: 0.0,
+                attenuation: 0.0,
+                color: [0.0; 3],
+            }
+        }
+    }
+
+    /// The scene's directional light.
+    /// The light that reaches `position`.
+    #[inline]
+    pub fn directional_sample(
+        light: &DirectionalLight,
+        position: [f32; 3],
+    ) -> FalloffSample {
+        let directional = light.as_directional();
+        FalloffSample {
+            direction: directional.direction.map(|x| -x),
+            distance: 3.4028234e38,
+            attenuation: 1.0,
+            color: directional.color,
+        }
+    }
+
+    /// The scene's directional light.
+    /// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+    #[inline]
+    pub fn directional_irradiance(
+        light: &DirectionalLight,
+        position: [f32; 3],
+        normal: [f32; 3],
+    ) -> [f32; 3] {
+        let incoming = directional_sample(light, position);
+        incoming
+            .color
+            .map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
+    }
+
+    /// The scene's hemisphere light.
+    /// The light that reaches `position`.
+    #[inline]
+    pub fn hemisphere_sample(
+        light: &HemisphereLight,
+        position: [f32; 3],
+    ) -> FalloffSample {
+        let hemisphere = light.as_hemisphere();
+        FalloffSample {
+            direction: hemisphere.direction,
+            distance: 3.4028234e38,
+            attenuation: 1.0,
+            color: hemisphere.color,
+        }
+    }
+
+    /// The scene's hemisphere light.
+    /// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+    #[inline]
+    pub fn hemisphere_irradiance(
+        light: &HemisphereLight,
+        position: [f32; 3],
+        normal: [f32; 3],
+    ) -> [f32; 3] {
+        let hemisphere = light.as_hemisphere();
+        let weight = maths::clamp(
+            0.5 * maths::dot(normal, hemisphere.direction) + 0.5,
+            0.0,
+            1.0,
+        );
+        maths::zip(hemisphere.ground, hemisphere.color, |x, y| maths::mix(x, y, weight))
+    }
+
+    /// A point or a spot. The window is glTF's, but the cone is not squared as glTF's is.
+    /// The light that reaches `position`.
+    #[inline]
+    pub fn punctual_sample(light: &PunctualLight, position: [f32; 3]) -> FalloffSample {
+        if let Some(point) = light.as_point() {
+            let offset = maths::zip(point.position, position, |x, y| x - y);
+            let d = maths::length(offset);
+            let toward = offset.map(|x| x / maths::max(d, 1e-18));
+            let attenuation = fourjs_distance(d, point.range);
+            return FalloffSample {
+                direction: toward,
+                distance: d,
+                attenuation,
+                color: point.color.map(|x| x * attenuation),
+            };
+        }
+        if let Some(spot) = light.as_spot() {
+            let offset = maths::zip(spot.position, position, |x, y| x - y);
+            let d = maths::length(offset);
+            let toward = offset.map(|x| x / maths::max(d, 1e-18));
+            let c = -maths::dot(toward, spot.direction);
+            let attenuation = fourjs_distance(d, spot.range)
+                * fourjs_cone(c, spot.cos_outer, spot.ramp);
+            return FalloffSample {
+                direction: toward,
+                distance: d,
+                attenuation,
+                color: spot.color.map(|x| x * attenuation),
+            };
+        }
+        FalloffSample {
+            direction: [0.0, 0.0, 0.0],
+            distance: 0.0,
+            attenuation: 0.0,
+            color: [0.0, 0.0, 0.0],
+        }
+    }
+
+    /// A point or a spot. The window is glTF's, but the cone is not squared as glTF's is.
+    /// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+    #[inline]
+    pub fn punctual_irradiance(
+        light: &PunctualLight,
+        position: [f32; 3],
+        normal: [f32; 3],
+    ) -> [f32; 3] {
+        let incoming = punctual_sample(light, position);
+        incoming
+            .color
+            .map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
+    }
+
+    /// saturate((c - cos_outer) * ramp), where the host gives ramp = 1 / max(cos_inner - cos_outer, 1e-6).
+    /// From fourJS (danielsimonjr/fourJS). Unlike glTF's, it is not squared.
+    #[inline]
+    pub fn fourjs_cone(c: f32, cos_outer: f32, ramp: f32) -> f32 {
+        maths::clamp((c - cos_outer) * ramp, 0.0, 1.0)
+    }
+
+    /// saturate(1 - (sqrt(q) / range)^4) / q, where q = max(d^2, 1e-8). A range of 0 or infinity is unbounded.
+    /// From fourJS (danielsimonjr/fourJS).
+    #[inline]
+    pub fn fourjs_distance(d: f32, range: f32) -> f32 {
+        range_window(maths::max(d, 0.0001), range) / maths::max(d * d, 1e-8)
+    }
+
+    /// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+    #[inline]
+    pub fn range_window(d: f32, range: f32) -> f32 {
+        let x = if range > 0.0 { d / range } else { 0.0 };
+        let squared = x * x;
+        maths::clamp(1.0 - squared * squared, 0.0, 1.0)
+    }
+
     /// The constants, structs and functions in GLSL ES.
     pub const GLSL_ES: &str = r"// Generated by lightgen from fourjs.toml. Do not edit.
 
@@ -1266,10 +1613,7 @@ struct DirectionalLightDirectional {
 };
 
 DirectionalLightDirectional DirectionalLight_Directional(DirectionalLight light) {
-    return DirectionalLightDirectional(
-        light.lightDirection,
-        light.lightColor
-    );
+    return DirectionalLightDirectional(light.lightDirection, light.lightColor);
 }
 
 // The scene's hemisphere light.
@@ -1318,7 +1662,7 @@ const highp uint PUNCTUAL_LIGHT_POINT = 0u;
 const highp uint PUNCTUAL_LIGHT_SPOT = 1u;
 
 highp uint PunctualLight_kind(PunctualLight light) {
-    return uint(light.punctualParams.w);
+    return uint(clamp(light.punctualParams.w, 0.0, 4294967000.0));
 }
 
 highp vec3 PunctualLight_position(PunctualLight light) {
@@ -1392,6 +1736,96 @@ highp float ShadowUniforms_bias(ShadowUniforms shadow_uniforms) {
 highp float ShadowUniforms_normalBias(ShadowUniforms shadow_uniforms) {
     return shadow_uniforms.shadowNormalBias;
 }
+
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    highp vec3 direction;
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    highp float distance;
+    // By distance and by cone.
+    highp float attenuation;
+    // The light's colour, times the attenuation.
+    highp vec3 color;
+};
+
+// The scene's directional light.
+// The light that reaches `position`.
+FalloffSample directional_sample(DirectionalLight light, highp vec3 position) {
+    DirectionalLightDirectional directional = DirectionalLight_Directional(light);
+    return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.color);
+}
+
+// The scene's directional light.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 directional_irradiance(DirectionalLight light, highp vec3 position, highp vec3 normal) {
+    FalloffSample incoming = directional_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+
+// The scene's hemisphere light.
+// The light that reaches `position`.
+FalloffSample hemisphere_sample(HemisphereLight light, highp vec3 position) {
+    HemisphereLightHemisphere hemisphere = HemisphereLight_Hemisphere(light);
+    return FalloffSample(hemisphere.direction, 3.4028234e38, 1.0, hemisphere.color);
+}
+
+// The scene's hemisphere light.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 hemisphere_irradiance(HemisphereLight light, highp vec3 position, highp vec3 normal) {
+    HemisphereLightHemisphere hemisphere = HemisphereLight_Hemisphere(light);
+    highp float weight = clamp(0.5 * dot(normal, hemisphere.direction) + 0.5, 0.0, 1.0);
+    return mix(hemisphere.ground, hemisphere.color, weight);
+}
+
+// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+highp float range_window(highp float d, highp float range) {
+    highp float x = range > 0.0 ? d / range : 0.0;
+    highp float squared = x * x;
+    return clamp(1.0 - squared * squared, 0.0, 1.0);
+}
+
+// saturate(1 - (sqrt(q) / range)^4) / q, where q = max(d^2, 1e-8). A range of 0 or infinity is unbounded.
+// From fourJS (danielsimonjr/fourJS).
+highp float fourjs_distance(highp float d, highp float range) {
+    return range_window(max(d, 0.0001), range) / max(d * d, 1e-8);
+}
+
+// saturate((c - cos_outer) * ramp), where the host gives ramp = 1 / max(cos_inner - cos_outer, 1e-6).
+// From fourJS (danielsimonjr/fourJS). Unlike glTF's, it is not squared.
+highp float fourjs_cone(highp float c, highp float cos_outer, highp float ramp) {
+    return clamp((c - cos_outer) * ramp, 0.0, 1.0);
+}
+
+// A point or a spot. The window is glTF's, but the cone is not squared as glTF's is.
+// The light that reaches `position`.
+FalloffSample punctual_sample(PunctualLight light, highp vec3 position) {
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT) {
+        PunctualLightPoint point = PunctualLight_Point(light);
+        highp vec3 offset = point.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float attenuation = fourjs_distance(d, point.range);
+        return FalloffSample(toward, d, attenuation, point.color * attenuation);
+    }
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
+        PunctualLightSpot spot = PunctualLight_Spot(light);
+        highp vec3 offset = spot.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float c = -dot(toward, spot.direction);
+        highp float attenuation = fourjs_distance(d, spot.range) * fourjs_cone(c, spot.cosOuter, spot.ramp);
+        return FalloffSample(toward, d, attenuation, spot.color * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+
+// A point or a spot. The window is glTF's, but the cone is not squared as glTF's is.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 punctual_irradiance(PunctualLight light, highp vec3 position, highp vec3 normal) {
+    FalloffSample incoming = punctual_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
 ";
 
     impl SceneLights {
@@ -1420,18 +1854,11 @@ uniform highp float shadowBias;
 uniform highp float shadowNormalBias;
 
 DirectionalLight SceneLights_directional() {
-    return DirectionalLight(
-        lightDirection,
-        lightColor
-    );
+    return DirectionalLight(lightDirection, lightColor);
 }
 
 HemisphereLight SceneLights_hemisphere() {
-    return HemisphereLight(
-        hemisphereSky,
-        hemisphereGround,
-        hemisphereUp
-    );
+    return HemisphereLight(hemisphereSky, hemisphereGround, hemisphereUp);
 }
 
 PunctualLight SceneLights_punctual(highp int i) {
@@ -1445,12 +1872,7 @@ PunctualLight SceneLights_punctual(highp int i) {
 
 // Give it if the directional light casts and the object receives.
 ShadowUniforms SceneLights_shadow() {
-    return ShadowUniforms(
-        shadowMatrix,
-        shadowTexelSize,
-        shadowBias,
-        shadowNormalBias
-    );
+    return ShadowUniforms(shadowMatrix, shadowTexelSize, shadowBias, shadowNormalBias);
 }
 ";
     }
@@ -1728,13 +2150,38 @@ ShadowUniforms SceneLights_shadow() {
 
         pub(super) mod maths {
             #[inline]
+            pub fn clamp<T: PartialOrd>(x: T, low: T, high: T) -> T {
+                min(max(x, low), high)
+            }
+
+            #[inline]
+            pub fn dot<const N: usize>(a: [f32; N], b: [f32; N]) -> f32 {
+                (1..N).fold(a[0] * b[0], |sum, lane| sum + a[lane] * b[lane])
+            }
+
+            #[inline]
             pub fn dot_f64<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
                 (1..N).fold(a[0] * b[0], |sum, lane| sum + a[lane] * b[lane])
             }
 
             #[inline]
+            pub fn length<const N: usize>(v: [f32; N]) -> f32 {
+                dot(v, v).sqrt()
+            }
+
+            #[inline]
             pub fn max<T: PartialOrd>(a: T, b: T) -> T {
                 if b > a || a.partial_cmp(&a).is_none() { b } else { a }
+            }
+
+            #[inline]
+            pub fn min<T: PartialOrd>(a: T, b: T) -> T {
+                if b < a || a.partial_cmp(&a).is_none() { b } else { a }
+            }
+
+            #[inline]
+            pub fn mix(a: f32, b: f32, weight: f32) -> f32 {
+                a * (1.0 - weight) + b * weight
             }
 
             #[inline]
@@ -1751,6 +2198,15 @@ ShadowUniforms SceneLights_shadow() {
                 } else {
                     [0.0; N]
                 }
+            }
+
+            #[inline]
+            pub fn zip<A: Copy, B: Copy, T, const N: usize>(
+                a: [A; N],
+                b: [B; N],
+                f: impl Fn(A, B) -> T,
+            ) -> [T; N] {
+                ::core::array::from_fn(|lane| f(a[lane], b[lane]))
             }
         }
     }

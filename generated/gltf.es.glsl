@@ -40,11 +40,7 @@ struct PunctualLightDirectional {
 };
 
 PunctualLightDirectional PunctualLight_Directional(PunctualLight light) {
-    return PunctualLightDirectional(
-        light.direction,
-        light.color,
-        light.intensity
-    );
+    return PunctualLightDirectional(light.direction, light.color, light.intensity);
 }
 
 // The slots of PunctualLight, where its kind is Point.
@@ -57,12 +53,7 @@ struct PunctualLightPoint {
 };
 
 PunctualLightPoint PunctualLight_Point(PunctualLight light) {
-    return PunctualLightPoint(
-        light.position,
-        light.range,
-        light.color,
-        light.intensity
-    );
+    return PunctualLightPoint(light.position, light.range, light.color, light.intensity);
 }
 
 // The slots of PunctualLight, where its kind is Spot.
@@ -87,4 +78,80 @@ PunctualLightSpot PunctualLight_Spot(PunctualLight light) {
         light.coneScale,
         light.coneOffset
     );
+}
+
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    highp vec3 direction;
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    highp float distance;
+    // By distance and by cone.
+    highp float attenuation;
+    // The light's colour, times the attenuation.
+    highp vec3 color;
+};
+
+// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+highp float range_window(highp float d, highp float range) {
+    highp float x = range > 0.0 ? d / range : 0.0;
+    highp float squared = x * x;
+    return clamp(1.0 - squared * squared, 0.0, 1.0);
+}
+
+// saturate(1 - (d / range)^4) / max(d^2, 1e-8). A range of 0 or infinity is unbounded.
+// From KHR_lights_punctual (KhronosGroup/glTF at 039d542), which has no floor under d^2.
+highp float khr_distance(highp float d, highp float range) {
+    return range_window(d, range) / max(d * d, 1e-8);
+}
+
+// saturate(c * scale + offset)^2, with what khr_cone_scale and khr_cone_offset give on the host.
+// From KHR_lights_punctual (KhronosGroup/glTF at 039d542).
+highp float khr_cone(highp float c, highp float scale, highp float offset) {
+    highp float ramp = clamp(c * scale + offset, 0.0, 1.0);
+    return ramp * ramp;
+}
+
+// The falloff that the extension recommends.
+// The light that reaches `position`.
+FalloffSample punctual_sample(PunctualLight light, highp vec3 position) {
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL) {
+        PunctualLightDirectional directional = PunctualLight_Directional(light);
+        return FalloffSample(
+            -directional.direction,
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT) {
+        PunctualLightPoint point = PunctualLight_Point(light);
+        highp vec3 offset = point.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float attenuation = khr_distance(d, point.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            point.color * point.intensity * attenuation
+        );
+    }
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
+        PunctualLightSpot spot = PunctualLight_Spot(light);
+        highp vec3 offset = spot.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float c = -dot(toward, spot.direction);
+        highp float attenuation = khr_distance(d, spot.range) * khr_cone(c, spot.coneScale, spot.coneOffset);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+
+// The falloff that the extension recommends.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 punctual_irradiance(PunctualLight light, highp vec3 position, highp vec3 normal) {
+    FalloffSample incoming = punctual_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }

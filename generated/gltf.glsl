@@ -27,8 +27,8 @@ struct PunctualLight {
 };
 #endif
 
-#ifndef LIGHTGEN_PunctualLight_BB7D52B7
-#define LIGHTGEN_PunctualLight_BB7D52B7
+#ifndef LIGHTGEN_PunctualLight_C2F813A7
+#define LIGHTGEN_PunctualLight_C2F813A7
 const uint PUNCTUAL_LIGHT_DIRECTIONAL = 0u;
 const uint PUNCTUAL_LIGHT_POINT = 1u;
 const uint PUNCTUAL_LIGHT_SPOT = 2u;
@@ -53,11 +53,7 @@ struct PunctualLightDirectional {
 };
 
 PunctualLightDirectional PunctualLight_Directional(PunctualLight light) {
-    return PunctualLightDirectional(
-        light.direction,
-        light.color,
-        light.intensity
-    );
+    return PunctualLightDirectional(light.direction, light.color, light.intensity);
 }
 
 // The slots of PunctualLight, where its kind is Point.
@@ -70,12 +66,7 @@ struct PunctualLightPoint {
 };
 
 PunctualLightPoint PunctualLight_Point(PunctualLight light) {
-    return PunctualLightPoint(
-        light.position,
-        light.range,
-        light.color,
-        light.intensity
-    );
+    return PunctualLightPoint(light.position, light.range, light.color, light.intensity);
 }
 
 // The slots of PunctualLight, where its kind is Spot.
@@ -100,6 +91,100 @@ PunctualLightSpot PunctualLight_Spot(PunctualLight light) {
         light.coneScale,
         light.coneOffset
     );
+}
+#endif
+
+#ifndef LIGHTGEN_FalloffSample_9E8BE984
+#define LIGHTGEN_FalloffSample_9E8BE984
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    vec3 direction;
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    float distance;
+    // By distance and by cone.
+    float attenuation;
+    // The light's colour, times the attenuation.
+    vec3 color;
+};
+#endif
+
+#ifndef LIGHTGEN_range_window_F4B3365C
+#define LIGHTGEN_range_window_F4B3365C
+// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+float range_window(float d, float range) {
+    float x = range > 0.0 ? d / range : 0.0;
+    float squared = x * x;
+    return clamp(1.0 - squared * squared, 0.0, 1.0);
+}
+#endif
+
+#ifndef LIGHTGEN_khr_distance_BEAF372C
+#define LIGHTGEN_khr_distance_BEAF372C
+// saturate(1 - (d / range)^4) / max(d^2, 1e-8). A range of 0 or infinity is unbounded.
+// From KHR_lights_punctual (KhronosGroup/glTF at 039d542), which has no floor under d^2.
+float khr_distance(float d, float range) {
+    return range_window(d, range) / max(d * d, 1e-8);
+}
+#endif
+
+#ifndef LIGHTGEN_khr_cone_BCA99A02
+#define LIGHTGEN_khr_cone_BCA99A02
+// saturate(c * scale + offset)^2, with what khr_cone_scale and khr_cone_offset give on the host.
+// From KHR_lights_punctual (KhronosGroup/glTF at 039d542).
+float khr_cone(float c, float scale, float offset) {
+    float ramp = clamp(c * scale + offset, 0.0, 1.0);
+    return ramp * ramp;
+}
+#endif
+
+#ifndef LIGHTGEN_punctual_sample_7199BFC9
+#define LIGHTGEN_punctual_sample_7199BFC9
+// The falloff that the extension recommends.
+// The light that reaches `position`.
+FalloffSample punctual_sample(PunctualLight light, vec3 position) {
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL) {
+        PunctualLightDirectional directional = PunctualLight_Directional(light);
+        return FalloffSample(
+            -directional.direction,
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT) {
+        PunctualLightPoint point = PunctualLight_Point(light);
+        vec3 offset = point.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float attenuation = khr_distance(d, point.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            point.color * point.intensity * attenuation
+        );
+    }
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
+        PunctualLightSpot spot = PunctualLight_Spot(light);
+        vec3 offset = spot.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float c = -dot(toward, spot.direction);
+        float attenuation = khr_distance(d, spot.range) * khr_cone(c, spot.coneScale, spot.coneOffset);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+#endif
+
+#ifndef LIGHTGEN_punctual_irradiance_48C4EFB6
+#define LIGHTGEN_punctual_irradiance_48C4EFB6
+// The falloff that the extension recommends.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+vec3 punctual_irradiance(PunctualLight light, vec3 position, vec3 normal) {
+    FalloffSample incoming = punctual_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }
 #endif
 

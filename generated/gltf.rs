@@ -4,9 +4,8 @@
 pub use self::generated_gltf::*;
 
 #[rustfmt::skip]
-#[allow(dead_code, unused_comparisons, rustdoc::bare_urls)]
-#[allow(clippy::pedantic, clippy::style, clippy::complexity)]
-#[allow(clippy::approx_constant)]
+#[allow(dead_code, invalid_nan_comparisons, unused_comparisons, unused_variables)]
+#[allow(clippy::all, clippy::pedantic, rustdoc::bare_urls)]
 mod generated_gltf {
     #[allow(unused_imports)]
     use ::core::{borrow::Borrow, ops::Range};
@@ -367,6 +366,111 @@ mod generated_gltf {
         }
     }
 
+    impl PunctualLight {
+        /// The code of its kind.
+        #[inline]
+        pub fn code(&self) -> u32 {
+            self.kind
+        }
+
+        /// The slot `color`.
+        #[inline]
+        pub fn get_color(&self) -> [f32; 3] {
+            self.color
+        }
+
+        /// The slot `intensity`.
+        #[inline]
+        pub fn get_intensity(&self) -> f32 {
+            self.intensity
+        }
+
+        /// Its slots, if its kind is `Directional`.
+        #[inline]
+        pub fn as_directional(&self) -> Option<PunctualLightDirectionalSlots> {
+            (self.code() == Self::DIRECTIONAL_CODE)
+                .then(|| PunctualLightDirectionalSlots {
+                    direction: self.direction,
+                    color: self.color,
+                    intensity: self.intensity,
+                })
+        }
+
+        /// Its slots, if its kind is `Point`.
+        #[inline]
+        pub fn as_point(&self) -> Option<PunctualLightPointSlots> {
+            (self.code() == Self::POINT_CODE)
+                .then(|| PunctualLightPointSlots {
+                    position: self.position,
+                    range: self.range,
+                    color: self.color,
+                    intensity: self.intensity,
+                })
+        }
+
+        /// Its slots, if its kind is `Spot`.
+        #[inline]
+        pub fn as_spot(&self) -> Option<PunctualLightSpotSlots> {
+            (self.code() == Self::SPOT_CODE)
+                .then(|| PunctualLightSpotSlots {
+                    position: self.position,
+                    range: self.range,
+                    direction: self.direction,
+                    color: self.color,
+                    intensity: self.intensity,
+                    cone_scale: self.cone_scale,
+                    cone_offset: self.cone_offset,
+                })
+        }
+    }
+
+    /// The slots of [`PunctualLight`], where its kind is `Directional`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct PunctualLightDirectionalSlots {
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// The slot `intensity`.
+        pub intensity: f32,
+    }
+
+    /// The slots of [`PunctualLight`], where its kind is `Point`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct PunctualLightPointSlots {
+        /// The slot `position`.
+        pub position: [f32; 3],
+        /// 0 is unbounded.
+        ///
+        /// The slot `range`.
+        pub range: f32,
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// The slot `intensity`.
+        pub intensity: f32,
+    }
+
+    /// The slots of [`PunctualLight`], where its kind is `Spot`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct PunctualLightSpotSlots {
+        /// The slot `position`.
+        pub position: [f32; 3],
+        /// 0 is unbounded.
+        ///
+        /// The slot `range`.
+        pub range: f32,
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// The slot `intensity`.
+        pub intensity: f32,
+        /// The slot `coneScale`.
+        pub cone_scale: f32,
+        /// The slot `coneOffset`.
+        pub cone_offset: f32,
+    }
+
     /// Any number of lights.
     ///
     /// A storage buffer of 16 + 64n bytes, in std430 layout.
@@ -705,6 +809,113 @@ mod generated_gltf {
         pub lights: ListReport,
     }
 
+    /// One light, as it reaches a point.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct FalloffSample {
+        /// A unit vector toward the light; zero at the light itself.
+        pub direction: [f32; 3],
+        /// To the light; the greatest f32 for a directional light or a hemisphere.
+        pub distance: f32,
+        /// By distance and by cone.
+        pub attenuation: f32,
+        /// The light's colour, times the attenuation.
+        pub color: [f32; 3],
+    }
+
+    impl Default for FalloffSample {
+        fn default() -> Self {
+            Self {
+                direction: [0.0; 3],
+                distance: 0.0,
+                attenuation: 0.0,
+                color: [0.0; 3],
+            }
+        }
+    }
+
+    /// The falloff that the extension recommends.
+    /// The light that reaches `position`.
+    #[inline]
+    pub fn punctual_sample(light: &PunctualLight, position: [f32; 3]) -> FalloffSample {
+        if let Some(directional) = light.as_directional() {
+            return FalloffSample {
+                direction: directional.direction.map(|x| -x),
+                distance: 3.4028234e38,
+                attenuation: 1.0,
+                color: directional.color.map(|x| x * directional.intensity),
+            };
+        }
+        if let Some(point) = light.as_point() {
+            let offset = maths::zip(point.position, position, |x, y| x - y);
+            let d = maths::length(offset);
+            let toward = offset.map(|x| x / maths::max(d, 1e-18));
+            let attenuation = khr_distance(d, point.range);
+            return FalloffSample {
+                direction: toward,
+                distance: d,
+                attenuation,
+                color: point.color.map(|x| x * point.intensity).map(|x| x * attenuation),
+            };
+        }
+        if let Some(spot) = light.as_spot() {
+            let offset = maths::zip(spot.position, position, |x, y| x - y);
+            let d = maths::length(offset);
+            let toward = offset.map(|x| x / maths::max(d, 1e-18));
+            let c = -maths::dot(toward, spot.direction);
+            let attenuation = khr_distance(d, spot.range)
+                * khr_cone(c, spot.cone_scale, spot.cone_offset);
+            return FalloffSample {
+                direction: toward,
+                distance: d,
+                attenuation,
+                color: spot.color.map(|x| x * spot.intensity).map(|x| x * attenuation),
+            };
+        }
+        FalloffSample {
+            direction: [0.0, 0.0, 0.0],
+            distance: 0.0,
+            attenuation: 0.0,
+            color: [0.0, 0.0, 0.0],
+        }
+    }
+
+    /// The falloff that the extension recommends.
+    /// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+    #[inline]
+    pub fn punctual_irradiance(
+        light: &PunctualLight,
+        position: [f32; 3],
+        normal: [f32; 3],
+    ) -> [f32; 3] {
+        let incoming = punctual_sample(light, position);
+        incoming
+            .color
+            .map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
+    }
+
+    /// saturate(c * scale + offset)^2, with what khr_cone_scale and khr_cone_offset give on the host.
+    /// From KHR_lights_punctual (KhronosGroup/glTF at 039d542).
+    #[inline]
+    pub fn khr_cone(c: f32, scale: f32, offset: f32) -> f32 {
+        let ramp = maths::clamp(c * scale + offset, 0.0, 1.0);
+        ramp * ramp
+    }
+
+    /// saturate(1 - (d / range)^4) / max(d^2, 1e-8). A range of 0 or infinity is unbounded.
+    /// From KHR_lights_punctual (KhronosGroup/glTF at 039d542), which has no floor under d^2.
+    #[inline]
+    pub fn khr_distance(d: f32, range: f32) -> f32 {
+        range_window(d, range) / maths::max(d * d, 1e-8)
+    }
+
+    /// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+    #[inline]
+    pub fn range_window(d: f32, range: f32) -> f32 {
+        let x = if range > 0.0 { d / range } else { 0.0 };
+        let squared = x * x;
+        maths::clamp(1.0 - squared * squared, 0.0, 1.0)
+    }
+
     /// The constants, structs and functions in WGSL.
     pub const WGSL: &str = r"// Generated by lightgen from gltf.toml. Do not edit.
 
@@ -748,11 +959,7 @@ struct PunctualLightDirectional {
 }
 
 fn PunctualLight_Directional(light: PunctualLight) -> PunctualLightDirectional {
-    return PunctualLightDirectional(
-        light.direction,
-        light.color,
-        light.intensity
-    );
+    return PunctualLightDirectional(light.direction, light.color, light.intensity);
 }
 
 // The slots of PunctualLight, where its kind is Point.
@@ -765,12 +972,7 @@ struct PunctualLightPoint {
 }
 
 fn PunctualLight_Point(light: PunctualLight) -> PunctualLightPoint {
-    return PunctualLightPoint(
-        light.position,
-        light.range,
-        light.color,
-        light.intensity
-    );
+    return PunctualLightPoint(light.position, light.range, light.color, light.intensity);
 }
 
 // The slots of PunctualLight, where its kind is Spot.
@@ -795,6 +997,82 @@ fn PunctualLight_Spot(light: PunctualLight) -> PunctualLightSpot {
         light.coneScale,
         light.coneOffset
     );
+}
+
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    direction: vec3f,
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    distance: f32,
+    // By distance and by cone.
+    attenuation: f32,
+    // The light's colour, times the attenuation.
+    color: vec3f,
+}
+
+// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+fn range_window(d: f32, range: f32) -> f32 {
+    let x = select(0.0, d / range, range > 0.0);
+    let squared = x * x;
+    return saturate(1.0 - squared * squared);
+}
+
+// saturate(1 - (d / range)^4) / max(d^2, 1e-8). A range of 0 or infinity is unbounded.
+// From KHR_lights_punctual (KhronosGroup/glTF at 039d542), which has no floor under d^2.
+fn khr_distance(d: f32, range: f32) -> f32 {
+    return range_window(d, range) / max(d * d, 1e-8);
+}
+
+// saturate(c * scale + offset)^2, with what khr_cone_scale and khr_cone_offset give on the host.
+// From KHR_lights_punctual (KhronosGroup/glTF at 039d542).
+fn khr_cone(c: f32, scale: f32, offset: f32) -> f32 {
+    let ramp = saturate(c * scale + offset);
+    return ramp * ramp;
+}
+
+// The falloff that the extension recommends.
+// The light that reaches `position`.
+fn punctual_sample(light: PunctualLight, position: vec3f) -> FalloffSample {
+    if PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL {
+        let directional = PunctualLight_Directional(light);
+        return FalloffSample(
+            -directional.direction,
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT {
+        let point = PunctualLight_Point(light);
+        let offset = point.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let attenuation = khr_distance(d, point.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            point.color * point.intensity * attenuation
+        );
+    }
+    if PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT {
+        let spot = PunctualLight_Spot(light);
+        let offset = spot.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let c = -dot(toward, spot.direction);
+        let attenuation = khr_distance(d, spot.range) * khr_cone(c, spot.coneScale, spot.coneOffset);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+}
+
+// The falloff that the extension recommends.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+fn punctual_irradiance(light: PunctualLight, position: vec3f, normal: vec3f) -> vec3f {
+    let incoming = punctual_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }
 ";
 
@@ -828,8 +1106,8 @@ struct PunctualLight {
 };
 #endif
 
-#ifndef LIGHTGEN_PunctualLight_BB7D52B7
-#define LIGHTGEN_PunctualLight_BB7D52B7
+#ifndef LIGHTGEN_PunctualLight_C2F813A7
+#define LIGHTGEN_PunctualLight_C2F813A7
 const uint PUNCTUAL_LIGHT_DIRECTIONAL = 0u;
 const uint PUNCTUAL_LIGHT_POINT = 1u;
 const uint PUNCTUAL_LIGHT_SPOT = 2u;
@@ -854,11 +1132,7 @@ struct PunctualLightDirectional {
 };
 
 PunctualLightDirectional PunctualLight_Directional(PunctualLight light) {
-    return PunctualLightDirectional(
-        light.direction,
-        light.color,
-        light.intensity
-    );
+    return PunctualLightDirectional(light.direction, light.color, light.intensity);
 }
 
 // The slots of PunctualLight, where its kind is Point.
@@ -871,12 +1145,7 @@ struct PunctualLightPoint {
 };
 
 PunctualLightPoint PunctualLight_Point(PunctualLight light) {
-    return PunctualLightPoint(
-        light.position,
-        light.range,
-        light.color,
-        light.intensity
-    );
+    return PunctualLightPoint(light.position, light.range, light.color, light.intensity);
 }
 
 // The slots of PunctualLight, where its kind is Spot.
@@ -901,6 +1170,100 @@ PunctualLightSpot PunctualLight_Spot(PunctualLight light) {
         light.coneScale,
         light.coneOffset
     );
+}
+#endif
+
+#ifndef LIGHTGEN_FalloffSample_9E8BE984
+#define LIGHTGEN_FalloffSample_9E8BE984
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    vec3 direction;
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    float distance;
+    // By distance and by cone.
+    float attenuation;
+    // The light's colour, times the attenuation.
+    vec3 color;
+};
+#endif
+
+#ifndef LIGHTGEN_range_window_F4B3365C
+#define LIGHTGEN_range_window_F4B3365C
+// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+float range_window(float d, float range) {
+    float x = range > 0.0 ? d / range : 0.0;
+    float squared = x * x;
+    return clamp(1.0 - squared * squared, 0.0, 1.0);
+}
+#endif
+
+#ifndef LIGHTGEN_khr_distance_BEAF372C
+#define LIGHTGEN_khr_distance_BEAF372C
+// saturate(1 - (d / range)^4) / max(d^2, 1e-8). A range of 0 or infinity is unbounded.
+// From KHR_lights_punctual (KhronosGroup/glTF at 039d542), which has no floor under d^2.
+float khr_distance(float d, float range) {
+    return range_window(d, range) / max(d * d, 1e-8);
+}
+#endif
+
+#ifndef LIGHTGEN_khr_cone_BCA99A02
+#define LIGHTGEN_khr_cone_BCA99A02
+// saturate(c * scale + offset)^2, with what khr_cone_scale and khr_cone_offset give on the host.
+// From KHR_lights_punctual (KhronosGroup/glTF at 039d542).
+float khr_cone(float c, float scale, float offset) {
+    float ramp = clamp(c * scale + offset, 0.0, 1.0);
+    return ramp * ramp;
+}
+#endif
+
+#ifndef LIGHTGEN_punctual_sample_7199BFC9
+#define LIGHTGEN_punctual_sample_7199BFC9
+// The falloff that the extension recommends.
+// The light that reaches `position`.
+FalloffSample punctual_sample(PunctualLight light, vec3 position) {
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL) {
+        PunctualLightDirectional directional = PunctualLight_Directional(light);
+        return FalloffSample(
+            -directional.direction,
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT) {
+        PunctualLightPoint point = PunctualLight_Point(light);
+        vec3 offset = point.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float attenuation = khr_distance(d, point.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            point.color * point.intensity * attenuation
+        );
+    }
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
+        PunctualLightSpot spot = PunctualLight_Spot(light);
+        vec3 offset = spot.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float c = -dot(toward, spot.direction);
+        float attenuation = khr_distance(d, spot.range) * khr_cone(c, spot.coneScale, spot.coneOffset);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+#endif
+
+#ifndef LIGHTGEN_punctual_irradiance_48C4EFB6
+#define LIGHTGEN_punctual_irradiance_48C4EFB6
+// The falloff that the extension recommends.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+vec3 punctual_irradiance(PunctualLight light, vec3 position, vec3 normal) {
+    FalloffSample incoming = punctual_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }
 #endif
 
@@ -950,11 +1313,7 @@ struct PunctualLightDirectional {
 };
 
 PunctualLightDirectional PunctualLight_Directional(PunctualLight light) {
-    return PunctualLightDirectional(
-        light.direction,
-        light.color,
-        light.intensity
-    );
+    return PunctualLightDirectional(light.direction, light.color, light.intensity);
 }
 
 // The slots of PunctualLight, where its kind is Point.
@@ -967,12 +1326,7 @@ struct PunctualLightPoint {
 };
 
 PunctualLightPoint PunctualLight_Point(PunctualLight light) {
-    return PunctualLightPoint(
-        light.position,
-        light.range,
-        light.color,
-        light.intensity
-    );
+    return PunctualLightPoint(light.position, light.range, light.color, light.intensity);
 }
 
 // The slots of PunctualLight, where its kind is Spot.
@@ -997,6 +1351,82 @@ PunctualLightSpot PunctualLight_Spot(PunctualLight light) {
         light.coneScale,
         light.coneOffset
     );
+}
+
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    highp vec3 direction;
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    highp float distance;
+    // By distance and by cone.
+    highp float attenuation;
+    // The light's colour, times the attenuation.
+    highp vec3 color;
+};
+
+// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+highp float range_window(highp float d, highp float range) {
+    highp float x = range > 0.0 ? d / range : 0.0;
+    highp float squared = x * x;
+    return clamp(1.0 - squared * squared, 0.0, 1.0);
+}
+
+// saturate(1 - (d / range)^4) / max(d^2, 1e-8). A range of 0 or infinity is unbounded.
+// From KHR_lights_punctual (KhronosGroup/glTF at 039d542), which has no floor under d^2.
+highp float khr_distance(highp float d, highp float range) {
+    return range_window(d, range) / max(d * d, 1e-8);
+}
+
+// saturate(c * scale + offset)^2, with what khr_cone_scale and khr_cone_offset give on the host.
+// From KHR_lights_punctual (KhronosGroup/glTF at 039d542).
+highp float khr_cone(highp float c, highp float scale, highp float offset) {
+    highp float ramp = clamp(c * scale + offset, 0.0, 1.0);
+    return ramp * ramp;
+}
+
+// The falloff that the extension recommends.
+// The light that reaches `position`.
+FalloffSample punctual_sample(PunctualLight light, highp vec3 position) {
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL) {
+        PunctualLightDirectional directional = PunctualLight_Directional(light);
+        return FalloffSample(
+            -directional.direction,
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT) {
+        PunctualLightPoint point = PunctualLight_Point(light);
+        highp vec3 offset = point.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float attenuation = khr_distance(d, point.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            point.color * point.intensity * attenuation
+        );
+    }
+    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
+        PunctualLightSpot spot = PunctualLight_Spot(light);
+        highp vec3 offset = spot.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float c = -dot(toward, spot.direction);
+        highp float attenuation = khr_distance(d, spot.range) * khr_cone(c, spot.coneScale, spot.coneOffset);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+
+// The falloff that the extension recommends.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 punctual_irradiance(PunctualLight light, highp vec3 position, highp vec3 normal) {
+    FalloffSample incoming = punctual_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }
 ";
 
@@ -1363,13 +1793,28 @@ layout(std140) uniform LightUniform {
             }
 
             #[inline]
+            pub fn clamp<T: PartialOrd>(x: T, low: T, high: T) -> T {
+                min(max(x, low), high)
+            }
+
+            #[inline]
             pub fn dot<const N: usize>(a: [f32; N], b: [f32; N]) -> f32 {
                 (1..N).fold(a[0] * b[0], |sum, lane| sum + a[lane] * b[lane])
             }
 
             #[inline]
+            pub fn length<const N: usize>(v: [f32; N]) -> f32 {
+                dot(v, v).sqrt()
+            }
+
+            #[inline]
             pub fn max<T: PartialOrd>(a: T, b: T) -> T {
                 if b > a || a.partial_cmp(&a).is_none() { b } else { a }
+            }
+
+            #[inline]
+            pub fn min<T: PartialOrd>(a: T, b: T) -> T {
+                if b < a || a.partial_cmp(&a).is_none() { b } else { a }
             }
 
             #[inline]
@@ -1386,6 +1831,15 @@ layout(std140) uniform LightUniform {
                 } else {
                     [0.0; N]
                 }
+            }
+
+            #[inline]
+            pub fn zip<A: Copy, B: Copy, T, const N: usize>(
+                a: [A; N],
+                b: [B; N],
+                f: impl Fn(A, B) -> T,
+            ) -> [T; N] {
+                ::core::array::from_fn(|lane| f(a[lane], b[lane]))
             }
         }
     }

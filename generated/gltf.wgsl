@@ -40,11 +40,7 @@ struct PunctualLightDirectional {
 }
 
 fn PunctualLight_Directional(light: PunctualLight) -> PunctualLightDirectional {
-    return PunctualLightDirectional(
-        light.direction,
-        light.color,
-        light.intensity
-    );
+    return PunctualLightDirectional(light.direction, light.color, light.intensity);
 }
 
 // The slots of PunctualLight, where its kind is Point.
@@ -57,12 +53,7 @@ struct PunctualLightPoint {
 }
 
 fn PunctualLight_Point(light: PunctualLight) -> PunctualLightPoint {
-    return PunctualLightPoint(
-        light.position,
-        light.range,
-        light.color,
-        light.intensity
-    );
+    return PunctualLightPoint(light.position, light.range, light.color, light.intensity);
 }
 
 // The slots of PunctualLight, where its kind is Spot.
@@ -87,4 +78,80 @@ fn PunctualLight_Spot(light: PunctualLight) -> PunctualLightSpot {
         light.coneScale,
         light.coneOffset
     );
+}
+
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    direction: vec3f,
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    distance: f32,
+    // By distance and by cone.
+    attenuation: f32,
+    // The light's colour, times the attenuation.
+    color: vec3f,
+}
+
+// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+fn range_window(d: f32, range: f32) -> f32 {
+    let x = select(0.0, d / range, range > 0.0);
+    let squared = x * x;
+    return saturate(1.0 - squared * squared);
+}
+
+// saturate(1 - (d / range)^4) / max(d^2, 1e-8). A range of 0 or infinity is unbounded.
+// From KHR_lights_punctual (KhronosGroup/glTF at 039d542), which has no floor under d^2.
+fn khr_distance(d: f32, range: f32) -> f32 {
+    return range_window(d, range) / max(d * d, 1e-8);
+}
+
+// saturate(c * scale + offset)^2, with what khr_cone_scale and khr_cone_offset give on the host.
+// From KHR_lights_punctual (KhronosGroup/glTF at 039d542).
+fn khr_cone(c: f32, scale: f32, offset: f32) -> f32 {
+    let ramp = saturate(c * scale + offset);
+    return ramp * ramp;
+}
+
+// The falloff that the extension recommends.
+// The light that reaches `position`.
+fn punctual_sample(light: PunctualLight, position: vec3f) -> FalloffSample {
+    if PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL {
+        let directional = PunctualLight_Directional(light);
+        return FalloffSample(
+            -directional.direction,
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT {
+        let point = PunctualLight_Point(light);
+        let offset = point.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let attenuation = khr_distance(d, point.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            point.color * point.intensity * attenuation
+        );
+    }
+    if PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT {
+        let spot = PunctualLight_Spot(light);
+        let offset = spot.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let c = -dot(toward, spot.direction);
+        let attenuation = khr_distance(d, spot.range) * khr_cone(c, spot.coneScale, spot.coneOffset);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+}
+
+// The falloff that the extension recommends.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+fn punctual_irradiance(light: PunctualLight, position: vec3f, normal: vec3f) -> vec3f {
+    let incoming = punctual_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }

@@ -24,7 +24,7 @@ const highp uint LIGHT_DATA_SPHERE = 1u;
 const highp uint LIGHT_DATA_SPOT = 2u;
 
 highp uint LightData_kind(LightData light) {
-    return uint(light.position.w);
+    return uint(clamp(light.position.w, 0.0, 4294967000.0));
 }
 
 highp vec3 LightData_position(LightData light) {
@@ -56,7 +56,7 @@ highp float LightData_cosOuter(LightData light) {
 }
 
 highp int LightData_shadowIndex(LightData light) {
-    return int(light.params.z);
+    return int(clamp(light.params.z, -2147483600.0, 2147483500.0));
 }
 
 highp mat4 LightData_lightSpaceMatrix(LightData light) {
@@ -85,7 +85,7 @@ LightDataDirectional LightData_Directional(LightData light) {
         light.color.w,
         light.params.x,
         light.params.y,
-        int(light.params.z),
+        int(clamp(light.params.z, -2147483600.0, 2147483500.0)),
         light.lightSpaceMatrix
     );
 }
@@ -112,7 +112,7 @@ LightDataSphere LightData_Sphere(LightData light) {
         light.color.w,
         light.params.x,
         light.params.y,
-        int(light.params.z),
+        int(clamp(light.params.z, -2147483600.0, 2147483500.0)),
         light.lightSpaceMatrix
     );
 }
@@ -139,7 +139,153 @@ LightDataSpot LightData_Spot(LightData light) {
         light.color.w,
         light.params.x,
         light.params.y,
-        int(light.params.z),
+        int(clamp(light.params.z, -2147483600.0, 2147483500.0)),
         light.lightSpaceMatrix
     );
+}
+
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    highp vec3 direction;
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    highp float distance;
+    // By distance and by cone.
+    highp float attenuation;
+    // The light's colour, times the attenuation.
+    highp vec3 color;
+};
+
+// The engine packs a zero direction as NaN. This reads that as zero.
+highp vec3 usable_direction(highp vec3 direction) {
+    return abs(direction.x) < 2.0 ? direction : vec3(0.0);
+}
+
+// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+highp float range_window(highp float d, highp float range) {
+    highp float x = range > 0.0 ? d / range : 0.0;
+    highp float squared = x * x;
+    return clamp(1.0 - squared * squared, 0.0, 1.0);
+}
+
+// saturate(1 - (d / range)^4)^2 / max(d^2, 0.01). A range of 0, which the engine divides by, gives 0.
+// From OHAO (Qervas/ohao_engine at c19e0d4).
+highp float ohao_deferred_distance(highp float d, highp float range) {
+    highp float window = range > 0.0 ? range_window(d, range) : 0.0;
+    return window * window / max(d * d, 0.01);
+}
+
+// saturate((c - cos_outer) / (cos_inner - cos_outer)), which an inner angle above the outer one inverts.
+// Equal angles, where the engine divides by 0, give a hard edge.
+// From OHAO (Qervas/ohao_engine at c19e0d4), forward and deferred.
+highp float ohao_cone(highp float c, highp float cos_inner, highp float cos_outer) {
+    highp float width = cos_inner - cos_outer;
+    return clamp((c - cos_outer) / (width == 0.0 ? 1e-30 : width), 0.0, 1.0);
+}
+
+// As the deferred pass shades.
+// The light that reaches `position`.
+FalloffSample deferred_sample(LightData light, highp vec3 position) {
+    if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
+        LightDataDirectional directional = LightData_Directional(light);
+        return FalloffSample(
+            -usable_direction(directional.direction),
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
+        LightDataSphere sphere = LightData_Sphere(light);
+        highp vec3 offset = sphere.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float attenuation = ohao_deferred_distance(d, sphere.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            sphere.color * sphere.intensity * attenuation
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+        LightDataSpot spot = LightData_Spot(light);
+        highp vec3 offset = spot.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float c = -dot(toward, usable_direction(spot.direction));
+        highp float attenuation = ohao_deferred_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+
+// As the deferred pass shades.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 deferred_irradiance(LightData light, highp vec3 position, highp vec3 normal) {
+    FalloffSample incoming = deferred_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+
+// Of the sphere over which the ray tracer spreads a light's power. The engine's pi is this short.
+highp float emitter_area(highp float radius) {
+    highp float r = max(radius, 0.01);
+    return 12.56636 * r * r;
+}
+
+// saturate(1 - d / range)^2 / (1 + (d / range)^2). A range of 0, which the engine divides by, gives 0.
+// From OHAO (Qervas/ohao_engine at c19e0d4).
+highp float ohao_forward_distance(highp float d, highp float range) {
+    highp float x = d < range ? d / range : 1.0;
+    highp float edge = 1.0 - x;
+    return edge * edge / (1.0 + x * x);
+}
+
+// As the forward pass shades.
+// The light that reaches `position`.
+FalloffSample forward_sample(LightData light, highp vec3 position) {
+    if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
+        LightDataDirectional directional = LightData_Directional(light);
+        return FalloffSample(
+            -usable_direction(directional.direction),
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
+        LightDataSphere sphere = LightData_Sphere(light);
+        highp vec3 offset = sphere.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float attenuation = ohao_forward_distance(d, sphere.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            sphere.color * sphere.intensity * attenuation
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+        LightDataSpot spot = LightData_Spot(light);
+        highp vec3 offset = spot.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float c = -dot(toward, usable_direction(spot.direction));
+        highp float attenuation = ohao_forward_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+
+// As the forward pass shades.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 forward_irradiance(LightData light, highp vec3 position, highp vec3 normal) {
+    FalloffSample incoming = forward_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+
+// The radiance that leaves an emitter.
+highp vec3 traced_emission(highp vec3 color, highp float intensity, highp float radius) {
+    return color * intensity / max(emitter_area(radius), 0.01);
 }

@@ -28,8 +28,8 @@ struct GPULight {
 };
 #endif
 
-#ifndef LIGHTGEN_GPULight_23CAFEBB
-#define LIGHTGEN_GPULight_23CAFEBB
+#ifndef LIGHTGEN_GPULight_09FDD5A6
+#define LIGHTGEN_GPULight_09FDD5A6
 // Also stored as this kind: EmissiveProxy.
 const uint GPU_LIGHT_SPHERE = 0u;
 const uint GPU_LIGHT_DIRECTIONAL = 1u;
@@ -37,7 +37,7 @@ const uint GPU_LIGHT_SPOT = 2u;
 const uint GPU_LIGHT_AREA_RECT = 3u;
 
 uint GPULight_kind(GPULight light) {
-    return uint(light.positionAndType.w);
+    return uint(clamp(light.positionAndType.w, 0.0, 4294967000.0));
 }
 
 vec3 GPULight_position(GPULight light) {
@@ -162,8 +162,8 @@ struct LightData {
 };
 #endif
 
-#ifndef LIGHTGEN_LightData_5EA0F6C8
-#define LIGHTGEN_LightData_5EA0F6C8
+#ifndef LIGHTGEN_LightData_DE9887F5
+#define LIGHTGEN_LightData_DE9887F5
 // Also stored as this kind: FallbackSun.
 const uint LIGHT_DATA_DIRECTIONAL = 0u;
 // Also stored as this kind: EmissiveProxy.
@@ -172,7 +172,7 @@ const uint LIGHT_DATA_SPHERE = 1u;
 const uint LIGHT_DATA_SPOT = 2u;
 
 uint LightData_kind(LightData light) {
-    return uint(light.position.w);
+    return uint(clamp(light.position.w, 0.0, 4294967000.0));
 }
 
 vec3 LightData_position(LightData light) {
@@ -204,7 +204,7 @@ float LightData_cosOuter(LightData light) {
 }
 
 int LightData_shadowIndex(LightData light) {
-    return int(light.params.z);
+    return int(clamp(light.params.z, -2147483600.0, 2147483500.0));
 }
 
 mat4 LightData_lightSpaceMatrix(LightData light) {
@@ -233,7 +233,7 @@ LightDataDirectional LightData_Directional(LightData light) {
         light.color.w,
         light.params.x,
         light.params.y,
-        int(light.params.z),
+        int(clamp(light.params.z, -2147483600.0, 2147483500.0)),
         light.lightSpaceMatrix
     );
 }
@@ -260,7 +260,7 @@ LightDataSphere LightData_Sphere(LightData light) {
         light.color.w,
         light.params.x,
         light.params.y,
-        int(light.params.z),
+        int(clamp(light.params.z, -2147483600.0, 2147483500.0)),
         light.lightSpaceMatrix
     );
 }
@@ -287,9 +287,233 @@ LightDataSpot LightData_Spot(LightData light) {
         light.color.w,
         light.params.x,
         light.params.y,
-        int(light.params.z),
+        int(clamp(light.params.z, -2147483600.0, 2147483500.0)),
         light.lightSpaceMatrix
     );
+}
+#endif
+
+#ifndef LIGHTGEN_FalloffSample_9E8BE984
+#define LIGHTGEN_FalloffSample_9E8BE984
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    vec3 direction;
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    float distance;
+    // By distance and by cone.
+    float attenuation;
+    // The light's colour, times the attenuation.
+    vec3 color;
+};
+#endif
+
+#ifndef LIGHTGEN_usable_direction_256DE470
+#define LIGHTGEN_usable_direction_256DE470
+// The engine packs a zero direction as NaN. This reads that as zero.
+vec3 usable_direction(vec3 direction) {
+    return abs(direction.x) < 2.0 ? direction : vec3(0.0);
+}
+#endif
+
+#ifndef LIGHTGEN_range_window_F4B3365C
+#define LIGHTGEN_range_window_F4B3365C
+// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+float range_window(float d, float range) {
+    float x = range > 0.0 ? d / range : 0.0;
+    float squared = x * x;
+    return clamp(1.0 - squared * squared, 0.0, 1.0);
+}
+#endif
+
+#ifndef LIGHTGEN_ohao_deferred_distance_06D53EBE
+#define LIGHTGEN_ohao_deferred_distance_06D53EBE
+// saturate(1 - (d / range)^4)^2 / max(d^2, 0.01). A range of 0, which the engine divides by, gives 0.
+// From OHAO (Qervas/ohao_engine at c19e0d4).
+float ohao_deferred_distance(float d, float range) {
+    float window = range > 0.0 ? range_window(d, range) : 0.0;
+    return window * window / max(d * d, 0.01);
+}
+#endif
+
+#ifndef LIGHTGEN_ohao_cone_808A42F1
+#define LIGHTGEN_ohao_cone_808A42F1
+// saturate((c - cos_outer) / (cos_inner - cos_outer)), which an inner angle above the outer one inverts.
+// Equal angles, where the engine divides by 0, give a hard edge.
+// From OHAO (Qervas/ohao_engine at c19e0d4), forward and deferred.
+float ohao_cone(float c, float cos_inner, float cos_outer) {
+    float width = cos_inner - cos_outer;
+    return clamp((c - cos_outer) / (width == 0.0 ? 1e-30 : width), 0.0, 1.0);
+}
+#endif
+
+#ifndef LIGHTGEN_deferred_sample_C53E9E22
+#define LIGHTGEN_deferred_sample_C53E9E22
+// As the deferred pass shades.
+// The light that reaches `position`.
+FalloffSample deferred_sample(LightData light, vec3 position) {
+    if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
+        LightDataDirectional directional = LightData_Directional(light);
+        return FalloffSample(
+            -usable_direction(directional.direction),
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
+        LightDataSphere sphere = LightData_Sphere(light);
+        vec3 offset = sphere.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float attenuation = ohao_deferred_distance(d, sphere.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            sphere.color * sphere.intensity * attenuation
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+        LightDataSpot spot = LightData_Spot(light);
+        vec3 offset = spot.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float c = -dot(toward, usable_direction(spot.direction));
+        float attenuation = ohao_deferred_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+#endif
+
+#ifndef LIGHTGEN_deferred_irradiance_2DDAE518
+#define LIGHTGEN_deferred_irradiance_2DDAE518
+// As the deferred pass shades.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+vec3 deferred_irradiance(LightData light, vec3 position, vec3 normal) {
+    FalloffSample incoming = deferred_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+#endif
+
+#ifndef LIGHTGEN_emitter_area_1C464768
+#define LIGHTGEN_emitter_area_1C464768
+// Of the sphere over which the ray tracer spreads a light's power. The engine's pi is this short.
+float emitter_area(float radius) {
+    float r = max(radius, 0.01);
+    return 12.56636 * r * r;
+}
+#endif
+
+#ifndef LIGHTGEN_ohao_forward_distance_49EAAA00
+#define LIGHTGEN_ohao_forward_distance_49EAAA00
+// saturate(1 - d / range)^2 / (1 + (d / range)^2). A range of 0, which the engine divides by, gives 0.
+// From OHAO (Qervas/ohao_engine at c19e0d4).
+float ohao_forward_distance(float d, float range) {
+    float x = d < range ? d / range : 1.0;
+    float edge = 1.0 - x;
+    return edge * edge / (1.0 + x * x);
+}
+#endif
+
+#ifndef LIGHTGEN_forward_sample_778A30EE
+#define LIGHTGEN_forward_sample_778A30EE
+// As the forward pass shades.
+// The light that reaches `position`.
+FalloffSample forward_sample(LightData light, vec3 position) {
+    if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
+        LightDataDirectional directional = LightData_Directional(light);
+        return FalloffSample(
+            -usable_direction(directional.direction),
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
+        LightDataSphere sphere = LightData_Sphere(light);
+        vec3 offset = sphere.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float attenuation = ohao_forward_distance(d, sphere.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            sphere.color * sphere.intensity * attenuation
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+        LightDataSpot spot = LightData_Spot(light);
+        vec3 offset = spot.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float c = -dot(toward, usable_direction(spot.direction));
+        float attenuation = ohao_forward_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+#endif
+
+#ifndef LIGHTGEN_forward_irradiance_2E9B1534
+#define LIGHTGEN_forward_irradiance_2E9B1534
+// As the forward pass shades.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+vec3 forward_irradiance(LightData light, vec3 position, vec3 normal) {
+    FalloffSample incoming = forward_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+#endif
+
+#ifndef LIGHTGEN_traced_emission_A193ECF2
+#define LIGHTGEN_traced_emission_A193ECF2
+// The radiance that leaves an emitter.
+vec3 traced_emission(vec3 color, float intensity, float radius) {
+    return color * intensity / max(emitter_area(radius), 0.01);
+}
+#endif
+
+#ifndef LIGHTGEN_ohao_traced_cone_3D7EFC3E
+#define LIGHTGEN_ohao_traced_cone_3D7EFC3E
+// saturate((c - cos_outer) / (cos_inner - cos_outer + 0.001))^2. A divisor of 0 gives a hard edge.
+// From OHAO (Qervas/ohao_engine at c19e0d4), ray traced.
+float ohao_traced_cone(float c, float cos_inner, float cos_outer) {
+    float width = cos_inner - cos_outer + 0.001;
+    float ramp = clamp((c - cos_outer) / (width == 0.0 ? 1e-30 : width), 0.0, 1.0);
+    return ramp * ramp;
+}
+#endif
+
+#ifndef LIGHTGEN_traced_light_A4216C1B
+#define LIGHTGEN_traced_light_A4216C1B
+// Emission times weight, for one sample of one light. Times lightCount, if the light was picked at random.
+// `toLight`: A unit vector toward the sample.
+// `d`: The distance to it. The engine has no floor under its square.
+// `cosEmitter`: The cosine at the emitter's surface, for a sphere or a rectangle.
+vec3 traced_light(GPULight light, vec3 toLight, float d, float cosEmitter) {
+    if (GPULight_kind(light) == GPU_LIGHT_SPHERE) {
+        GPULightSphere sphere = GPULight_Sphere(light);
+        float weight = emitter_area(sphere.radius) * max(cosEmitter, 0.0) / max(d * d, 1e-8);
+        return traced_emission(sphere.color, sphere.intensity, sphere.radius) * weight;
+    }
+    if (GPULight_kind(light) == GPU_LIGHT_DIRECTIONAL) {
+        GPULightDirectional directional = GPULight_Directional(light);
+        return traced_emission(directional.color, directional.intensity, directional.radius);
+    }
+    if (GPULight_kind(light) == GPU_LIGHT_SPOT) {
+        GPULightSpot spot = GPULight_Spot(light);
+        float c = -dot(toLight, usable_direction(spot.direction));
+        float cone = ohao_traced_cone(c, cos(radians(spot.innerConeAngle)), cos(radians(spot.outerConeAngle)));
+        return spot.color * (spot.intensity * cone / max(d * d, 1e-8));
+    }
+    if (GPULight_kind(light) == GPU_LIGHT_AREA_RECT) {
+        GPULightAreaRect area_rect = GPULight_AreaRect(light);
+        float weight = area_rect.area * max(cosEmitter, 0.0) / max(d * d, 1e-8);
+        return traced_emission(area_rect.color, area_rect.intensity, area_rect.radius) * weight;
+    }
+    return vec3(0.0);
 }
 #endif
 

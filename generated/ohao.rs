@@ -4,9 +4,8 @@
 pub use self::generated_ohao::*;
 
 #[rustfmt::skip]
-#[allow(dead_code, unused_comparisons, rustdoc::bare_urls)]
-#[allow(clippy::pedantic, clippy::style, clippy::complexity)]
-#[allow(clippy::approx_constant)]
+#[allow(dead_code, invalid_nan_comparisons, unused_comparisons, unused_variables)]
+#[allow(clippy::all, clippy::pedantic, rustdoc::bare_urls)]
 mod generated_ohao {
     #[allow(unused_imports)]
     use ::core::{borrow::Borrow, ops::Range};
@@ -569,6 +568,176 @@ mod generated_ohao {
         }
     }
 
+    impl GpuLight {
+        /// The code of its kind.
+        #[inline]
+        pub fn code(&self) -> u32 {
+            self.position_and_type[3] as u32
+        }
+
+        /// The slot `position`.
+        #[inline]
+        pub fn get_position(&self) -> [f32; 3] {
+            maths::swizzle(self.position_and_type, [0, 1, 2])
+        }
+
+        /// The slot `color`.
+        #[inline]
+        pub fn get_color(&self) -> [f32; 3] {
+            maths::swizzle(self.color_and_intensity, [0, 1, 2])
+        }
+
+        /// The slot `intensity`.
+        #[inline]
+        pub fn get_intensity(&self) -> f32 {
+            self.color_and_intensity[3]
+        }
+
+        /// The slot `direction`.
+        #[inline]
+        pub fn get_direction(&self) -> [f32; 3] {
+            maths::swizzle(self.dir_and_param, [0, 1, 2])
+        }
+
+        /// Its slots, if its kind is `Sphere`.
+        #[inline]
+        pub fn as_sphere(&self) -> Option<GpuLightSphereSlots> {
+            (self.code() == Self::SPHERE_CODE)
+                .then(|| GpuLightSphereSlots {
+                    position: maths::swizzle(self.position_and_type, [0, 1, 2]),
+                    color: maths::swizzle(self.color_and_intensity, [0, 1, 2]),
+                    intensity: self.color_and_intensity[3],
+                    direction: maths::swizzle(self.dir_and_param, [0, 1, 2]),
+                    radius: self.dir_and_param[3],
+                    outer_cone_angle: self.extra[3],
+                })
+        }
+
+        /// Its slots, if its kind is `Directional`.
+        #[inline]
+        pub fn as_directional(&self) -> Option<GpuLightDirectionalSlots> {
+            (self.code() == Self::DIRECTIONAL_CODE)
+                .then(|| GpuLightDirectionalSlots {
+                    position: maths::swizzle(self.position_and_type, [0, 1, 2]),
+                    color: maths::swizzle(self.color_and_intensity, [0, 1, 2]),
+                    intensity: self.color_and_intensity[3],
+                    direction: maths::swizzle(self.dir_and_param, [0, 1, 2]),
+                    radius: self.dir_and_param[3],
+                    outer_cone_angle: self.extra[3],
+                })
+        }
+
+        /// Its slots, if its kind is `Spot`.
+        #[inline]
+        pub fn as_spot(&self) -> Option<GpuLightSpotSlots> {
+            (self.code() == Self::SPOT_CODE)
+                .then(|| GpuLightSpotSlots {
+                    position: maths::swizzle(self.position_and_type, [0, 1, 2]),
+                    color: maths::swizzle(self.color_and_intensity, [0, 1, 2]),
+                    intensity: self.color_and_intensity[3],
+                    direction: maths::swizzle(self.dir_and_param, [0, 1, 2]),
+                    inner_cone_angle: self.dir_and_param[3],
+                    outer_cone_angle: self.extra[3],
+                })
+        }
+
+        /// Its slots, if its kind is `AreaRect`.
+        #[inline]
+        pub fn as_area_rect(&self) -> Option<GpuLightAreaRectSlots> {
+            (self.code() == Self::AREA_RECT_CODE)
+                .then(|| GpuLightAreaRectSlots {
+                    position: maths::swizzle(self.position_and_type, [0, 1, 2]),
+                    color: maths::swizzle(self.color_and_intensity, [0, 1, 2]),
+                    intensity: self.color_and_intensity[3],
+                    direction: maths::swizzle(self.dir_and_param, [0, 1, 2]),
+                    radius: self.dir_and_param[3],
+                    edge1: maths::swizzle(self.extra, [0, 1, 2]),
+                    edge2: maths::swizzle(self.extra2, [0, 1, 2]),
+                    area: self.extra2[3],
+                })
+        }
+    }
+
+    /// The slots of [`GpuLight`], where its kind is `Sphere`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct GpuLightSphereSlots {
+        /// The slot `position`.
+        pub position: [f32; 3],
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// The slot `intensity`.
+        pub intensity: f32,
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// The slot `radius`.
+        pub radius: f32,
+        /// Unused; the engine copies it.
+        ///
+        /// The slot `outerConeAngle`.
+        pub outer_cone_angle: f32,
+    }
+
+    /// The slots of [`GpuLight`], where its kind is `Directional`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct GpuLightDirectionalSlots {
+        /// The slot `position`.
+        pub position: [f32; 3],
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// The slot `intensity`.
+        pub intensity: f32,
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// The slot `radius`.
+        pub radius: f32,
+        /// Unused; the engine copies it.
+        ///
+        /// The slot `outerConeAngle`.
+        pub outer_cone_angle: f32,
+    }
+
+    /// The slots of [`GpuLight`], where its kind is `Spot`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct GpuLightSpotSlots {
+        /// The slot `position`.
+        pub position: [f32; 3],
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// The slot `intensity`.
+        pub intensity: f32,
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// Half-angle in degrees.
+        ///
+        /// The slot `innerConeAngle`.
+        pub inner_cone_angle: f32,
+        /// Half-angle in degrees.
+        ///
+        /// The slot `outerConeAngle`.
+        pub outer_cone_angle: f32,
+    }
+
+    /// The slots of [`GpuLight`], where its kind is `AreaRect`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct GpuLightAreaRectSlots {
+        /// The slot `position`.
+        pub position: [f32; 3],
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// The slot `intensity`.
+        pub intensity: f32,
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// The slot `radius`.
+        pub radius: f32,
+        /// The slot `edge1`.
+        pub edge1: [f32; 3],
+        /// The slot `edge2`.
+        pub edge2: [f32; 3],
+        /// The slot `area`.
+        pub area: f32,
+    }
+
     /// One light for the rasteriser.
     ///
     /// 128 bytes when packed.
@@ -769,6 +938,188 @@ mod generated_ohao {
             }
             Some(packed)
         }
+    }
+
+    impl LightData {
+        /// The code of its kind.
+        #[inline]
+        pub fn code(&self) -> u32 {
+            self.position[3] as u32
+        }
+
+        /// The slot `position`.
+        #[inline]
+        pub fn get_position(&self) -> [f32; 3] {
+            maths::swizzle(self.position, [0, 1, 2])
+        }
+
+        /// The slot `direction`.
+        #[inline]
+        pub fn get_direction(&self) -> [f32; 3] {
+            maths::swizzle(self.direction, [0, 1, 2])
+        }
+
+        /// The slot `range`.
+        #[inline]
+        pub fn get_range(&self) -> f32 {
+            self.direction[3]
+        }
+
+        /// The slot `color`.
+        #[inline]
+        pub fn get_color(&self) -> [f32; 3] {
+            maths::swizzle(self.color, [0, 1, 2])
+        }
+
+        /// The slot `intensity`.
+        #[inline]
+        pub fn get_intensity(&self) -> f32 {
+            self.color[3]
+        }
+
+        /// The slot `cosInner`.
+        #[inline]
+        pub fn get_cos_inner(&self) -> f32 {
+            self.params[0]
+        }
+
+        /// The slot `cosOuter`.
+        #[inline]
+        pub fn get_cos_outer(&self) -> f32 {
+            self.params[1]
+        }
+
+        /// The slot `shadowIndex`.
+        #[inline]
+        pub fn get_shadow_index(&self) -> i32 {
+            self.params[2] as i32
+        }
+
+        /// The slot `lightSpaceMatrix`.
+        #[inline]
+        pub fn get_light_space_matrix(&self) -> [[f32; 4]; 4] {
+            self.light_space_matrix
+        }
+
+        /// Its slots, if its kind is `Directional`.
+        #[inline]
+        pub fn as_directional(&self) -> Option<LightDataDirectionalSlots> {
+            (self.code() == Self::DIRECTIONAL_CODE)
+                .then(|| LightDataDirectionalSlots {
+                    position: maths::swizzle(self.position, [0, 1, 2]),
+                    direction: maths::swizzle(self.direction, [0, 1, 2]),
+                    range: self.direction[3],
+                    color: maths::swizzle(self.color, [0, 1, 2]),
+                    intensity: self.color[3],
+                    cos_inner: self.params[0],
+                    cos_outer: self.params[1],
+                    shadow_index: self.params[2] as i32,
+                    light_space_matrix: self.light_space_matrix,
+                })
+        }
+
+        /// Its slots, if its kind is `Sphere`.
+        #[inline]
+        pub fn as_sphere(&self) -> Option<LightDataSphereSlots> {
+            (self.code() == Self::SPHERE_CODE)
+                .then(|| LightDataSphereSlots {
+                    position: maths::swizzle(self.position, [0, 1, 2]),
+                    direction: maths::swizzle(self.direction, [0, 1, 2]),
+                    range: self.direction[3],
+                    color: maths::swizzle(self.color, [0, 1, 2]),
+                    intensity: self.color[3],
+                    cos_inner: self.params[0],
+                    cos_outer: self.params[1],
+                    shadow_index: self.params[2] as i32,
+                    light_space_matrix: self.light_space_matrix,
+                })
+        }
+
+        /// Its slots, if its kind is `Spot`.
+        #[inline]
+        pub fn as_spot(&self) -> Option<LightDataSpotSlots> {
+            (self.code() == Self::SPOT_CODE)
+                .then(|| LightDataSpotSlots {
+                    position: maths::swizzle(self.position, [0, 1, 2]),
+                    direction: maths::swizzle(self.direction, [0, 1, 2]),
+                    range: self.direction[3],
+                    color: maths::swizzle(self.color, [0, 1, 2]),
+                    intensity: self.color[3],
+                    cos_inner: self.params[0],
+                    cos_outer: self.params[1],
+                    shadow_index: self.params[2] as i32,
+                    light_space_matrix: self.light_space_matrix,
+                })
+        }
+    }
+
+    /// The slots of [`LightData`], where its kind is `Directional`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct LightDataDirectionalSlots {
+        /// The slot `position`.
+        pub position: [f32; 3],
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// The slot `range`.
+        pub range: f32,
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// The slot `intensity`.
+        pub intensity: f32,
+        /// The slot `cosInner`.
+        pub cos_inner: f32,
+        /// The slot `cosOuter`.
+        pub cos_outer: f32,
+        /// The slot `shadowIndex`.
+        pub shadow_index: i32,
+        /// The slot `lightSpaceMatrix`.
+        pub light_space_matrix: [[f32; 4]; 4],
+    }
+
+    /// The slots of [`LightData`], where its kind is `Sphere`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct LightDataSphereSlots {
+        /// The slot `position`.
+        pub position: [f32; 3],
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// The slot `range`.
+        pub range: f32,
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// The slot `intensity`.
+        pub intensity: f32,
+        /// The slot `cosInner`.
+        pub cos_inner: f32,
+        /// The slot `cosOuter`.
+        pub cos_outer: f32,
+        /// The slot `shadowIndex`.
+        pub shadow_index: i32,
+        /// The slot `lightSpaceMatrix`.
+        pub light_space_matrix: [[f32; 4]; 4],
+    }
+
+    /// The slots of [`LightData`], where its kind is `Spot`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct LightDataSpotSlots {
+        /// The slot `position`.
+        pub position: [f32; 3],
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// The slot `range`.
+        pub range: f32,
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// The slot `intensity`.
+        pub intensity: f32,
+        /// The slot `cosInner`.
+        pub cos_inner: f32,
+        /// The slot `cosOuter`.
+        pub cos_outer: f32,
+        /// The slot `shadowIndex`.
+        pub shadow_index: i32,
+        /// The slot `lightSpaceMatrix`.
+        pub light_space_matrix: [[f32; 4]; 4],
     }
 
     /// Per-draw material for the forward pass.
@@ -1453,6 +1804,274 @@ mod generated_ohao {
         }
     }
 
+    /// One light, as it reaches a point.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct FalloffSample {
+        /// A unit vector toward the light; zero at the light itself.
+        pub direction: [f32; 3],
+        /// To the light; the greatest f32 for a directional light or a hemisphere.
+        pub distance: f32,
+        /// By distance and by cone.
+        pub attenuation: f32,
+        /// The light's colour, times the attenuation.
+        pub color: [f32; 3],
+    }
+
+    impl Default for FalloffSample {
+        fn default() -> Self {
+            Self {
+                direction: [0.0; 3],
+                distance: 0.0,
+                attenuation: 0.0,
+                color: [0.0; 3],
+            }
+        }
+    }
+
+    /// The engine packs a zero direction as NaN. This reads that as zero.
+    #[inline]
+    pub fn usable_direction(direction: [f32; 3]) -> [f32; 3] {
+        if f32::abs(direction[0]) < 2.0 { direction } else { [0.0, 0.0, 0.0] }
+    }
+
+    /// As the deferred pass shades.
+    /// The light that reaches `position`.
+    #[inline]
+    pub fn deferred_sample(light: &LightData, position: [f32; 3]) -> FalloffSample {
+        if let Some(directional) = light.as_directional() {
+            return FalloffSample {
+                direction: usable_direction(directional.direction).map(|x| -x),
+                distance: 3.4028234e38,
+                attenuation: 1.0,
+                color: directional.color.map(|x| x * directional.intensity),
+            };
+        }
+        if let Some(sphere) = light.as_sphere() {
+            let offset = maths::zip(sphere.position, position, |x, y| x - y);
+            let d = maths::length(offset);
+            let toward = offset.map(|x| x / maths::max(d, 1e-18));
+            let attenuation = ohao_deferred_distance(d, sphere.range);
+            return FalloffSample {
+                direction: toward,
+                distance: d,
+                attenuation,
+                color: sphere
+                    .color
+                    .map(|x| x * sphere.intensity)
+                    .map(|x| x * attenuation),
+            };
+        }
+        if let Some(spot) = light.as_spot() {
+            let offset = maths::zip(spot.position, position, |x, y| x - y);
+            let d = maths::length(offset);
+            let toward = offset.map(|x| x / maths::max(d, 1e-18));
+            let c = -maths::dot(toward, usable_direction(spot.direction));
+            let attenuation = ohao_deferred_distance(d, spot.range)
+                * ohao_cone(c, spot.cos_inner, spot.cos_outer);
+            return FalloffSample {
+                direction: toward,
+                distance: d,
+                attenuation,
+                color: spot.color.map(|x| x * spot.intensity).map(|x| x * attenuation),
+            };
+        }
+        FalloffSample {
+            direction: [0.0, 0.0, 0.0],
+            distance: 0.0,
+            attenuation: 0.0,
+            color: [0.0, 0.0, 0.0],
+        }
+    }
+
+    /// As the deferred pass shades.
+    /// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+    #[inline]
+    pub fn deferred_irradiance(
+        light: &LightData,
+        position: [f32; 3],
+        normal: [f32; 3],
+    ) -> [f32; 3] {
+        let incoming = deferred_sample(light, position);
+        incoming
+            .color
+            .map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
+    }
+
+    /// Of the sphere over which the ray tracer spreads a light's power. The engine's pi is this short.
+    #[inline]
+    pub fn emitter_area(radius: f32) -> f32 {
+        let r = maths::max(radius, 0.01);
+        12.56636 * r * r
+    }
+
+    /// As the forward pass shades.
+    /// The light that reaches `position`.
+    #[inline]
+    pub fn forward_sample(light: &LightData, position: [f32; 3]) -> FalloffSample {
+        if let Some(directional) = light.as_directional() {
+            return FalloffSample {
+                direction: usable_direction(directional.direction).map(|x| -x),
+                distance: 3.4028234e38,
+                attenuation: 1.0,
+                color: directional.color.map(|x| x * directional.intensity),
+            };
+        }
+        if let Some(sphere) = light.as_sphere() {
+            let offset = maths::zip(sphere.position, position, |x, y| x - y);
+            let d = maths::length(offset);
+            let toward = offset.map(|x| x / maths::max(d, 1e-18));
+            let attenuation = ohao_forward_distance(d, sphere.range);
+            return FalloffSample {
+                direction: toward,
+                distance: d,
+                attenuation,
+                color: sphere
+                    .color
+                    .map(|x| x * sphere.intensity)
+                    .map(|x| x * attenuation),
+            };
+        }
+        if let Some(spot) = light.as_spot() {
+            let offset = maths::zip(spot.position, position, |x, y| x - y);
+            let d = maths::length(offset);
+            let toward = offset.map(|x| x / maths::max(d, 1e-18));
+            let c = -maths::dot(toward, usable_direction(spot.direction));
+            let attenuation = ohao_forward_distance(d, spot.range)
+                * ohao_cone(c, spot.cos_inner, spot.cos_outer);
+            return FalloffSample {
+                direction: toward,
+                distance: d,
+                attenuation,
+                color: spot.color.map(|x| x * spot.intensity).map(|x| x * attenuation),
+            };
+        }
+        FalloffSample {
+            direction: [0.0, 0.0, 0.0],
+            distance: 0.0,
+            attenuation: 0.0,
+            color: [0.0, 0.0, 0.0],
+        }
+    }
+
+    /// As the forward pass shades.
+    /// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+    #[inline]
+    pub fn forward_irradiance(
+        light: &LightData,
+        position: [f32; 3],
+        normal: [f32; 3],
+    ) -> [f32; 3] {
+        let incoming = forward_sample(light, position);
+        incoming
+            .color
+            .map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
+    }
+
+    /// The radiance that leaves an emitter.
+    #[inline]
+    pub fn traced_emission(color: [f32; 3], intensity: f32, radius: f32) -> [f32; 3] {
+        color.map(|x| x * intensity).map(|x| x / maths::max(emitter_area(radius), 0.01))
+    }
+
+    /// Emission times weight, for one sample of one light. Times lightCount, if the light was picked at random.
+    /// `toLight`: A unit vector toward the sample.
+    /// `d`: The distance to it. The engine has no floor under its square.
+    /// `cosEmitter`: The cosine at the emitter's surface, for a sphere or a rectangle.
+    #[inline]
+    pub fn traced_light(
+        light: &GpuLight,
+        to_light: [f32; 3],
+        d: f32,
+        cos_emitter: f32,
+    ) -> [f32; 3] {
+        if let Some(sphere) = light.as_sphere() {
+            let weight = emitter_area(sphere.radius) * maths::max(cos_emitter, 0.0)
+                / maths::max(d * d, 1e-8);
+            return traced_emission(sphere.color, sphere.intensity, sphere.radius)
+                .map(|x| x * weight);
+        }
+        if let Some(directional) = light.as_directional() {
+            return traced_emission(
+                directional.color,
+                directional.intensity,
+                directional.radius,
+            );
+        }
+        if let Some(spot) = light.as_spot() {
+            let c = -maths::dot(to_light, usable_direction(spot.direction));
+            let cone = ohao_traced_cone(
+                c,
+                f32::cos(maths::radians(spot.inner_cone_angle)),
+                f32::cos(maths::radians(spot.outer_cone_angle)),
+            );
+            return spot
+                .color
+                .map(|x| x * (spot.intensity * cone / maths::max(d * d, 1e-8)));
+        }
+        if let Some(area_rect) = light.as_area_rect() {
+            let weight = area_rect.area * maths::max(cos_emitter, 0.0)
+                / maths::max(d * d, 1e-8);
+            return traced_emission(
+                    area_rect.color,
+                    area_rect.intensity,
+                    area_rect.radius,
+                )
+                .map(|x| x * weight);
+        }
+        [0.0, 0.0, 0.0]
+    }
+
+    /// saturate((c - cos_outer) / (cos_inner - cos_outer)), which an inner angle above the outer one inverts.
+    /// Equal angles, where the engine divides by 0, give a hard edge.
+    /// From OHAO (Qervas/ohao_engine at c19e0d4), forward and deferred.
+    #[inline]
+    pub fn ohao_cone(c: f32, cos_inner: f32, cos_outer: f32) -> f32 {
+        let width = cos_inner - cos_outer;
+        maths::clamp(
+            (c - cos_outer) / (if width == 0.0 { 1e-30 } else { width }),
+            0.0,
+            1.0,
+        )
+    }
+
+    /// saturate(1 - (d / range)^4)^2 / max(d^2, 0.01). A range of 0, which the engine divides by, gives 0.
+    /// From OHAO (Qervas/ohao_engine at c19e0d4).
+    #[inline]
+    pub fn ohao_deferred_distance(d: f32, range: f32) -> f32 {
+        let window = if range > 0.0 { range_window(d, range) } else { 0.0 };
+        window * window / maths::max(d * d, 0.01)
+    }
+
+    /// saturate(1 - d / range)^2 / (1 + (d / range)^2). A range of 0, which the engine divides by, gives 0.
+    /// From OHAO (Qervas/ohao_engine at c19e0d4).
+    #[inline]
+    pub fn ohao_forward_distance(d: f32, range: f32) -> f32 {
+        let x = if d < range { d / range } else { 1.0 };
+        let edge = 1.0 - x;
+        edge * edge / (1.0 + x * x)
+    }
+
+    /// saturate((c - cos_outer) / (cos_inner - cos_outer + 0.001))^2. A divisor of 0 gives a hard edge.
+    /// From OHAO (Qervas/ohao_engine at c19e0d4), ray traced.
+    #[inline]
+    pub fn ohao_traced_cone(c: f32, cos_inner: f32, cos_outer: f32) -> f32 {
+        let width = cos_inner - cos_outer + 0.001;
+        let ramp = maths::clamp(
+            (c - cos_outer) / (if width == 0.0 { 1e-30 } else { width }),
+            0.0,
+            1.0,
+        );
+        ramp * ramp
+    }
+
+    /// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+    #[inline]
+    pub fn range_window(d: f32, range: f32) -> f32 {
+        let x = if range > 0.0 { d / range } else { 0.0 };
+        let squared = x * x;
+        maths::clamp(1.0 - squared * squared, 0.0, 1.0)
+    }
+
     /// The constants, structs and functions in WGSL.
     pub const WGSL: &str = r"// Generated by lightgen from ohao.toml. Do not edit.
 
@@ -1727,6 +2346,188 @@ fn LightData_Spot(light: LightData) -> LightDataSpot {
         light.lightSpaceMatrix
     );
 }
+
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    direction: vec3f,
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    distance: f32,
+    // By distance and by cone.
+    attenuation: f32,
+    // The light's colour, times the attenuation.
+    color: vec3f,
+}
+
+// The engine packs a zero direction as NaN. This reads that as zero.
+fn usable_direction(direction: vec3f) -> vec3f {
+    return select(vec3f(0.0), direction, abs(direction.x) < 2.0);
+}
+
+// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+fn range_window(d: f32, range: f32) -> f32 {
+    let x = select(0.0, d / range, range > 0.0);
+    let squared = x * x;
+    return saturate(1.0 - squared * squared);
+}
+
+// saturate(1 - (d / range)^4)^2 / max(d^2, 0.01). A range of 0, which the engine divides by, gives 0.
+// From OHAO (Qervas/ohao_engine at c19e0d4).
+fn ohao_deferred_distance(d: f32, range: f32) -> f32 {
+    let window = select(0.0, range_window(d, range), range > 0.0);
+    return window * window / max(d * d, 0.01);
+}
+
+// saturate((c - cos_outer) / (cos_inner - cos_outer)), which an inner angle above the outer one inverts.
+// Equal angles, where the engine divides by 0, give a hard edge.
+// From OHAO (Qervas/ohao_engine at c19e0d4), forward and deferred.
+fn ohao_cone(c: f32, cos_inner: f32, cos_outer: f32) -> f32 {
+    let width = cos_inner - cos_outer;
+    return saturate((c - cos_outer) / select(width, 1e-30, width == 0.0));
+}
+
+// As the deferred pass shades.
+// The light that reaches `position`.
+fn deferred_sample(light: LightData, position: vec3f) -> FalloffSample {
+    if LightData_kind(light) == LIGHT_DATA_DIRECTIONAL {
+        let directional = LightData_Directional(light);
+        return FalloffSample(
+            -usable_direction(directional.direction),
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if LightData_kind(light) == LIGHT_DATA_SPHERE {
+        let sphere = LightData_Sphere(light);
+        let offset = sphere.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let attenuation = ohao_deferred_distance(d, sphere.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            sphere.color * sphere.intensity * attenuation
+        );
+    }
+    if LightData_kind(light) == LIGHT_DATA_SPOT {
+        let spot = LightData_Spot(light);
+        let offset = spot.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let c = -dot(toward, usable_direction(spot.direction));
+        let attenuation = ohao_deferred_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+}
+
+// As the deferred pass shades.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+fn deferred_irradiance(light: LightData, position: vec3f, normal: vec3f) -> vec3f {
+    let incoming = deferred_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+
+// Of the sphere over which the ray tracer spreads a light's power. The engine's pi is this short.
+fn emitter_area(radius: f32) -> f32 {
+    let r = max(radius, 0.01);
+    return 12.56636 * r * r;
+}
+
+// saturate(1 - d / range)^2 / (1 + (d / range)^2). A range of 0, which the engine divides by, gives 0.
+// From OHAO (Qervas/ohao_engine at c19e0d4).
+fn ohao_forward_distance(d: f32, range: f32) -> f32 {
+    let x = select(1.0, d / range, d < range);
+    let edge = 1.0 - x;
+    return edge * edge / (1.0 + x * x);
+}
+
+// As the forward pass shades.
+// The light that reaches `position`.
+fn forward_sample(light: LightData, position: vec3f) -> FalloffSample {
+    if LightData_kind(light) == LIGHT_DATA_DIRECTIONAL {
+        let directional = LightData_Directional(light);
+        return FalloffSample(
+            -usable_direction(directional.direction),
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if LightData_kind(light) == LIGHT_DATA_SPHERE {
+        let sphere = LightData_Sphere(light);
+        let offset = sphere.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let attenuation = ohao_forward_distance(d, sphere.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            sphere.color * sphere.intensity * attenuation
+        );
+    }
+    if LightData_kind(light) == LIGHT_DATA_SPOT {
+        let spot = LightData_Spot(light);
+        let offset = spot.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let c = -dot(toward, usable_direction(spot.direction));
+        let attenuation = ohao_forward_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+}
+
+// As the forward pass shades.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+fn forward_irradiance(light: LightData, position: vec3f, normal: vec3f) -> vec3f {
+    let incoming = forward_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+
+// The radiance that leaves an emitter.
+fn traced_emission(color: vec3f, intensity: f32, radius: f32) -> vec3f {
+    return color * intensity / max(emitter_area(radius), 0.01);
+}
+
+// saturate((c - cos_outer) / (cos_inner - cos_outer + 0.001))^2. A divisor of 0 gives a hard edge.
+// From OHAO (Qervas/ohao_engine at c19e0d4), ray traced.
+fn ohao_traced_cone(c: f32, cos_inner: f32, cos_outer: f32) -> f32 {
+    let width = cos_inner - cos_outer + 0.001;
+    let ramp = saturate((c - cos_outer) / select(width, 1e-30, width == 0.0));
+    return ramp * ramp;
+}
+
+// Emission times weight, for one sample of one light. Times lightCount, if the light was picked at random.
+// `toLight`: A unit vector toward the sample.
+// `d`: The distance to it. The engine has no floor under its square.
+// `cosEmitter`: The cosine at the emitter's surface, for a sphere or a rectangle.
+fn traced_light(light: GPULight, toLight: vec3f, d: f32, cosEmitter: f32) -> vec3f {
+    if GPULight_kind(light) == GPU_LIGHT_SPHERE {
+        let sphere = GPULight_Sphere(light);
+        let weight = emitter_area(sphere.radius) * max(cosEmitter, 0.0) / max(d * d, 1e-8);
+        return traced_emission(sphere.color, sphere.intensity, sphere.radius) * weight;
+    }
+    if GPULight_kind(light) == GPU_LIGHT_DIRECTIONAL {
+        let directional = GPULight_Directional(light);
+        return traced_emission(directional.color, directional.intensity, directional.radius);
+    }
+    if GPULight_kind(light) == GPU_LIGHT_SPOT {
+        let spot = GPULight_Spot(light);
+        let c = -dot(toLight, usable_direction(spot.direction));
+        let cone = ohao_traced_cone(c, cos(radians(spot.innerConeAngle)), cos(radians(spot.outerConeAngle)));
+        return spot.color * (spot.intensity * cone / max(d * d, 1e-8));
+    }
+    if GPULight_kind(light) == GPU_LIGHT_AREA_RECT {
+        let area_rect = GPULight_AreaRect(light);
+        let weight = area_rect.area * max(cosEmitter, 0.0) / max(d * d, 1e-8);
+        return traced_emission(area_rect.color, area_rect.intensity, area_rect.radius) * weight;
+    }
+    return vec3f(0.0);
+}
 ";
 
     /// The constants, structs and functions in Vulkan GLSL.
@@ -1760,8 +2561,8 @@ struct GPULight {
 };
 #endif
 
-#ifndef LIGHTGEN_GPULight_23CAFEBB
-#define LIGHTGEN_GPULight_23CAFEBB
+#ifndef LIGHTGEN_GPULight_09FDD5A6
+#define LIGHTGEN_GPULight_09FDD5A6
 // Also stored as this kind: EmissiveProxy.
 const uint GPU_LIGHT_SPHERE = 0u;
 const uint GPU_LIGHT_DIRECTIONAL = 1u;
@@ -1769,7 +2570,7 @@ const uint GPU_LIGHT_SPOT = 2u;
 const uint GPU_LIGHT_AREA_RECT = 3u;
 
 uint GPULight_kind(GPULight light) {
-    return uint(light.positionAndType.w);
+    return uint(clamp(light.positionAndType.w, 0.0, 4294967000.0));
 }
 
 vec3 GPULight_position(GPULight light) {
@@ -1894,8 +2695,8 @@ struct LightData {
 };
 #endif
 
-#ifndef LIGHTGEN_LightData_5EA0F6C8
-#define LIGHTGEN_LightData_5EA0F6C8
+#ifndef LIGHTGEN_LightData_DE9887F5
+#define LIGHTGEN_LightData_DE9887F5
 // Also stored as this kind: FallbackSun.
 const uint LIGHT_DATA_DIRECTIONAL = 0u;
 // Also stored as this kind: EmissiveProxy.
@@ -1904,7 +2705,7 @@ const uint LIGHT_DATA_SPHERE = 1u;
 const uint LIGHT_DATA_SPOT = 2u;
 
 uint LightData_kind(LightData light) {
-    return uint(light.position.w);
+    return uint(clamp(light.position.w, 0.0, 4294967000.0));
 }
 
 vec3 LightData_position(LightData light) {
@@ -1936,7 +2737,7 @@ float LightData_cosOuter(LightData light) {
 }
 
 int LightData_shadowIndex(LightData light) {
-    return int(light.params.z);
+    return int(clamp(light.params.z, -2147483600.0, 2147483500.0));
 }
 
 mat4 LightData_lightSpaceMatrix(LightData light) {
@@ -1965,7 +2766,7 @@ LightDataDirectional LightData_Directional(LightData light) {
         light.color.w,
         light.params.x,
         light.params.y,
-        int(light.params.z),
+        int(clamp(light.params.z, -2147483600.0, 2147483500.0)),
         light.lightSpaceMatrix
     );
 }
@@ -1992,7 +2793,7 @@ LightDataSphere LightData_Sphere(LightData light) {
         light.color.w,
         light.params.x,
         light.params.y,
-        int(light.params.z),
+        int(clamp(light.params.z, -2147483600.0, 2147483500.0)),
         light.lightSpaceMatrix
     );
 }
@@ -2019,9 +2820,233 @@ LightDataSpot LightData_Spot(LightData light) {
         light.color.w,
         light.params.x,
         light.params.y,
-        int(light.params.z),
+        int(clamp(light.params.z, -2147483600.0, 2147483500.0)),
         light.lightSpaceMatrix
     );
+}
+#endif
+
+#ifndef LIGHTGEN_FalloffSample_9E8BE984
+#define LIGHTGEN_FalloffSample_9E8BE984
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    vec3 direction;
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    float distance;
+    // By distance and by cone.
+    float attenuation;
+    // The light's colour, times the attenuation.
+    vec3 color;
+};
+#endif
+
+#ifndef LIGHTGEN_usable_direction_256DE470
+#define LIGHTGEN_usable_direction_256DE470
+// The engine packs a zero direction as NaN. This reads that as zero.
+vec3 usable_direction(vec3 direction) {
+    return abs(direction.x) < 2.0 ? direction : vec3(0.0);
+}
+#endif
+
+#ifndef LIGHTGEN_range_window_F4B3365C
+#define LIGHTGEN_range_window_F4B3365C
+// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+float range_window(float d, float range) {
+    float x = range > 0.0 ? d / range : 0.0;
+    float squared = x * x;
+    return clamp(1.0 - squared * squared, 0.0, 1.0);
+}
+#endif
+
+#ifndef LIGHTGEN_ohao_deferred_distance_06D53EBE
+#define LIGHTGEN_ohao_deferred_distance_06D53EBE
+// saturate(1 - (d / range)^4)^2 / max(d^2, 0.01). A range of 0, which the engine divides by, gives 0.
+// From OHAO (Qervas/ohao_engine at c19e0d4).
+float ohao_deferred_distance(float d, float range) {
+    float window = range > 0.0 ? range_window(d, range) : 0.0;
+    return window * window / max(d * d, 0.01);
+}
+#endif
+
+#ifndef LIGHTGEN_ohao_cone_808A42F1
+#define LIGHTGEN_ohao_cone_808A42F1
+// saturate((c - cos_outer) / (cos_inner - cos_outer)), which an inner angle above the outer one inverts.
+// Equal angles, where the engine divides by 0, give a hard edge.
+// From OHAO (Qervas/ohao_engine at c19e0d4), forward and deferred.
+float ohao_cone(float c, float cos_inner, float cos_outer) {
+    float width = cos_inner - cos_outer;
+    return clamp((c - cos_outer) / (width == 0.0 ? 1e-30 : width), 0.0, 1.0);
+}
+#endif
+
+#ifndef LIGHTGEN_deferred_sample_C53E9E22
+#define LIGHTGEN_deferred_sample_C53E9E22
+// As the deferred pass shades.
+// The light that reaches `position`.
+FalloffSample deferred_sample(LightData light, vec3 position) {
+    if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
+        LightDataDirectional directional = LightData_Directional(light);
+        return FalloffSample(
+            -usable_direction(directional.direction),
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
+        LightDataSphere sphere = LightData_Sphere(light);
+        vec3 offset = sphere.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float attenuation = ohao_deferred_distance(d, sphere.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            sphere.color * sphere.intensity * attenuation
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+        LightDataSpot spot = LightData_Spot(light);
+        vec3 offset = spot.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float c = -dot(toward, usable_direction(spot.direction));
+        float attenuation = ohao_deferred_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+#endif
+
+#ifndef LIGHTGEN_deferred_irradiance_2DDAE518
+#define LIGHTGEN_deferred_irradiance_2DDAE518
+// As the deferred pass shades.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+vec3 deferred_irradiance(LightData light, vec3 position, vec3 normal) {
+    FalloffSample incoming = deferred_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+#endif
+
+#ifndef LIGHTGEN_emitter_area_1C464768
+#define LIGHTGEN_emitter_area_1C464768
+// Of the sphere over which the ray tracer spreads a light's power. The engine's pi is this short.
+float emitter_area(float radius) {
+    float r = max(radius, 0.01);
+    return 12.56636 * r * r;
+}
+#endif
+
+#ifndef LIGHTGEN_ohao_forward_distance_49EAAA00
+#define LIGHTGEN_ohao_forward_distance_49EAAA00
+// saturate(1 - d / range)^2 / (1 + (d / range)^2). A range of 0, which the engine divides by, gives 0.
+// From OHAO (Qervas/ohao_engine at c19e0d4).
+float ohao_forward_distance(float d, float range) {
+    float x = d < range ? d / range : 1.0;
+    float edge = 1.0 - x;
+    return edge * edge / (1.0 + x * x);
+}
+#endif
+
+#ifndef LIGHTGEN_forward_sample_778A30EE
+#define LIGHTGEN_forward_sample_778A30EE
+// As the forward pass shades.
+// The light that reaches `position`.
+FalloffSample forward_sample(LightData light, vec3 position) {
+    if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
+        LightDataDirectional directional = LightData_Directional(light);
+        return FalloffSample(
+            -usable_direction(directional.direction),
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
+        LightDataSphere sphere = LightData_Sphere(light);
+        vec3 offset = sphere.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float attenuation = ohao_forward_distance(d, sphere.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            sphere.color * sphere.intensity * attenuation
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+        LightDataSpot spot = LightData_Spot(light);
+        vec3 offset = spot.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float c = -dot(toward, usable_direction(spot.direction));
+        float attenuation = ohao_forward_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+#endif
+
+#ifndef LIGHTGEN_forward_irradiance_2E9B1534
+#define LIGHTGEN_forward_irradiance_2E9B1534
+// As the forward pass shades.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+vec3 forward_irradiance(LightData light, vec3 position, vec3 normal) {
+    FalloffSample incoming = forward_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+#endif
+
+#ifndef LIGHTGEN_traced_emission_A193ECF2
+#define LIGHTGEN_traced_emission_A193ECF2
+// The radiance that leaves an emitter.
+vec3 traced_emission(vec3 color, float intensity, float radius) {
+    return color * intensity / max(emitter_area(radius), 0.01);
+}
+#endif
+
+#ifndef LIGHTGEN_ohao_traced_cone_3D7EFC3E
+#define LIGHTGEN_ohao_traced_cone_3D7EFC3E
+// saturate((c - cos_outer) / (cos_inner - cos_outer + 0.001))^2. A divisor of 0 gives a hard edge.
+// From OHAO (Qervas/ohao_engine at c19e0d4), ray traced.
+float ohao_traced_cone(float c, float cos_inner, float cos_outer) {
+    float width = cos_inner - cos_outer + 0.001;
+    float ramp = clamp((c - cos_outer) / (width == 0.0 ? 1e-30 : width), 0.0, 1.0);
+    return ramp * ramp;
+}
+#endif
+
+#ifndef LIGHTGEN_traced_light_A4216C1B
+#define LIGHTGEN_traced_light_A4216C1B
+// Emission times weight, for one sample of one light. Times lightCount, if the light was picked at random.
+// `toLight`: A unit vector toward the sample.
+// `d`: The distance to it. The engine has no floor under its square.
+// `cosEmitter`: The cosine at the emitter's surface, for a sphere or a rectangle.
+vec3 traced_light(GPULight light, vec3 toLight, float d, float cosEmitter) {
+    if (GPULight_kind(light) == GPU_LIGHT_SPHERE) {
+        GPULightSphere sphere = GPULight_Sphere(light);
+        float weight = emitter_area(sphere.radius) * max(cosEmitter, 0.0) / max(d * d, 1e-8);
+        return traced_emission(sphere.color, sphere.intensity, sphere.radius) * weight;
+    }
+    if (GPULight_kind(light) == GPU_LIGHT_DIRECTIONAL) {
+        GPULightDirectional directional = GPULight_Directional(light);
+        return traced_emission(directional.color, directional.intensity, directional.radius);
+    }
+    if (GPULight_kind(light) == GPU_LIGHT_SPOT) {
+        GPULightSpot spot = GPULight_Spot(light);
+        float c = -dot(toLight, usable_direction(spot.direction));
+        float cone = ohao_traced_cone(c, cos(radians(spot.innerConeAngle)), cos(radians(spot.outerConeAngle)));
+        return spot.color * (spot.intensity * cone / max(d * d, 1e-8));
+    }
+    if (GPULight_kind(light) == GPU_LIGHT_AREA_RECT) {
+        GPULightAreaRect area_rect = GPULight_AreaRect(light);
+        float weight = area_rect.area * max(cosEmitter, 0.0) / max(d * d, 1e-8);
+        return traced_emission(area_rect.color, area_rect.intensity, area_rect.radius) * weight;
+    }
+    return vec3(0.0);
 }
 #endif
 
@@ -2055,7 +3080,7 @@ const highp uint LIGHT_DATA_SPHERE = 1u;
 const highp uint LIGHT_DATA_SPOT = 2u;
 
 highp uint LightData_kind(LightData light) {
-    return uint(light.position.w);
+    return uint(clamp(light.position.w, 0.0, 4294967000.0));
 }
 
 highp vec3 LightData_position(LightData light) {
@@ -2087,7 +3112,7 @@ highp float LightData_cosOuter(LightData light) {
 }
 
 highp int LightData_shadowIndex(LightData light) {
-    return int(light.params.z);
+    return int(clamp(light.params.z, -2147483600.0, 2147483500.0));
 }
 
 highp mat4 LightData_lightSpaceMatrix(LightData light) {
@@ -2116,7 +3141,7 @@ LightDataDirectional LightData_Directional(LightData light) {
         light.color.w,
         light.params.x,
         light.params.y,
-        int(light.params.z),
+        int(clamp(light.params.z, -2147483600.0, 2147483500.0)),
         light.lightSpaceMatrix
     );
 }
@@ -2143,7 +3168,7 @@ LightDataSphere LightData_Sphere(LightData light) {
         light.color.w,
         light.params.x,
         light.params.y,
-        int(light.params.z),
+        int(clamp(light.params.z, -2147483600.0, 2147483500.0)),
         light.lightSpaceMatrix
     );
 }
@@ -2170,9 +3195,155 @@ LightDataSpot LightData_Spot(LightData light) {
         light.color.w,
         light.params.x,
         light.params.y,
-        int(light.params.z),
+        int(clamp(light.params.z, -2147483600.0, 2147483500.0)),
         light.lightSpaceMatrix
     );
+}
+
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    highp vec3 direction;
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    highp float distance;
+    // By distance and by cone.
+    highp float attenuation;
+    // The light's colour, times the attenuation.
+    highp vec3 color;
+};
+
+// The engine packs a zero direction as NaN. This reads that as zero.
+highp vec3 usable_direction(highp vec3 direction) {
+    return abs(direction.x) < 2.0 ? direction : vec3(0.0);
+}
+
+// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+highp float range_window(highp float d, highp float range) {
+    highp float x = range > 0.0 ? d / range : 0.0;
+    highp float squared = x * x;
+    return clamp(1.0 - squared * squared, 0.0, 1.0);
+}
+
+// saturate(1 - (d / range)^4)^2 / max(d^2, 0.01). A range of 0, which the engine divides by, gives 0.
+// From OHAO (Qervas/ohao_engine at c19e0d4).
+highp float ohao_deferred_distance(highp float d, highp float range) {
+    highp float window = range > 0.0 ? range_window(d, range) : 0.0;
+    return window * window / max(d * d, 0.01);
+}
+
+// saturate((c - cos_outer) / (cos_inner - cos_outer)), which an inner angle above the outer one inverts.
+// Equal angles, where the engine divides by 0, give a hard edge.
+// From OHAO (Qervas/ohao_engine at c19e0d4), forward and deferred.
+highp float ohao_cone(highp float c, highp float cos_inner, highp float cos_outer) {
+    highp float width = cos_inner - cos_outer;
+    return clamp((c - cos_outer) / (width == 0.0 ? 1e-30 : width), 0.0, 1.0);
+}
+
+// As the deferred pass shades.
+// The light that reaches `position`.
+FalloffSample deferred_sample(LightData light, highp vec3 position) {
+    if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
+        LightDataDirectional directional = LightData_Directional(light);
+        return FalloffSample(
+            -usable_direction(directional.direction),
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
+        LightDataSphere sphere = LightData_Sphere(light);
+        highp vec3 offset = sphere.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float attenuation = ohao_deferred_distance(d, sphere.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            sphere.color * sphere.intensity * attenuation
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+        LightDataSpot spot = LightData_Spot(light);
+        highp vec3 offset = spot.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float c = -dot(toward, usable_direction(spot.direction));
+        highp float attenuation = ohao_deferred_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+
+// As the deferred pass shades.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 deferred_irradiance(LightData light, highp vec3 position, highp vec3 normal) {
+    FalloffSample incoming = deferred_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+
+// Of the sphere over which the ray tracer spreads a light's power. The engine's pi is this short.
+highp float emitter_area(highp float radius) {
+    highp float r = max(radius, 0.01);
+    return 12.56636 * r * r;
+}
+
+// saturate(1 - d / range)^2 / (1 + (d / range)^2). A range of 0, which the engine divides by, gives 0.
+// From OHAO (Qervas/ohao_engine at c19e0d4).
+highp float ohao_forward_distance(highp float d, highp float range) {
+    highp float x = d < range ? d / range : 1.0;
+    highp float edge = 1.0 - x;
+    return edge * edge / (1.0 + x * x);
+}
+
+// As the forward pass shades.
+// The light that reaches `position`.
+FalloffSample forward_sample(LightData light, highp vec3 position) {
+    if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
+        LightDataDirectional directional = LightData_Directional(light);
+        return FalloffSample(
+            -usable_direction(directional.direction),
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
+        LightDataSphere sphere = LightData_Sphere(light);
+        highp vec3 offset = sphere.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float attenuation = ohao_forward_distance(d, sphere.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            sphere.color * sphere.intensity * attenuation
+        );
+    }
+    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+        LightDataSpot spot = LightData_Spot(light);
+        highp vec3 offset = spot.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float c = -dot(toward, usable_direction(spot.direction));
+        highp float attenuation = ohao_forward_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+
+// As the forward pass shades.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 forward_irradiance(LightData light, highp vec3 position, highp vec3 normal) {
+    FalloffSample incoming = forward_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+
+// The radiance that leaves an emitter.
+highp vec3 traced_emission(highp vec3 color, highp float intensity, highp float radius) {
+    return color * intensity / max(emitter_area(radius), 0.01);
 }
 ";
 
@@ -2697,6 +3868,11 @@ uint ObjectPushConstants_emissiveTexIdx() {
 
         pub(super) mod maths {
             #[inline]
+            pub fn clamp<T: PartialOrd>(x: T, low: T, high: T) -> T {
+                min(max(x, low), high)
+            }
+
+            #[inline]
             pub fn cross(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
                 [
                     a[1] * b[2] - a[2] * b[1],
@@ -2716,6 +3892,16 @@ uint ObjectPushConstants_emissiveTexIdx() {
             }
 
             #[inline]
+            pub fn max<T: PartialOrd>(a: T, b: T) -> T {
+                if b > a || a.partial_cmp(&a).is_none() { b } else { a }
+            }
+
+            #[inline]
+            pub fn min<T: PartialOrd>(a: T, b: T) -> T {
+                if b < a || a.partial_cmp(&a).is_none() { b } else { a }
+            }
+
+            #[inline]
             pub fn normalize<const N: usize>(v: [f32; N]) -> [f32; N] {
                 let scale = 1.0 / dot(v, v).sqrt();
                 v.map(|x| x * scale)
@@ -2724,6 +3910,23 @@ uint ObjectPushConstants_emissiveTexIdx() {
             #[inline]
             pub fn radians(x: f32) -> f32 {
                 x * (::core::f64::consts::PI / 180.0) as f32
+            }
+
+            #[inline]
+            pub fn swizzle<T: Copy, const N: usize, const M: usize>(
+                v: [T; N],
+                lanes: [usize; M],
+            ) -> [T; M] {
+                lanes.map(|lane| v[lane])
+            }
+
+            #[inline]
+            pub fn zip<A: Copy, B: Copy, T, const N: usize>(
+                a: [A; N],
+                b: [B; N],
+                f: impl Fn(A, B) -> T,
+            ) -> [T; N] {
+                ::core::array::from_fn(|lane| f(a[lane], b[lane]))
             }
         }
     }

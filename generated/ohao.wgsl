@@ -271,3 +271,185 @@ fn LightData_Spot(light: LightData) -> LightDataSpot {
         light.lightSpaceMatrix
     );
 }
+
+// One light, as it reaches a point.
+struct FalloffSample {
+    // A unit vector toward the light; zero at the light itself.
+    direction: vec3f,
+    // To the light; the greatest f32 for a directional light or a hemisphere.
+    distance: f32,
+    // By distance and by cone.
+    attenuation: f32,
+    // The light's colour, times the attenuation.
+    color: vec3f,
+}
+
+// The engine packs a zero direction as NaN. This reads that as zero.
+fn usable_direction(direction: vec3f) -> vec3f {
+    return select(vec3f(0.0), direction, abs(direction.x) < 2.0);
+}
+
+// saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
+fn range_window(d: f32, range: f32) -> f32 {
+    let x = select(0.0, d / range, range > 0.0);
+    let squared = x * x;
+    return saturate(1.0 - squared * squared);
+}
+
+// saturate(1 - (d / range)^4)^2 / max(d^2, 0.01). A range of 0, which the engine divides by, gives 0.
+// From OHAO (Qervas/ohao_engine at c19e0d4).
+fn ohao_deferred_distance(d: f32, range: f32) -> f32 {
+    let window = select(0.0, range_window(d, range), range > 0.0);
+    return window * window / max(d * d, 0.01);
+}
+
+// saturate((c - cos_outer) / (cos_inner - cos_outer)), which an inner angle above the outer one inverts.
+// Equal angles, where the engine divides by 0, give a hard edge.
+// From OHAO (Qervas/ohao_engine at c19e0d4), forward and deferred.
+fn ohao_cone(c: f32, cos_inner: f32, cos_outer: f32) -> f32 {
+    let width = cos_inner - cos_outer;
+    return saturate((c - cos_outer) / select(width, 1e-30, width == 0.0));
+}
+
+// As the deferred pass shades.
+// The light that reaches `position`.
+fn deferred_sample(light: LightData, position: vec3f) -> FalloffSample {
+    if LightData_kind(light) == LIGHT_DATA_DIRECTIONAL {
+        let directional = LightData_Directional(light);
+        return FalloffSample(
+            -usable_direction(directional.direction),
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if LightData_kind(light) == LIGHT_DATA_SPHERE {
+        let sphere = LightData_Sphere(light);
+        let offset = sphere.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let attenuation = ohao_deferred_distance(d, sphere.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            sphere.color * sphere.intensity * attenuation
+        );
+    }
+    if LightData_kind(light) == LIGHT_DATA_SPOT {
+        let spot = LightData_Spot(light);
+        let offset = spot.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let c = -dot(toward, usable_direction(spot.direction));
+        let attenuation = ohao_deferred_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+}
+
+// As the deferred pass shades.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+fn deferred_irradiance(light: LightData, position: vec3f, normal: vec3f) -> vec3f {
+    let incoming = deferred_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+
+// Of the sphere over which the ray tracer spreads a light's power. The engine's pi is this short.
+fn emitter_area(radius: f32) -> f32 {
+    let r = max(radius, 0.01);
+    return 12.56636 * r * r;
+}
+
+// saturate(1 - d / range)^2 / (1 + (d / range)^2). A range of 0, which the engine divides by, gives 0.
+// From OHAO (Qervas/ohao_engine at c19e0d4).
+fn ohao_forward_distance(d: f32, range: f32) -> f32 {
+    let x = select(1.0, d / range, d < range);
+    let edge = 1.0 - x;
+    return edge * edge / (1.0 + x * x);
+}
+
+// As the forward pass shades.
+// The light that reaches `position`.
+fn forward_sample(light: LightData, position: vec3f) -> FalloffSample {
+    if LightData_kind(light) == LIGHT_DATA_DIRECTIONAL {
+        let directional = LightData_Directional(light);
+        return FalloffSample(
+            -usable_direction(directional.direction),
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if LightData_kind(light) == LIGHT_DATA_SPHERE {
+        let sphere = LightData_Sphere(light);
+        let offset = sphere.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let attenuation = ohao_forward_distance(d, sphere.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            sphere.color * sphere.intensity * attenuation
+        );
+    }
+    if LightData_kind(light) == LIGHT_DATA_SPOT {
+        let spot = LightData_Spot(light);
+        let offset = spot.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let c = -dot(toward, usable_direction(spot.direction));
+        let attenuation = ohao_forward_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+}
+
+// As the forward pass shades.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+fn forward_irradiance(light: LightData, position: vec3f, normal: vec3f) -> vec3f {
+    let incoming = forward_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
+}
+
+// The radiance that leaves an emitter.
+fn traced_emission(color: vec3f, intensity: f32, radius: f32) -> vec3f {
+    return color * intensity / max(emitter_area(radius), 0.01);
+}
+
+// saturate((c - cos_outer) / (cos_inner - cos_outer + 0.001))^2. A divisor of 0 gives a hard edge.
+// From OHAO (Qervas/ohao_engine at c19e0d4), ray traced.
+fn ohao_traced_cone(c: f32, cos_inner: f32, cos_outer: f32) -> f32 {
+    let width = cos_inner - cos_outer + 0.001;
+    let ramp = saturate((c - cos_outer) / select(width, 1e-30, width == 0.0));
+    return ramp * ramp;
+}
+
+// Emission times weight, for one sample of one light. Times lightCount, if the light was picked at random.
+// `toLight`: A unit vector toward the sample.
+// `d`: The distance to it. The engine has no floor under its square.
+// `cosEmitter`: The cosine at the emitter's surface, for a sphere or a rectangle.
+fn traced_light(light: GPULight, toLight: vec3f, d: f32, cosEmitter: f32) -> vec3f {
+    if GPULight_kind(light) == GPU_LIGHT_SPHERE {
+        let sphere = GPULight_Sphere(light);
+        let weight = emitter_area(sphere.radius) * max(cosEmitter, 0.0) / max(d * d, 1e-8);
+        return traced_emission(sphere.color, sphere.intensity, sphere.radius) * weight;
+    }
+    if GPULight_kind(light) == GPU_LIGHT_DIRECTIONAL {
+        let directional = GPULight_Directional(light);
+        return traced_emission(directional.color, directional.intensity, directional.radius);
+    }
+    if GPULight_kind(light) == GPU_LIGHT_SPOT {
+        let spot = GPULight_Spot(light);
+        let c = -dot(toLight, usable_direction(spot.direction));
+        let cone = ohao_traced_cone(c, cos(radians(spot.innerConeAngle)), cos(radians(spot.outerConeAngle)));
+        return spot.color * (spot.intensity * cone / max(d * d, 1e-8));
+    }
+    if GPULight_kind(light) == GPU_LIGHT_AREA_RECT {
+        let area_rect = GPULight_AreaRect(light);
+        let weight = area_rect.area * max(cosEmitter, 0.0) / max(d * d, 1e-8);
+        return traced_emission(area_rect.color, area_rect.intensity, area_rect.radius) * weight;
+    }
+    return vec3f(0.0);
+}

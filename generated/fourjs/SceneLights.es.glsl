@@ -22,18 +22,11 @@ uniform highp float shadowBias;
 uniform highp float shadowNormalBias;
 
 DirectionalLight SceneLights_directional() {
-    return DirectionalLight(
-        lightDirection,
-        lightColor
-    );
+    return DirectionalLight(lightDirection, lightColor);
 }
 
 HemisphereLight SceneLights_hemisphere() {
-    return HemisphereLight(
-        hemisphereSky,
-        hemisphereGround,
-        hemisphereUp
-    );
+    return HemisphereLight(hemisphereSky, hemisphereGround, hemisphereUp);
 }
 
 PunctualLight SceneLights_punctual(highp int i) {
@@ -47,10 +40,5 @@ PunctualLight SceneLights_punctual(highp int i) {
 
 // Give it if the directional light casts and the object receives.
 ShadowUniforms SceneLights_shadow() {
-    return ShadowUniforms(
-        shadowMatrix,
-        shadowTexelSize,
-        shadowBias,
-        shadowNormalBias
-    );
+    return ShadowUniforms(shadowMatrix, shadowTexelSize, shadowBias, shadowNormalBias);
 }

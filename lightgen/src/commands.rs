@@ -1,8 +1,8 @@
-//! The doors that only the `lightgen` binary uses. They are hidden, and may change in any release.
+//! The doors that only the `lightgen` binary and the tests use. They are hidden, and may change in any release.
 
 use std::path::{Path, PathBuf};
 
-use crate::compile::Compiler;
+use crate::compile::{self, Compiler};
 use crate::diagnostic::{Diagnostic, Diagnostics, Error};
 use crate::layout::{Layout, Side};
 use crate::{Builder, report, values};
@@ -44,6 +44,23 @@ impl Builder {
                 file,
                 diagnostics,
             )
+        })
+    }
+
+    pub fn plot(&self, request: &report::Plot) -> Result<Answer<String>, Error> {
+        let fields = compile::assignments("set", &request.fields)?;
+        self.answer(|layout, diagnostics| {
+            diagnostics.ok(report::plot(&layout.schema, request, &fields))
+        })
+    }
+
+    pub fn call_function(
+        &self,
+        function: &str,
+        calls: &Path,
+    ) -> Result<Answer<Vec<Vec<f64>>>, Error> {
+        self.answer(|layout, diagnostics| {
+            diagnostics.ok(values::call(&layout.schema, function, calls))
         })
     }
 

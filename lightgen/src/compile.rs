@@ -22,22 +22,31 @@ pub(crate) struct Compiler {
     pub inputs: Vec<PathBuf>,
 }
 
+/// Parses `NAME=VALUE` options. A message calls each by its `option` and its name.
+pub(crate) fn assignments(option: &str, given: &[(String, String)]) -> Result<Defines, Error> {
+    let parse = |(name, value): &(String, String)| {
+        let span = Span::whole(Source { label: format!("{option} {name}"), text: value.clone() });
+        Ok((name.clone(), syntax::parse_expr(&Text::unquoted(&span))?))
+    };
+    Ok(Error::gather(given.iter().map(parse))?.into_iter().collect())
+}
+
 impl Compiler {
     pub fn new(defines: &[(String, String)]) -> Result<Self, Error> {
-        let mut diagnostics = Diagnostics::default();
-        let parse = |(name, value): &(String, String)| {
-            let span = Span::whole(Source { label: format!("define {name}"), text: value.clone() });
-            Some((name.clone(), diagnostics.ok(syntax::parse_expr(&Text::unquoted(&span)))?))
-        };
-        let defines = defines.iter().filter_map(parse).collect();
-        diagnostics.check()?;
-        Ok(Self { defines, diagnostics, constants: BTreeSet::new(), inputs: Vec::new() })
+        let defines = assignments("define", defines)?;
+        Ok(Self {
+            defines,
+            diagnostics: Diagnostics::default(),
+            constants: BTreeSet::new(),
+            inputs: Vec::new(),
+        })
     }
 
     pub fn lay_out(&mut self, path: &Path) -> Result<Layout, Error> {
         let files = syntax::load(path, &mut self.diagnostics);
         self.diagnostics.check()?;
-        self.inputs.extend(files.iter().map(|file| file.path.clone()));
+        self.inputs
+            .extend(files.iter().filter(|file| !file.is_library).map(|file| file.path.clone()));
         let items = files.iter().flat_map(|file| &file.document.items);
         let constants = items.filter(|item| matches!(item.kind, ItemKind::Constant { .. }));
         self.constants.extend(constants.map(|item| item.name.value.clone()));

@@ -118,6 +118,29 @@ keywords! {
 }
 
 keywords! {
+    /// How a stored kind of light reaches a point.
+    pub(crate) enum LightShape: "shape" {
+        Point = "point",
+        Spot = "spot",
+        Directional = "directional",
+        Hemisphere = "hemisphere",
+        None = "none",
+    }
+}
+
+keywords! {
+    /// The expressions of a falloff.
+    pub(crate) enum FalloffKey: "input" {
+        Position = "position",
+        Direction = "direction",
+        Color = "color",
+        Ground = "ground",
+        Distance = "distance",
+        Cone = "cone",
+    }
+}
+
+keywords! {
     pub(crate) enum Scalar: "scalar type" {
         F32 = "f32",
         I32 = "i32",
@@ -152,6 +175,11 @@ impl Scalar {
             Self::I64 => ("int64_t", "i64"),
             Self::U64 => ("uint64_t", "u64"),
         }
+    }
+
+    /// The host, and every expression, holds an `f16` as an `f32`.
+    pub fn on_host(self) -> Self {
+        if self == Self::F16 { Self::F32 } else { self }
     }
 
     pub fn is_float(self) -> bool {

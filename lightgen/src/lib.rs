@@ -52,3 +52,6 @@ pub use commands::Answer;
 pub use diagnostic::{Diagnostic, Error};
 pub use keyword::Target;
 pub use output::{Change, File, Output};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use report::Plot;

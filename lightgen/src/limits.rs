@@ -16,3 +16,9 @@ pub(crate) const TYPE_SIZE: u64 = 1 << 30;
 pub(crate) const OWN_FIELD_COUNT: usize = 10_000;
 /// Characters in a name. It must leave room for a file's extension and for generated suffixes.
 pub(crate) const NAME_LENGTH: usize = 200;
+/// Operations in a function, with every call in it inlined, as a driver will.
+pub(crate) const INLINED_SIZE: usize = 100_000;
+/// Levels in a function, with every call in it inlined.
+pub(crate) const INLINED_DEPTH: usize = 200;
+/// Parameters of a function. WGSL and SPIR-V allow no more.
+pub(crate) const PARAMETER_COUNT: usize = 255;

@@ -2,6 +2,7 @@
 
 mod glsl;
 mod naming;
+mod precedence;
 mod rust;
 mod shader;
 #[cfg(feature = "naga")]

@@ -81,11 +81,7 @@ impl Namespace {
 
     /// A generated name: `wish`, with a suffix if that is taken.
     pub fn fresh(&mut self, wish: &str) -> String {
-        let (mut name, mut attempt) = (wish.to_owned(), 0);
-        while self.has(&name) {
-            attempt += 1;
-            name = format!("{}_{}", wish.trim_end_matches('_'), letters(attempt));
-        }
+        let name = first_free(wish, |name| self.has(name));
         self.reserve(&name);
         name
     }
@@ -100,4 +96,49 @@ impl Namespace {
             }
         }
     }
+}
+
+/// The names of the locals in force in one function.
+pub(super) struct Locals {
+    /// The globals that the function uses, which no local may hide.
+    taken: BTreeSet<String>,
+    declared: Vec<(usize, String)>,
+}
+
+impl Locals {
+    pub fn new(taken: impl IntoIterator<Item = String>) -> Self {
+        Self { taken: taken.into_iter().collect(), declared: Vec::new() }
+    }
+
+    /// `wish`, with a suffix if that would hide something.
+    pub fn spare(&self, wish: &str) -> String {
+        first_free(wish, |name| {
+            self.taken.contains(name) || self.declared.iter().any(|(_, own)| own == name)
+        })
+    }
+
+    pub fn declare(&mut self, number: usize, wish: &str) -> String {
+        let name = self.spare(wish);
+        self.declared.push((number, name.clone()));
+        name
+    }
+
+    pub fn name(&self, number: usize) -> &str {
+        self.declared.iter().rfind(|(own, _)| *own == number).map_or("_", |(_, name)| name)
+    }
+
+    pub fn count(&self) -> usize {
+        self.declared.len()
+    }
+
+    /// Ends a block that began with `count` locals in force.
+    pub fn truncate(&mut self, count: usize) {
+        self.declared.truncate(count);
+    }
+}
+
+fn first_free(wish: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let suffixed =
+        (1..).map(|attempt| format!("{}_{}", wish.trim_end_matches('_'), letters(attempt)));
+    [wish.to_owned()].into_iter().chain(suffixed).find(|name| !is_taken(name)).unwrap_or_default()
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::{BufferLayout, Layout, RecordLayout};
-use crate::model::{Buffer, Constant, Enum, Header, Light, Packing};
+use crate::model::{Buffer, Constant, Enum, Function, Header, Light, Packing, Record};
 
 pub(crate) struct Selection<'a> {
     pub constants: Vec<&'a Constant>,
@@ -14,6 +14,9 @@ pub(crate) struct Selection<'a> {
     /// Those of the selected structs.
     pub packings: Vec<&'a Packing>,
     pub lights: Vec<&'a Light>,
+    pub functions: Vec<&'a Function>,
+    /// The struct that falloffs return, if there is one among the functions.
+    pub sample: Option<&'a Rc<Record>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,7 +28,7 @@ pub(crate) enum Side {
 
 impl Layout {
     /// The wanted buffers, the schema's other items, and the imported items that those use.
-    /// A struct that serves only unwanted buffers is left out with them.
+    /// A struct that serves only unwanted buffers is left out with them, and so are its functions.
     pub fn select(&self, side: Side, wanted: impl Fn(&Buffer) -> bool) -> Selection<'_> {
         let schema = &self.schema;
         let named_values = || {
@@ -35,9 +38,17 @@ impl Layout {
         let structs = || schema.structs.iter().map(|record| &record.header);
         let lights = || schema.lights.iter().map(|light| &light.header);
         let packings = || schema.packings.iter().map(|packing| &packing.header);
-        let shader_graph = Graph::new(named_values().chain(structs()));
-        let host_graph =
-            Graph::new(named_values().chain(structs()).chain(lights()).chain(packings()));
+        let functions = || {
+            let available = schema
+                .functions
+                .iter()
+                .filter(|function| side == Side::Host || !function.survey.is_host_only);
+            available.map(|function| &function.header)
+        };
+        let shared = || named_values().chain(structs()).chain(functions());
+        let shader_graph = Graph::new(shared());
+        let host_graph = Graph::new(shared().chain(lights()).chain(packings()));
+        let graph = if side == Side::Host { &host_graph } else { &shader_graph };
 
         let own_buffers = || self.buffers.iter().filter(|layout| !header(layout).is_imported);
         let in_a_buffer = shader_graph.reach(own_buffers().map(header));
@@ -59,49 +70,72 @@ impl Layout {
         let own_items = named_values()
             .chain(lights().filter(|_| side == Side::Host))
             .filter(|header| !header.is_imported);
-        let roots = own_items.chain(free_structs).chain(buffers.iter().copied().map(header));
-        let used =
-            if side == Side::Host { host_graph.reach(roots) } else { shader_graph.reach(roots) };
+        let mut used =
+            graph.reach(own_items.chain(free_structs).chain(buffers.iter().copied().map(header)));
+
+        // A function follows what it uses, so one pass finds all that need a struct which is left out.
+        let struct_names = structs().map(|header| header.name.value.as_str());
+        let mut left_out: BTreeSet<&str> = struct_names
+            .filter(|name| in_a_buffer.contains(name) && !used.contains(name))
+            .collect();
+        for function in functions() {
+            if function.uses.iter().any(|name| left_out.contains(name.as_str())) {
+                left_out.insert(&function.name.value);
+            }
+        }
+        // An imported falloff comes with its packing.
+        let falloffs = schema
+            .falloffs
+            .iter()
+            .filter(|falloff| used.contains(falloff.packing.name().value.as_str()));
+        let roots =
+            falloffs.flat_map(|falloff| [&falloff.sample.header, &falloff.irradiance.header]);
+        let roots = roots.chain(functions().filter(|header| !header.is_imported));
+        let reached =
+            graph.reach(roots.filter(|header| !left_out.contains(header.name.value.as_str())));
+        used.extend(reached);
 
         let is_used = |header: &Header| used.contains(header.name.value.as_str());
+        // A shader gets a note in place of one of the schema's own functions that it cannot have.
+        let is_listed =
+            |function: &Function| match side == Side::Shader && function.survey.is_host_only {
+                true => !function.header.is_imported,
+                false => is_used(&function.header),
+            };
         Selection {
-            constants: schema
-                .constants
-                .iter()
-                .map(Rc::as_ref)
-                .filter(|item| is_used(&item.header))
-                .collect(),
-            enums: schema
-                .enums
-                .iter()
-                .map(Rc::as_ref)
-                .filter(|item| is_used(&item.header))
-                .collect(),
+            constants: pick(&schema.constants, |item| is_used(&item.header)),
+            enums: pick(&schema.enums, |item| is_used(&item.header)),
             structs: self.structs.iter().filter(|layout| is_used(&layout.record.header)).collect(),
-            packings: schema
-                .packings
+            packings: pick(&schema.packings, |item| is_used(&item.header)),
+            lights: pick(&schema.lights, |item| is_used(&item.header)),
+            functions: pick(&schema.functions, is_listed),
+            sample: schema
+                .falloffs
                 .iter()
-                .map(Rc::as_ref)
-                .filter(|item| is_used(&item.header))
-                .collect(),
-            lights: schema
-                .lights
-                .iter()
-                .map(Rc::as_ref)
-                .filter(|item| is_used(&item.header))
-                .collect(),
+                .find(|falloff| is_used(&falloff.sample.header))
+                .and_then(|falloff| falloff.sample_struct()),
             buffers,
         }
     }
 }
 
+fn pick<T>(items: &[Rc<T>], is_wanted: impl Fn(&T) -> bool) -> Vec<&T> {
+    items.iter().map(Rc::as_ref).filter(|item| is_wanted(item)).collect()
+}
+
 impl<'a> Selection<'a> {
-    /// Those of the constants, types and buffers.
+    /// Those of the constants, types, functions and buffers.
     pub fn headers(&self) -> impl Iterator<Item = &Header> {
         let constants = self.constants.iter().map(|constant| &constant.header);
         let enums = self.enums.iter().map(|item| &item.header);
         let structs = self.structs.iter().map(|layout| &layout.record.header);
-        constants.chain(enums).chain(structs).chain(self.buffers.iter().copied().map(header))
+        let structs = structs.chain(self.sample.map(|record| &record.header));
+        let functions = self.functions.iter().map(|function| &function.header);
+        constants
+            .chain(enums)
+            .chain(structs)
+            .chain(functions)
+            .chain(self.buffers.iter().copied().map(header))
     }
 
     pub fn packing_of(&self, layout: &RecordLayout) -> Option<&'a Packing> {

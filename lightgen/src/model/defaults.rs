@@ -132,3 +132,30 @@ pub(super) fn overrides<'a>(
     };
     Ok(Initial::Fields(entries.into_iter().map(entry).collect::<Resolved<_>>()?))
 }
+
+/// A value that the command line gives for a field. It can name no item of the schema.
+#[cfg(feature = "cli")]
+pub(crate) fn given(expr: &crate::syntax::Expr, ty: &Type) -> Result<Initial, Diagnostic> {
+    let scope = Scope {
+        declarations: &Default::default(),
+        visible_files: &Default::default(),
+        is_library: false,
+    };
+    let value = match ty {
+        Type::Enum(item) => Checker::with_members(scope, item).value(expr),
+        Type::Numeric(..) => Checker::new(scope).value(expr),
+        _ => {
+            return Err(
+                Diagnostic::error(format!("a `{ty}` cannot be set from here")).at(&expr.span)
+            );
+        }
+    };
+    let ((scalar, shape), refusal) = (ty.lanes(), |cause| Diagnostic::error(cause).at(&expr.span));
+    match value {
+        Ok(value) => {
+            value.store(Element::Concrete(scalar), shape).map(Initial::Numeric).map_err(refusal)
+        }
+        Err(super::scope::Fault::New(error)) => Err(error),
+        Err(super::scope::Fault::Reported) => Err(refusal("this has no value".into())),
+    }
+}

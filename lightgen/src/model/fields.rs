@@ -23,6 +23,7 @@ pub(super) fn record(
     let size_pin = report(scope.bytes(record.size.as_ref(), "`size`"), diagnostics).flatten();
     let fields = record.fields.iter().map(|field| Ok(Rc::new(siblings.field(field, scope)?)));
     let fields = report_all(fields, diagnostics)?;
+    check_flattened_once(&fields)?;
     check_distinct(fields.iter().flat_map(|field| &field.hoisted), &fields, diagnostics)?;
     let nesting = nesting(&header.name, &fields)?;
     Ok(Record {
@@ -65,6 +66,21 @@ fn same_name(name: &Name, other: &Name) -> Diagnostic {
     error.at(&name.span).label(&other.span, "the other one").help("rename one")
 }
 
+fn check_flattened_once(fields: &[Rc<Field>]) -> Resolved<()> {
+    let mut structs = BTreeMap::new();
+    for field in fields.iter().filter(|field| !field.hoisted.is_empty()) {
+        let name = field.ty.innermost().to_string();
+        if let Some(first) = structs.insert(name.clone(), &field.name) {
+            let error = Diagnostic::error(format!(
+                "`{name}` is flattened twice, so its members' names would repeat"
+            ));
+            let error = error.at(&field.name.span).label(&first.span, "the other one");
+            return Err(error.help("leave one unflattened, or give it a struct of its own").into());
+        }
+    }
+    Ok(())
+}
+
 /// Checks that the `added` fields have names of their own.
 fn check_distinct<'a>(
     added: impl Iterator<Item = &'a Rc<Field>>,
@@ -85,11 +101,16 @@ fn nesting(name: &Name, fields: &[Rc<Field>]) -> Resolved<Nesting> {
     for field in fields {
         let inner = match field.ty.innermost() {
             Type::Struct(record) => record.nesting,
-            other => Nesting { has_atomic: matches!(other, Type::Atomic(_)), ..Nesting::default() },
+            other => Nesting {
+                has_atomic: matches!(other, Type::Atomic(_)),
+                has_wide_scalar: other.lanes().0.size() == 8,
+                ..Nesting::default()
+            },
         };
         total.depth = total.depth.max(1 + field.ty.array_depth() + inner.depth);
         total.field_count = total.field_count.saturating_add(1 + inner.field_count);
         total.has_atomic |= inner.has_atomic;
+        total.has_wide_scalar |= inner.has_wide_scalar;
     }
     if total.depth > limits::TYPE_DEPTH {
         let message = format!("`{name}` nests more than {} structs and arrays", limits::TYPE_DEPTH);

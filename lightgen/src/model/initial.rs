@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::{Constant, Element, Enum, Field, Kind, Lane, Type, Value};
 
 /// It has been checked against its type. `None` in its place stands for the type's own default.
+#[derive(Clone)]
 pub(crate) enum Initial {
     Numeric(Value),
     /// A constant of exactly the field's type.
@@ -24,6 +25,13 @@ pub(crate) enum Initial {
 pub(crate) struct Authored {
     pub kind: Option<Rc<Kind>>,
     pub fields: Initial,
+}
+
+impl Default for Initial {
+    /// A struct with all of its defaults.
+    fn default() -> Self {
+        Self::Fields(BTreeMap::new())
+    }
 }
 
 impl Initial {
@@ -54,9 +62,7 @@ impl Initial {
             (_, Type::Enum(item)) if !item.is_flags => {
                 item.members.iter().take(1).map(|member| Lane::Int(member.code.into())).collect()
             }
-            (_, &Type::Numeric(scalar, shape)) => {
-                vec![Element::Concrete(scalar).wrap(Lane::Int(0)); shape.lanes()]
-            }
+            (_, &Type::Numeric(scalar, shape)) => Value::zero(scalar, shape).lanes,
             _ => vec![Lane::Int(0)],
         }
     }

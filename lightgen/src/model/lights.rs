@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::expr::{Checker, Variables};
-use super::scope::{Fault, Resolved, Scope, fault, report, report_all};
-use super::{Element, Field, Header, Initial, Lane, Shape, Typed, fields};
+use super::scope::{Fault, Resolved, Scope, report, report_all};
+use super::{Field, Frame, Header, Initial, Survey, Typed, fields};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Name;
 use crate::syntax::{self, Part};
@@ -48,11 +48,15 @@ impl Light {
 }
 
 impl Kind {
+    /// Of its conditions.
+    pub fn survey(&self) -> Survey {
+        Survey::of([], self.conditions.iter().map(|condition| &condition.test))
+    }
+
     /// The first condition that a light with these fields does not meet.
     pub fn unmet(&self, fields: &Initial) -> Option<&str> {
-        let is_met = |test: &Typed| {
-            test.evaluate(fields, &[]).is_ok_and(|value| value.lanes == [Lane::Bool(true)])
-        };
+        let is_met =
+            |test: &Typed| Frame::new(Some(fields)).number(test).is_ok_and(|value| value.is_true());
         self.conditions
             .iter()
             .find(|condition| !is_met(&condition.test))
@@ -61,7 +65,7 @@ impl Kind {
 }
 
 pub(super) fn light(
-    header: Header,
+    mut header: Header,
     light: &syntax::Light,
     scope: Scope<'_>,
     diagnostics: &mut Diagnostics,
@@ -72,7 +76,7 @@ pub(super) fn light(
     let kinds = light.kinds.iter().map(|(name, own)| {
         let fields =
             [common.clone(), fields::of_light(&own.fields, &common, scope, diagnostics)?].concat();
-        let variables = Variables::new(format!("kind `{name}`"), &fields);
+        let variables = Variables::of_fields(&format!("kind `{name}`"), &fields);
         let checker = Checker::with_variables(scope, &variables);
         let conditions =
             [&light.common, own].into_iter().flat_map(|part| conditions(part, &checker));
@@ -80,7 +84,9 @@ pub(super) fn light(
         Ok(Rc::new(Kind { name: name.clone(), doc: own.doc.clone(), conditions, fields }))
     });
     let kinds: Vec<Resolved<_>> = kinds.collect();
-    Ok(Light { header, kinds: report_all(kinds, diagnostics)? })
+    let kinds = report_all(kinds, diagnostics)?;
+    header.uses.extend(kinds.iter().flat_map(|kind| kind.survey().uses().collect::<Vec<_>>()));
+    Ok(Light { header, kinds })
 }
 
 fn conditions<'a>(
@@ -88,16 +94,7 @@ fn conditions<'a>(
     checker: &'a Checker<'a>,
 ) -> impl Iterator<Item = Resolved<Condition>> {
     part.conditions.iter().map(|(text, expr)| {
-        let test = checker.check(expr)?;
-        if (test.value.element, test.value.shape) != (Element::BOOL, Shape::Scalar) {
-            let message =
-                format!("a condition must be a `bool`, but this is {}", test.value.describe());
-            return fault(
-                message,
-                &expr.span,
-                "compare it with something; for a vector, wrap that in `all(...)`",
-            );
-        }
+        let test = checker.condition(expr)?;
         Ok(Condition { text: text.split_whitespace().collect::<Vec<_>>().join(" "), test })
     })
 }

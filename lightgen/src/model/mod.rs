@@ -4,6 +4,7 @@ mod buffers;
 mod defaults;
 mod expr;
 mod fields;
+mod function;
 mod initial;
 mod items;
 mod lights;
@@ -17,10 +18,18 @@ mod types;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+#[cfg(feature = "cli")]
+pub(crate) use defaults::given;
 use expr::lanes_named;
 pub(crate) use expr::{
-    BinaryOp, Builtin, Element, Input, Lane, Node, Op, Step, Typed, UnaryOp, Value,
+    Aggregate, BinaryOp, Builtin, Call, Element, Frame, Input, Lane, Node, Op, Step, Survey, Term,
+    Typed, UnaryOp, Value, ValueType, Whole, WholeNode,
 };
+#[cfg(feature = "cli")]
+pub(crate) use expr::{Datum, EXTRA_BITS, narrow, widen};
+#[cfg(feature = "cli")]
+pub(crate) use function::Curves;
+pub(crate) use function::{Falloff, Function, KindBranch, Local, Statement};
 pub(crate) use initial::{Authored, Initial};
 pub(crate) use lights::{Kind, Light};
 #[cfg(feature = "cli")]
@@ -44,6 +53,9 @@ pub(crate) struct Schema {
     pub buffers: Vec<Rc<Buffer>>,
     pub lights: Vec<Rc<Light>>,
     pub packings: Vec<Rc<Packing>>,
+    /// Each follows those that it calls. The built-in libraries' are not listed.
+    pub functions: Vec<Rc<Function>>,
+    pub falloffs: Vec<Rc<Falloff>>,
 }
 
 impl Schema {
@@ -113,6 +125,8 @@ pub(crate) struct Nesting {
     pub depth: usize,
     pub field_count: usize,
     pub has_atomic: bool,
+    /// Of 64 bits.
+    pub has_wide_scalar: bool,
 }
 
 pub(crate) struct Buffer {

@@ -4,13 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Span;
-use crate::syntax::{Expr, ExprKind, Field, Init, Item, ItemKind, Record, TypeExpr};
+use crate::syntax::{
+    Bodies, Expr, ExprKind, Field, Function, Init, Item, ItemKind, Record, Statement,
+    StatementKind, TypeExpr,
+};
 
 /// The names in a declaration, whether or not they exist.
 #[derive(Default)]
 pub(super) struct Mentions<'a> {
     pub types: BTreeMap<&'a str, &'a Span>,
     pub values: BTreeMap<&'a str, &'a Span>,
+    pub calls: BTreeMap<&'a str, &'a Span>,
+    /// The parameters and `let`s in force, which hide items.
+    locals: Vec<&'a str>,
 }
 
 impl<'a> Mentions<'a> {
@@ -36,6 +42,12 @@ impl<'a> Mentions<'a> {
                     mentions.exprs(part.conditions.iter().map(|(_, condition)| condition));
                 }
             }
+            ItemKind::Function(function) => mentions.function(function),
+            ItemKind::Falloff(falloff) => {
+                mentions.types.insert(&falloff.of.value, &falloff.of.span);
+                let parts = falloff.kinds.iter().map(|(_, part)| part).chain([&falloff.common]);
+                mentions.exprs(parts.flat_map(|part| part.inputs.values()));
+            }
             ItemKind::Packing(packing) => {
                 mentions.types.extend(
                     [&item.name, &packing.from].map(|name| (name.value.as_str(), &name.span)),
@@ -54,6 +66,39 @@ impl<'a> Mentions<'a> {
             }
         }
         mentions
+    }
+
+    fn function(&mut self, function: &'a Function) {
+        function
+            .parameters
+            .iter()
+            .map(|(_, ty)| ty)
+            .chain([&function.returns])
+            .for_each(|ty| self.ty(&ty.ty));
+        self.locals.extend(function.parameters.iter().map(|(name, _)| name.value.as_str()));
+        match &function.bodies {
+            Bodies::One(body) => self.block(&body.value),
+            Bodies::ByKind(bodies) => bodies.iter().for_each(|(_, body)| self.block(&body.value)),
+        }
+    }
+
+    fn block(&mut self, statements: &'a [Statement]) {
+        let outer = self.locals.len();
+        for statement in statements {
+            match &statement.kind {
+                StatementKind::Let(name, ty, value) => {
+                    ty.iter().for_each(|ty| self.ty(&ty.ty));
+                    self.exprs([value]);
+                    self.locals.push(&name.value);
+                }
+                StatementKind::If(condition, then, otherwise) => {
+                    self.exprs([condition]);
+                    [then, otherwise].into_iter().for_each(|branch| self.block(branch));
+                }
+                StatementKind::Return(value) => self.exprs([value]),
+            }
+        }
+        self.locals.truncate(outer);
     }
 
     fn record(&mut self, record: &'a Record) {
@@ -85,10 +130,14 @@ impl<'a> Mentions<'a> {
 
     pub fn exprs(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) {
         for expr in exprs {
-            expr.walk(&mut |inner| {
-                if let ExprKind::Name(name) = &inner.kind {
-                    self.values.entry(name).or_insert(&inner.span);
+            expr.walk(&mut |inner| match &inner.kind {
+                ExprKind::Name(name) if !self.locals.contains(&name.as_str()) => {
+                    _ = self.values.entry(name).or_insert(&inner.span)
                 }
+                ExprKind::Call(callee, _) => {
+                    _ = self.calls.entry(&callee.name.value).or_insert(&callee.span)
+                }
+                _ => {}
             });
         }
     }

@@ -1,15 +1,15 @@
 //! Turns the documents of a schema and its imports into one model.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::order::{Mentions, Needs, dependency_order};
-use super::scope::{Declaration, Definition, Resolved, Scope, report};
+use super::scope::{Declaration, Definition, Resolved, Scope, callee_keys, report};
 use super::types::numeric_type;
-use super::{Header, Schema, buffers, fields, items, lights, packing};
+use super::{Header, Schema, buffers, fields, function, items, lights, packing};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Target;
-use crate::syntax::{Documents, Expr, Item, ItemKind, packing_key};
+use crate::syntax::{Documents, Expr, Item, ItemKind, library_key, packing_key};
 
 /// New values for constants, by name.
 pub(crate) type Defines = BTreeMap<String, Expr>;
@@ -35,16 +35,26 @@ pub(crate) fn resolve(
     }
 
     let mut declarations = declare(files, diagnostics);
-    let needs = needs(&declarations, defines);
+    let needs = needs(&declarations, files, defines);
+    let used: BTreeSet<&str> = needs.values().flat_map(|needed| needed.keys().copied()).collect();
     for name in dependency_order(&needs, diagnostics) {
         let Declaration { item, file, .. } = declarations[name];
+        let is_library = files[file].is_library;
+        if is_library && !used.contains(name) {
+            continue;
+        }
+        // A function is used only if a call of it is left after folding, which its caller notes.
+        let uses = needs[name].keys().filter(|name| {
+            !matches!(declarations[*name].item.kind, ItemKind::Function(_) | ItemKind::Falloff(_))
+        });
         let header = Header {
             name: item.name.clone(),
             doc: item.doc.clone(),
             is_imported: file + 1 != files.len(),
-            uses: needs[name].keys().map(|&name| name.to_owned()).collect(),
+            uses: uses.map(|&name| name.to_owned()).collect(),
         };
-        let scope = Scope { declarations: &declarations, visible_files: &files[file].sees };
+        let scope =
+            Scope { declarations: &declarations, visible_files: &files[file].sees, is_library };
         let defined = define(item, header, scope, defines.get(name), &mut schema, diagnostics);
         let definition = report(defined, diagnostics).flatten();
         declarations.insert(name, Declaration { item, file, definition });
@@ -67,7 +77,7 @@ fn declare<'a>(files: &'a Documents, diagnostics: &mut Diagnostics) -> Declarati
                     Diagnostic::error(format!("`{name}` is declared twice"))
                         .at(&item.name.span)
                         .label(&first.item.name.span, "also declared here")
-                        .help("rename one; constants, types and buffers share their names"),
+                        .help("rename one; all items share their names"),
                 );
             } else if is_type
                 && (numeric_type(name).is_some() || ["array", "atomic", "option"].contains(&name))
@@ -82,12 +92,26 @@ fn declare<'a>(files: &'a Documents, diagnostics: &mut Diagnostics) -> Declarati
     declarations
 }
 
-fn needs<'a>(declarations: &Declarations<'a>, defines: &'a Defines) -> Needs<'a> {
+fn needs<'a>(
+    declarations: &Declarations<'a>,
+    files: &Documents,
+    defines: &'a Defines,
+) -> Needs<'a> {
     let kind = |name: &str| declarations.get(name).map(|declaration| &declaration.item.kind);
-    let needs_of = |name: &str, item: &'a Item| {
+    let needs_of = |name: &str, &Declaration { item, file, .. }: &Declaration<'a>| {
         let mut mentions = Mentions::of(item);
         mentions.exprs(defines.get(name));
-        mentions.types.retain(|name, _| !matches!(kind(name), None | Some(ItemKind::Buffer(..))));
+        let is_library = files[file].is_library;
+        let calls = mentions.calls.iter().flat_map(|(name, span)| {
+            callee_keys(declarations, name, is_library).into_iter().map(|key| (key, *span))
+        });
+        let calls: BTreeMap<&str, _> = calls.collect();
+        if is_library {
+            return calls;
+        }
+        mentions.types.retain(|name, _| {
+            !matches!(kind(name), None | Some(ItemKind::Buffer(..) | ItemKind::Falloff(_)))
+        });
         // A value may be a bare enum member that is spelt like some struct.
         mentions.values.retain(|name, _| {
             matches!(
@@ -95,15 +119,19 @@ fn needs<'a>(declarations: &Declarations<'a>, defines: &'a Defines) -> Needs<'a>
                 Some(ItemKind::Constant { .. } | ItemKind::Enum(_) | ItemKind::Flags(_))
             )
         });
-        // A buffer's lists are filled through their structs' packings.
-        let types = mentions.types.iter().filter(|_| matches!(item.kind, ItemKind::Buffer(..)));
+        // A buffer's lists are filled through their structs' packings, and functions read through them.
+        let is_reader = matches!(
+            item.kind,
+            ItemKind::Buffer(..) | ItemKind::Function(_) | ItemKind::Falloff(_)
+        );
+        let types = mentions.types.iter().filter(|_| is_reader);
         let packings = types.filter_map(|(name, span)| {
             Some((*declarations.get_key_value(packing_key(name).as_str())?.0, *span))
         });
         let packings: Vec<_> = packings.collect();
-        mentions.values.into_iter().chain(mentions.types).chain(packings).collect()
+        mentions.values.into_iter().chain(mentions.types).chain(packings).chain(calls).collect()
     };
-    declarations.iter().map(|(&name, entry)| (name, needs_of(name, entry.item))).collect()
+    declarations.iter().map(|(&name, entry)| (name, needs_of(name, entry))).collect()
 }
 
 /// Adds one item to the schema, and returns it if other items can refer to it.
@@ -142,6 +170,17 @@ fn define(
             &mut schema.packings,
             packing::packing(header, written, scope, diagnostics)?,
         )),
+        ItemKind::Function(written) => {
+            let function = Rc::new(function::function(header, written, scope, diagnostics)?);
+            schema.functions.extend((!scope.is_library).then(|| Rc::clone(&function)));
+            Definition::Function(function)
+        }
+        ItemKind::Falloff(written) => {
+            let falloff =
+                add(&mut schema.falloffs, function::falloff(header, written, scope, diagnostics)?);
+            schema.functions.extend([&falloff.sample, &falloff.irradiance].map(Rc::clone));
+            Definition::Falloff(falloff)
+        }
         ItemKind::Buffer(record, binding) => {
             add(&mut schema.buffers, buffers::buffer(header, record, binding, scope, diagnostics)?);
             return Ok(None);

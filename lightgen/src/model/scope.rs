@@ -6,12 +6,12 @@ use std::rc::Rc;
 
 use super::expr::Checker;
 use super::types::numeric_type;
-use super::{Constant, Enum, Length, Light, Packing, Record, Shape, Type};
+use super::{Constant, Enum, Falloff, Function, Length, Light, Packing, Record, Shape, Type};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Scalar;
 use crate::limits;
-use crate::source::{Span, Spanned};
-use crate::syntax::{Expr, ExprKind, Item, ItemKind, TypeExpr, packing_key};
+use crate::source::{Name, Span, Spanned};
+use crate::syntax::{Expr, ExprKind, Item, ItemKind, TypeExpr, library_key, packing_key};
 
 /// Why something could not be resolved.
 pub(super) enum Fault {
@@ -61,6 +61,8 @@ pub(super) enum Definition {
     Struct(Rc<Record>),
     Light(Rc<Light>),
     Packing(Rc<Packing>),
+    Function(Rc<Function>),
+    Falloff(Rc<Falloff>),
 }
 
 pub(super) struct Declaration<'a> {
@@ -70,10 +72,34 @@ pub(super) struct Declaration<'a> {
     pub definition: Option<Definition>,
 }
 
+/// The keys of the items that a call of `name` may mean, best first.
+pub(super) fn callee_keys<'a>(
+    declarations: &BTreeMap<&'a str, Declaration<'a>>,
+    name: &str,
+    is_library: bool,
+) -> Vec<&'a str> {
+    let key_of = |name: &str, is_right: fn(&ItemKind) -> bool| {
+        declarations
+            .get_key_value(name)
+            .filter(|(_, entry)| is_right(&entry.item.kind))
+            .map(|(key, _)| *key)
+    };
+    let own = key_of(name, |kind| matches!(kind, ItemKind::Function(_) | ItemKind::Struct(_)));
+    let stem = name.strip_suffix("_sample").or(name.strip_suffix("_irradiance"));
+    let falloff = stem.and_then(|stem| key_of(stem, |kind| matches!(kind, ItemKind::Falloff(_))));
+    own.into_iter()
+        .chain(falloff)
+        .filter(|_| !is_library)
+        .chain(key_of(&library_key(name), |_| true))
+        .collect()
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'a> {
     pub declarations: &'a BTreeMap<&'a str, Declaration<'a>>,
     pub visible_files: &'a BTreeSet<usize>,
+    /// The declaration is a built-in library's, and so sees none of the schema's items.
+    pub is_library: bool,
 }
 
 const COMMON_TYPES: &str = "f32 i32 u32 bool f16 f64 i64 u64 vec2f vec3f vec4f vec2i vec3i vec4i \
@@ -82,7 +108,26 @@ const COMMON_TYPES: &str = "f32 i32 u32 bool f16 f64 i64 u64 vec2f vec3f vec4f v
 impl<'a> Scope<'a> {
     /// What `name` stands for, if it is declared at all.
     pub fn find(&self, name: &str, span: &Span) -> Resolved<Option<&'a Definition>> {
-        let Some(declaration) = self.declarations.get(name) else { return Ok(None) };
+        match self.declarations.get(name).map(|entry| &entry.item.kind) {
+            Some(ItemKind::Function(_)) if !self.is_library => {
+                fault(format!("`{name}` is a function"), span, "call it, with `( )`")
+            }
+            Some(ItemKind::Falloff(_)) if !self.is_library => fault(
+                format!("`{name}` is a falloff"),
+                span,
+                format!("call `{name}_sample` or `{name}_irradiance`"),
+            ),
+            _ => self.definition(name, span),
+        }
+    }
+
+    fn definition(&self, name: &str, span: &Span) -> Resolved<Option<&'a Definition>> {
+        let declaration = self.declarations.get(name);
+        let Some(declaration) = declaration
+            .filter(|entry| !self.is_library || self.visible_files.contains(&entry.file))
+        else {
+            return Ok(None);
+        };
         if !self.visible_files.contains(&declaration.file) {
             let file = &declaration.item.name.span.source.label;
             let message = format!("`{name}` is declared in a file that this one does not import");
@@ -93,6 +138,27 @@ impl<'a> Scope<'a> {
             return fault(format!("`{name}` is a buffer, which nothing can refer to"), span, help);
         }
         declaration.definition.as_ref().map(Some).ok_or(Fault::Reported)
+    }
+
+    /// The function or the struct that a call names.
+    pub fn callable(&self, name: &Name) -> Resolved<Option<Definition>> {
+        let keys = callee_keys(self.declarations, &name.value, self.is_library);
+        let visible =
+            keys.iter().find(|key| self.visible_files.contains(&self.declarations[*key].file));
+        let Some(key) = visible.or(keys.first().filter(|key| **key != library_key(&name.value)))
+        else {
+            return Ok(None);
+        };
+        Ok(match self.definition(key, &name.span)? {
+            Some(Definition::Falloff(falloff)) => {
+                let mut functions = [&falloff.sample, &falloff.irradiance].into_iter();
+                functions
+                    .find(|function| function.header.name.value == name.value)
+                    .cloned()
+                    .map(Definition::Function)
+            }
+            other => other.cloned(),
+        })
     }
 
     pub fn packing_of(&self, record: &Record) -> Resolved<Option<Rc<Packing>>> {
@@ -108,7 +174,9 @@ impl<'a> Scope<'a> {
 
     pub fn names(&self, wanted: fn(&ItemKind) -> bool) -> impl Iterator<Item = &'a str> {
         let declarations = self.declarations.iter();
-        declarations.filter(move |(_, entry)| wanted(&entry.item.kind)).map(|(name, _)| *name)
+        declarations
+            .filter(move |(_, entry)| wanted(&entry.item.kind))
+            .map(|(_, entry)| entry.item.name.value.as_str())
     }
 
     /// A constant expression that must be a whole number within `range`.
@@ -201,7 +269,7 @@ impl<'a> Scope<'a> {
                 let help = format!("use a struct that has a packing with `from = \"{name}\"`");
                 fault(format!("`{name}` is a light, which exists only on the host"), span, help)
             }
-            Some(Definition::Constant(_)) => {
+            Some(Definition::Constant(_) | Definition::Function(_) | Definition::Falloff(_)) => {
                 Err(Diagnostic::error(format!("`{name}` is a constant, not a type"))
                     .at(span)
                     .into())

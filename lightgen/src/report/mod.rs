@@ -3,7 +3,10 @@
 mod grid;
 mod json;
 mod lanes;
+mod plot;
 mod table;
 
 pub(crate) use json::json;
+pub use plot::Plot;
+pub(crate) use plot::plot;
 pub(crate) use table::table;

@@ -5,7 +5,9 @@ use toml::de::{DeTable, DeValue};
 use super::expression::{ExprKind, Literal, parse_type};
 use super::lexer::is_identifier;
 use super::table::{Node, Table, identifier};
-use super::{Binding, Document, Item, ItemKind, Member, Record, Twins, field, light, packing_key};
+use super::{
+    Binding, Document, Item, ItemKind, Member, Record, Twins, field, function, light, packing_key,
+};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Target;
 use crate::source::{Name, Span, Spanned};
@@ -14,7 +16,7 @@ const FORMAT: i128 = 1;
 
 type ItemReader = fn(&Name, &Node<'_>, &mut Diagnostics) -> Option<(String, ItemKind)>;
 
-const SECTIONS: [(&str, ItemReader); 7] = [
+const SECTIONS: [(&str, ItemReader); 9] = [
     ("const", constant),
     ("enum", enumeration),
     ("flags", flags),
@@ -22,6 +24,8 @@ const SECTIONS: [(&str, ItemReader); 7] = [
     ("buffer", buffer),
     ("light", light::light),
     ("packing", light::packing),
+    ("function", function::function),
+    ("falloff", function::falloff),
 ];
 
 pub(super) fn parse(file: &Span, diagnostics: &mut Diagnostics) -> Document {

@@ -3,7 +3,9 @@
 mod parser;
 
 pub(crate) use parser::parse_expr;
-pub(super) use parser::{parse_binding, parse_field, parse_type};
+pub(super) use parser::{
+    parse_binding, parse_body, parse_field, parse_parameter, parse_type, parse_value_type,
+};
 
 use crate::keyword::Scalar;
 use crate::source::{Name, Span};
@@ -18,7 +20,7 @@ pub(crate) enum ExprKind {
     Name(String),
     Unary(UnaryOp, Box<Expr>),
     Binary(BinaryOp, Box<Expr>, Box<Expr>),
-    /// A constructor or a built-in function.
+    /// A constructor or a function.
     Call(Box<TypeExpr>, Vec<Expr>),
     /// A swizzle, or a member of an enum or of flags.
     Member(Box<Expr>, Name),
@@ -26,7 +28,7 @@ pub(crate) enum ExprKind {
 }
 
 impl Expr {
-    pub(super) fn name(name: &Name) -> Self {
+    pub fn name(name: &Name) -> Self {
         Self { kind: ExprKind::Name(name.value.clone()), span: name.span.clone() }
     }
 
@@ -116,4 +118,22 @@ pub(crate) struct TypeExpr {
     pub element: Option<Box<TypeExpr>>,
     pub length: Option<Expr>,
     pub span: Span,
+}
+
+/// The type of a parameter, a result or a `let`, which may be `Packing.Kind`.
+pub(crate) struct ValueTypeExpr {
+    pub ty: TypeExpr,
+    pub kind: Option<Name>,
+}
+
+pub(crate) struct Statement {
+    pub kind: StatementKind,
+    /// Its first word, or all of a bare expression.
+    pub span: Span,
+}
+
+pub(crate) enum StatementKind {
+    Let(Name, Option<Box<ValueTypeExpr>>, Expr),
+    If(Expr, Vec<Statement>, Vec<Statement>),
+    Return(Expr),
 }

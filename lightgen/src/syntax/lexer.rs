@@ -59,7 +59,7 @@ pub(super) fn is_identifier(name: &str) -> bool {
 
 pub(super) fn tokenize<'a>(text: &Text<'a>) -> Result<Vec<Token<'a>>, Diagnostic> {
     let mut tokens = Vec::new();
-    let mut rest = text.content.trim_start();
+    let mut rest = skip_blanks(text.content);
     while let Some(first) = rest.chars().next() {
         let start = text.content.len() - rest.len();
         let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
@@ -79,9 +79,25 @@ pub(super) fn tokenize<'a>(text: &Text<'a>) -> Result<Vec<Token<'a>>, Diagnostic
         };
         let (token, tail) = rest.split_at(length);
         tokens.push(Token { kind, text: token, range: start..start + length });
-        rest = tail.trim_start();
+        rest = skip_blanks(tail);
     }
     Ok(tokens)
+}
+
+/// Skips white space and comments.
+fn skip_blanks(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        if text.starts_with("//") {
+            text = text.split_once('\n').map_or("", |(_, rest)| rest);
+        } else if let Some((_, rest)) =
+            text.strip_prefix("/*").and_then(|rest| rest.split_once("*/"))
+        {
+            text = rest;
+        } else {
+            return text;
+        }
+    }
 }
 
 fn number_length(text: &str) -> usize {

@@ -5,7 +5,7 @@ use super::expression::{parse_binding, parse_expr};
 use super::table::{Node, Table, identifier};
 use super::{Expr, Field, ItemKind, field};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::keyword::Format;
+use crate::keyword::{Format, LightShape};
 use crate::source::{Name, Spanned};
 
 pub(crate) struct Light {
@@ -34,6 +34,7 @@ pub(crate) struct PackedKind {
     pub doc: String,
     pub code: Option<Expr>,
     pub stored_as: Option<Name>,
+    pub shape: Option<Spanned<LightShape>>,
     pub values: Values,
 }
 
@@ -111,11 +112,13 @@ pub(super) fn packing(
 }
 
 fn packed_kind(name: Name, node: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<PackedKind> {
-    let mut table = open("kind", &name, node, &["code", "as", "let", "slots", "doc"], diagnostics)?;
+    let mut table =
+        open("kind", &name, node, &["code", "as", "shape", "let", "slots", "doc"], diagnostics)?;
     Some(PackedKind {
         doc: table.doc(),
         code: table.optional("code", Node::expr),
         stored_as: table.optional("as", Node::name),
+        shape: table.optional("shape", Node::keyword),
         values: values(&mut table),
         name,
     })

@@ -5,16 +5,29 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Document, document};
+use super::{Document, document, library_key};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
 use crate::source::{Source, Span, Spanned};
+
+const LIBRARIES: [(&str, &str); 2] = [
+    ("std:color", include_str!("../../std/color.toml")),
+    ("std:falloff", include_str!("../../std/falloff.toml")),
+];
+
+/// The built-in library that has this function.
+pub(crate) fn library_with(function: &str) -> Option<&'static str> {
+    let header = format!("[function.{function}]");
+    LIBRARIES.into_iter().find(|(_, text)| text.contains(&header)).map(|(label, _)| label)
+}
 
 pub(crate) struct File {
     pub path: PathBuf,
     pub document: Document,
     /// The files whose items this one may name: itself and all that it imports, at any depth.
     pub sees: BTreeSet<usize>,
+    /// It is built in, and `path` is only its name.
+    pub is_library: bool,
     identity: PathBuf,
 }
 
@@ -65,14 +78,43 @@ impl Loader<'_> {
 
         let index = self.files.len();
         sees.insert(index);
-        self.files.push(File { path: path.to_owned(), document, sees, identity });
+        self.files.push(File {
+            path: path.to_owned(),
+            document,
+            sees,
+            is_library: false,
+            identity,
+        });
+        Ok(index)
+    }
+
+    fn library(&mut self, name: &Spanned<String>) -> Result<usize, Diagnostic> {
+        let path = PathBuf::from(&name.value);
+        if let Some(index) = self.files.iter().position(|file| file.identity == path) {
+            return Ok(index);
+        }
+        let (label, text) =
+            LIBRARIES.into_iter().find(|(label, _)| *label == name.value).ok_or_else(|| {
+                let error = Diagnostic::error(format!("there is no built-in library `{name}`"));
+                error.at(&name.span).suggest(&name.value, LIBRARIES.map(|(label, _)| label))
+            })?;
+        let source = Span::whole(Source { label: label.into(), text: text.into() });
+        let mut document = document::parse(&source, self.diagnostics);
+        document.items.iter_mut().for_each(|item| item.key = library_key(&item.key));
+        let index = self.files.len();
+        self.files.push(File {
+            identity: path.clone(),
+            path,
+            document,
+            sees: [index].into(),
+            is_library: true,
+        });
         Ok(index)
     }
 
     fn import(&mut self, importer: &Path, import: &Spanned<String>) -> Result<usize, Diagnostic> {
         if import.value.starts_with("std:") {
-            let message = format!("this lightgen has no built-in library `{import}`");
-            return Err(Diagnostic::error(message).at(&import.span));
+            return self.library(import);
         }
         // A schema written on Windows must load everywhere.
         let path = importer.with_file_name("").join(import.value.replace('\\', "/"));

@@ -3,15 +3,20 @@
 mod document;
 mod expression;
 mod field;
+mod function;
 mod lexer;
 mod light;
 mod load;
 mod table;
 
-pub(crate) use expression::{BinaryOp, Expr, ExprKind, Literal, TypeExpr, UnaryOp, parse_expr};
+pub(crate) use expression::{
+    BinaryOp, Expr, ExprKind, Literal, Statement, StatementKind, TypeExpr, UnaryOp, ValueTypeExpr,
+    parse_expr,
+};
+pub(crate) use function::{Bodies, Body, Falloff, FalloffPart, Function};
 pub(crate) use lexer::Text;
 pub(crate) use light::{Light, PackedKind, Packing, Part, Slot};
-pub(crate) use load::{Documents, load};
+pub(crate) use load::{Documents, library_with, load};
 
 use crate::keyword::{Access, Format, Overflow, Rule, Space, Target};
 use crate::source::{Name, Span, Spanned};
@@ -37,8 +42,13 @@ pub(crate) fn packing_key(name: &str) -> String {
     format!("packing.{name}")
 }
 
+/// So is a built-in library's function, so that a new one never clashes with a schema's item.
+pub(crate) fn library_key(name: &str) -> String {
+    format!("std:{name}")
+}
+
 pub(crate) struct Item {
-    /// Unique among a schema's items: the name, or a `packing_key`.
+    /// Unique among a schema's items: the name, a `packing_key` or a `library_key`.
     pub key: String,
     pub name: Name,
     pub doc: String,
@@ -53,6 +63,8 @@ pub(crate) enum ItemKind {
     Buffer(Record, Box<Binding>),
     Light(Light),
     Packing(Box<Packing>),
+    Function(Box<Function>),
+    Falloff(Box<Falloff>),
 }
 
 /// An enum's value or a flag's bit.

@@ -23,9 +23,10 @@ impl Json {
         let text =
             std::fs::read_to_string(path).map_err(|cause| Diagnostic::io("read", path, &cause))?;
         serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
-            Diagnostic::error(format!("{}: invalid JSON: {cause}", path.display())).help(
-                "JSON has no comments or trailing commas, and \"inf\" and \"nan\" go in quotes",
-            )
+            let error = Diagnostic::error(format!("{}: invalid JSON: {cause}", path.display()));
+            let help =
+                "JSON has no comments or trailing commas, and \"inf\" and \"nan\" go in quotes";
+            if cause.is_syntax() { error.help(help) } else { error }
         })
     }
 

@@ -1,11 +1,10 @@
 //! Numbers, vectors, matrices, enums and flags, to and from JSON.
 
 use super::json::Json;
-use super::lanes::{EXTRA_BITS, narrow};
 use super::node::Node;
 use crate::diagnostic::Diagnostic;
 use crate::keyword::Scalar;
-use crate::model::{Element, Enum, Lane, Shape, Type};
+use crate::model::{EXTRA_BITS, Element, Enum, Lane, Shape, Type, narrow};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 

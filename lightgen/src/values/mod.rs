@@ -3,6 +3,7 @@
 //! The bytes are the generated Rust's. Both take their offsets from the layout, and a light's slots
 //! from one typed tree.
 
+mod call;
 mod json;
 mod lanes;
 mod leaves;
@@ -16,6 +17,7 @@ use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::layout::{BufferLayout, Layout};
+pub(crate) use call::call;
 use json::Json;
 use node::Node;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::json::Json;
 use super::leaves;
 use super::node::Node;
-use super::packed::Entry;
+use super::packed;
 use super::site::Site;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Overflow;
@@ -91,9 +91,7 @@ impl Packer<'_> {
                 && let Some(&length) = lengths.get(list.as_str())
             {
                 self.keep(given.map_or(Ok(()), |node| check_count(&node, field, list, length)));
-                site.cells()
-                    .iter()
-                    .for_each(|cell| cell.store(Lane::Int(length.into()), &mut self.out));
+                site.store_lanes(vec![Lane::Int(length.into())], &mut self.out);
             }
         }
         lengths
@@ -115,7 +113,11 @@ impl Packer<'_> {
                 Some((node, packing)) => {
                     let skipped =
                         || node.error(format_args!("packing `{}` skips this kind", packing.name()));
-                    Entry::read(node, packing)?.ok_or_else(skipped)?.store(site, &mut self.out);
+                    site.store(
+                        Some(&packed::read(node, packing)?.ok_or_else(skipped)?),
+                        ty,
+                        &mut self.out,
+                    );
                 }
                 None => _ = self.record(given, default, record, &site.fields()),
             },
@@ -139,10 +141,7 @@ impl Packer<'_> {
                     || Ok(Initial::lanes(default, ty)),
                     |node| leaves::read(node, ty),
                 )?;
-                site.cells()
-                    .iter()
-                    .zip(lanes)
-                    .for_each(|(cell, lane)| cell.store(lane, &mut self.out));
+                site.store_lanes(lanes, &mut self.out);
             }
         }
         Ok(())
@@ -155,15 +154,12 @@ impl Packer<'_> {
         };
         let scene = node.entries().map_or_else(|_| vec![node.clone()], Iterator::collect);
         let entries = self.lights(scene, packing);
-        match entries.first() {
-            Some(first) => first.store(site, &mut self.out),
-            None => self.value(None, field.default.as_ref(), &field.ty, site)?,
-        }
+        site.store(entries.first().or(field.default.as_ref()), &field.ty, &mut self.out);
         Ok((!entries.is_empty()).into())
     }
 
-    fn lights<'p>(&mut self, scene: Vec<Node<'_>>, packing: &'p Packing) -> Vec<Entry<'p>> {
-        scene.iter().filter_map(|node| self.keep(Entry::read(node, packing))?).collect()
+    fn lights(&mut self, scene: Vec<Node<'_>>, packing: &Packing) -> Vec<Initial> {
+        scene.iter().filter_map(|node| self.keep(packed::read(node, packing))?).collect()
     }
 
     fn list(
@@ -191,11 +187,11 @@ impl Packer<'_> {
         if let Some(fallback) = field.when_empty.as_ref().filter(|_| entries.is_empty())
             && let Some(recipe) = packing.recipe(fallback.kind.as_deref())
         {
-            entries.push(Entry::evaluate(recipe, &fallback.fields).map_err(Diagnostic::error)?);
+            entries.push(packing.pack(recipe, &fallback.fields).map_err(Diagnostic::error)?);
         }
-        (0..)
-            .zip(&entries)
-            .for_each(|(index, entry)| entry.store(site.entry(index), &mut self.out));
+        (0..).zip(&entries).for_each(|(index, entry)| {
+            site.entry(index).store(Some(entry), field.ty.innermost(), &mut self.out)
+        });
         Ok(entries.len() as u64)
     }
 

@@ -4,120 +4,58 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::json::Json;
-use super::lanes::{from_bits, to_bits};
 use super::leaves;
 use super::node::Node;
-use super::site::Site;
 use crate::diagnostic::Diagnostic;
 use crate::model::{
-    Element, Field, Initial, Kind, Lane, Packing, Recipe, Role, Slot, Source, Type, Value,
+    Element, Field, Frame, Initial, Kind, Packing, Role, Slot, Source, StoredKind, Type, Value,
 };
 use crate::source::Name;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
-/// The lanes of each slot that a light fills, the tag included.
-pub(super) struct Entry<'a>(Vec<(&'a Slot, Vec<Lane>)>);
-
-impl<'a> Entry<'a> {
-    /// `None` if the packing skips the light's kind.
-    pub fn read(node: &Node<'_>, packing: &'a Packing) -> Result<Option<Self>> {
-        let kind = read_kind(node, packing)?;
-        let recipe = packing.recipe(kind);
-        let (owner, fields): (&Name, &[Rc<Field>]) = match (kind, &packing.source) {
-            (Some(kind), _) => (&kind.name, &kind.fields),
-            (None, Source::Struct(record)) => (record.name(), &record.fields),
-            (None, source) => (source.name(), &[]),
-        };
-        let own_keys = kind.map(|_| "kind");
-        if let Some(slots) = node.get("slots").filter(|slots| matches!(slots.json, Json::Object(_)))
-        {
-            node.check_keys(
-                own_keys.into_iter().chain(["slots"]),
-                "a light that is given by its slots has no key",
-            )?;
-            return recipe.map(|recipe| Self::from_slots(&slots, packing, recipe)).transpose();
-        }
-        let fields = read_fields(node, owner, fields, own_keys)?;
-        if let Some(condition) = kind.and_then(|kind| kind.unmet(&fields)) {
-            return Err(node.error(format_args!("a `{owner}` needs `{condition}`")));
-        }
-        recipe
-            .map(|recipe| Self::evaluate(recipe, &fields).map_err(|cause| node.error(cause)))
-            .transpose()
+/// The fields of the packed struct; `None` if the packing skips the light's kind.
+pub(super) fn read(node: &Node<'_>, packing: &Packing) -> Result<Option<Initial>> {
+    let kind = read_kind(node, packing)?;
+    let recipe = packing.recipe(kind);
+    let (owner, fields): (&Name, &[Rc<Field>]) = match (kind, &packing.source) {
+        (Some(kind), _) => (&kind.name, &kind.fields),
+        (None, Source::Struct(record)) => (record.name(), &record.fields),
+        (None, source) => (source.name(), &[]),
+    };
+    let own_keys = kind.map(|_| "kind");
+    if let Some(slots) = node.get("slots").filter(|slots| matches!(slots.json, Json::Object(_))) {
+        node.check_keys(
+            own_keys.into_iter().chain(["slots"]),
+            "a light that is given by its slots has no key",
+        )?;
+        return recipe.map(|recipe| from_slots(&slots, packing, &recipe.form)).transpose();
     }
-
-    pub fn evaluate(recipe: &'a Recipe, fields: &Initial) -> std::result::Result<Self, String> {
-        let mut locals = Vec::new();
-        for (_, value) in &recipe.locals {
-            locals.push(value.evaluate(fields, &locals)?);
-        }
-        let writes = recipe
-            .writes
-            .iter()
-            .map(|(slot, value)| Ok((slot.as_ref(), value.evaluate(fields, &locals)?.lanes)));
-        writes.collect::<std::result::Result<_, _>>().map(Self)
+    let fields = read_fields(node, owner, fields, own_keys)?;
+    if let Some(condition) = kind.and_then(|kind| kind.unmet(&fields)) {
+        return Err(node.error(format_args!("a `{owner}` needs `{condition}`")));
     }
-
-    fn from_slots(
-        given: &Node<'_>,
-        packing: &'a Packing,
-        Recipe { form, .. }: &'a Recipe,
-    ) -> Result<Self> {
-        let names = form.slots.iter().map(|slot| slot.name.value.as_str());
-        given.check_keys(names, format_args!("`{}` has no slot", form.name))?;
-        let tag = packing.tag.as_deref().zip(form.code.map(|code| vec![Lane::Int(code.into())]));
-        let slots = form.slots.iter().filter_map(|slot| {
-            let lanes = leaves::read(&given.get(&slot.name.value)?, &slot_type(slot));
-            Some(lanes.map(|lanes| (slot.as_ref(), lanes)))
-        });
-        tag.map(Ok).into_iter().chain(slots).collect::<Result<_>>().map(Self)
-    }
-
-    /// The bytes at `site` are zero until now.
-    pub fn store(&self, site: Site<'_>, out: &mut Vec<u8>) {
-        let fields = site.fields();
-        for (slot, lanes) in &self.0 {
-            for (cell, &lane) in Site::cells_at(&fields, &slot.place).into_iter().zip(lanes) {
-                cell.set_bits(
-                    to_bits(lane, if slot.float_bits { slot.scalar } else { cell.scalar }),
-                    out,
-                );
-            }
-        }
-    }
+    recipe
+        .map(|recipe| packing.pack(recipe, &fields).map_err(|cause| node.error(cause)))
+        .transpose()
 }
 
-/// The light at `site`, as `{ "kind": ..., "slots": ... }`.
-pub(super) fn write(
-    packing: &Packing,
-    site: Site<'_>,
-    bytes: &[u8],
-) -> std::result::Result<Json, String> {
-    let fields = site.fields();
-    let cells = |slot: &Slot| Site::cells_at(&fields, &slot.place).into_iter();
-    let stored = |slot: &Slot| -> Vec<Lane> {
-        cells(slot)
-            .map(|cell| {
-                from_bits(cell.bits(bytes), if slot.float_bits { slot.scalar } else { cell.scalar })
-            })
-            .collect()
-    };
-    let code = packing.tag.as_ref().and_then(|tag| stored(tag).first().map(|lane| lane.as_float()));
-    let form = packing.forms.iter().find(|form| code.is_none() || form.code.map(f64::from) == code);
-    let form = form.ok_or_else(|| {
-        format!(
-            "its tag is {}, and `{}` has no kind with that code",
-            code.unwrap_or_default(),
-            packing.name()
-        )
-    })?;
+fn from_slots(given: &Node<'_>, packing: &Packing, form: &StoredKind) -> Result<Initial> {
+    let names = form.slots.iter().map(|slot| slot.name.value.as_str());
+    given.check_keys(names, format_args!("`{}` has no slot", form.name))?;
+    let slots = form.slots.iter().filter_map(|slot| {
+        let lanes = leaves::read(&given.get(&slot.name.value)?, &slot_type(slot));
+        Some(lanes.map(|lanes| (slot.as_ref(), lanes)))
+    });
+    packing.pack_slots(form, slots.collect::<Result<_>>()?).map_err(|cause| given.error(cause))
+}
+
+/// The light whose struct has these fields, as `{ "kind": ..., "slots": ... }`.
+pub(super) fn write(packing: &Packing, packed: &Initial) -> std::result::Result<Json, String> {
+    let form = packing.form_of(packed)?;
     let slots = form.slots.iter().map(|slot| {
-        let lanes: Vec<Lane> = stored(slot)
-            .into_iter()
-            .map(|lane| Element::Concrete(slot.scalar).wrap(lane))
-            .collect();
-        Ok((slot.name.value.clone(), leaves::write(&lanes, &slot_type(slot))?))
+        let value = Frame::new(Some(packed)).number(&slot.decoded)?;
+        Ok((slot.name.value.clone(), leaves::write(&value.lanes, &slot_type(slot))?))
     });
     let slots = ("slots".into(), Json::Object(slots.collect::<std::result::Result<_, String>>()?));
     let kind = packing.light().map(|_| ("kind".into(), Json::Text(form.name.value.clone())));
@@ -170,7 +108,7 @@ fn read_fields(
     given.collect::<Result<BTreeMap<_, _>>>().map(Initial::Fields)
 }
 
-fn read_value(node: &Node<'_>, ty: &Type) -> Result<Initial> {
+pub(super) fn read_value(node: &Node<'_>, ty: &Type) -> Result<Initial> {
     match ty {
         Type::Struct(record) => read_fields(node, record.name(), &record.fields, None),
         Type::Array(element, length) => {

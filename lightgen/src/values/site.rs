@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::lanes::{from_bits, to_bits};
 use crate::keyword::Scalar;
 use crate::layout::{FieldLayout, RecordLayout, Stored, TypeLayout};
-use crate::model::{Field, Lane, Place};
+use crate::model::{Element, Field, Initial, Lane, Type, Value};
 
 #[derive(Clone, Copy)]
 pub(super) enum Site<'a> {
@@ -17,7 +17,7 @@ pub(super) enum Site<'a> {
 /// One scalar's place.
 #[derive(Clone, Copy)]
 pub(super) struct Cell {
-    pub scalar: Scalar,
+    scalar: Scalar,
     offset: u64,
 }
 
@@ -66,13 +66,53 @@ impl<'a> Site<'a> {
             .collect()
     }
 
-    /// The lanes of a slot, given the sites of its struct's `fields`.
-    pub fn cells_at(fields: &[Self], place: &Place) -> Vec<Cell> {
-        let holder = fields
-            .get(place.position)
-            .map(|field| place.entries.iter().fold(*field, |site, index| site.entry(*index)));
-        let cells = holder.map(Self::cells).unwrap_or_default();
-        place.lanes.iter().filter_map(|lane| cells.get(usize::from(*lane)).copied()).collect()
+    /// A value that has no list or option in it.
+    pub fn load(self, ty: &Type, bytes: &[u8]) -> Initial {
+        match ty {
+            Type::Struct(record) => {
+                let fields = record.fields.iter().zip(self.fields());
+                Initial::Fields(
+                    fields
+                        .map(|(field, site)| {
+                            (field.name.value.clone(), site.load(&field.ty, bytes))
+                        })
+                        .collect(),
+                )
+            }
+            Type::Array(element, _) => {
+                let indices = 0..ty.lengths().next().unwrap_or(0);
+                Initial::Each(indices.map(|index| self.entry(index).load(element, bytes)).collect())
+            }
+            _ => {
+                let ((scalar, shape), cells) = (ty.lanes(), self.cells());
+                Initial::Numeric(Value::new(
+                    Element::Concrete(scalar),
+                    shape,
+                    cells.iter().map(|cell| cell.load(bytes)).collect(),
+                ))
+            }
+        }
+    }
+
+    /// The inverse of `load`. What `value` leaves out takes its default.
+    pub fn store(self, value: Option<&Initial>, ty: &Type, out: &mut Vec<u8>) {
+        match ty {
+            Type::Struct(record) => {
+                for (field, site) in record.fields.iter().zip(self.fields()) {
+                    site.store(Initial::field(value, field), &field.ty, out);
+                }
+            }
+            Type::Array(element, _) => {
+                for index in 0..ty.lengths().next().unwrap_or(0) {
+                    self.entry(index).store(Initial::entry(value, index as usize), element, out);
+                }
+            }
+            _ => self.store_lanes(Initial::lanes(value, ty), out),
+        }
+    }
+
+    pub fn store_lanes(self, lanes: Vec<Lane>, out: &mut Vec<u8>) {
+        self.cells().iter().zip(lanes).for_each(|(cell, lane)| cell.store(lane, out));
     }
 
     pub fn is_zero(self, bytes: &[u8]) -> bool {
@@ -90,7 +130,7 @@ impl Cell {
         self.offset as usize..(self.offset + self.scalar.size()) as usize
     }
 
-    pub fn bits(self, bytes: &[u8]) -> u64 {
+    fn bits(self, bytes: &[u8]) -> u64 {
         bytes
             .get(self.bytes())
             .unwrap_or_default()
@@ -103,13 +143,10 @@ impl Cell {
     }
 
     /// `out` grows if it must, as it does for a runtime array.
-    pub fn set_bits(self, bits: u64, out: &mut Vec<u8>) {
+    fn store(self, lane: Lane, out: &mut Vec<u8>) {
         let range = self.bytes();
         out.resize(out.len().max(range.end), 0);
-        out[range.clone()].copy_from_slice(&bits.to_le_bytes()[..range.len()]);
-    }
-
-    pub fn store(self, lane: Lane, out: &mut Vec<u8>) {
-        self.set_bits(to_bits(lane, self.scalar), out);
+        out[range.clone()]
+            .copy_from_slice(&to_bits(lane, self.scalar).to_le_bytes()[..range.len()]);
     }
 }

@@ -6,7 +6,7 @@ use super::json::Json;
 use super::site::Site;
 use super::{leaves, packed};
 use crate::layout::BufferLayout;
-use crate::model::{Field, Record, Role, Schema, Type};
+use crate::model::{Field, Initial, Record, Role, Schema, Type};
 
 /// Why some bytes are no value of their type.
 pub(super) struct Fault {
@@ -75,7 +75,12 @@ impl Unpacker<'_> {
             };
             let json = match field.role {
                 Role::List(_) => self.list(field, count(), site),
-                Role::Optional if count() == Some(0.0) => Ok(Json::Null),
+                Role::Optional
+                    if count()
+                        .map_or_else(|| self.holds_defaults(field, site), |count| count == 0.0) =>
+                {
+                    Ok(Json::Null)
+                }
                 _ => self.entry(field, &field.ty, site),
             };
             Ok((
@@ -84,6 +89,17 @@ impl Unpacker<'_> {
             ))
         });
         entries.collect::<Result<_>>().map(Json::Object)
+    }
+
+    /// With no count, that is all that tells an absent light, whose tag may be no code.
+    fn holds_defaults(&self, field: &Field, site: Site<'_>) -> bool {
+        let bytes_of = |value: Option<&Initial>| {
+            let mut bytes = Vec::new();
+            site.store(value, &field.ty, &mut bytes);
+            bytes
+        };
+        field.feed.is_some()
+            && bytes_of(field.default.as_ref()) == bytes_of(Some(&site.load(&field.ty, self.bytes)))
     }
 
     fn list(&self, field: &Field, count: Option<f64>, site: Site<'_>) -> Result<Json> {
@@ -109,7 +125,7 @@ impl Unpacker<'_> {
     /// One entry of a list, or the whole of any other field.
     fn entry(&self, field: &Field, ty: &Type, site: Site<'_>) -> Result<Json> {
         match &field.feed {
-            Some(packing) => Ok(packed::write(packing, site, self.bytes)?),
+            Some(packing) => Ok(packed::write(packing, &site.load(ty, self.bytes))?),
             None => self.value(ty, site),
         }
     }
@@ -119,8 +135,8 @@ impl Unpacker<'_> {
             Type::Struct(record) => {
                 let packing =
                     self.schema.packing_of(record).filter(|packing| packing.light().is_some());
-                let light =
-                    packing.and_then(|packing| packed::write(packing, site, self.bytes).ok());
+                let light = packing
+                    .and_then(|packing| packed::write(packing, &site.load(ty, self.bytes)).ok());
                 light.map_or_else(|| self.record(record, &site.fields()), Ok)
             }
             Type::Array(element, length) => {

@@ -27,8 +27,7 @@ impl Generated {
     }
 
     fn with(self, targets: &[Target]) -> Result<Self, Error> {
-        let builder =
-            targets.iter().copied().fold(Builder::new().schema(&self.schema), Builder::target);
+        let builder = targets.iter().copied().fold(self.builder(), Builder::target);
         builder.generate()?.write_to(self.folder())?;
         Ok(self)
     }
@@ -64,9 +63,13 @@ impl Generated {
         format!("#include \"{}\"\n", self.block(buffer, "glsl").display())
     }
 
+    pub(crate) fn builder(&self) -> Builder {
+        Builder::new().schema(&self.schema)
+    }
+
     /// What `lightgen layout --json` prints.
     pub fn layout(&self) -> serde_json::Value {
-        let json = Builder::new().schema(&self.schema).layout_report(true).unwrap().content;
+        let json = self.builder().layout_report(true).unwrap().content;
         serde_json::from_str(&json).unwrap()
     }
 }

@@ -17,6 +17,13 @@ const PLATFORM_SURFACELESS_MESA: egl::Enum = 0x31DD;
 const FULL_SCREEN_TRIANGLE: &str = "#version 300 es
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }";
 
+fn fragment_shader(declarations: &str, body: &str) -> String {
+    format!(
+        "#version 300 es\n{declarations}precision highp float;\nprecision highp int;\nout uvec4 pixel;\n\
+         void main() {{\n    int x = int(gl_FragCoord.x);\n{body}}}\n"
+    )
+}
+
 /// An OpenGL ES 3 context, current on this thread.
 pub struct Gles {
     gl: glow::Context,
@@ -74,20 +81,45 @@ impl Gles {
                 "the block needs {needed} bytes in\n{}",
                 program.source
             );
-            gl.bind_buffer_base(glow::UNIFORM_BUFFER, 0, Some(gl.create_buffer().unwrap()));
-            gl.buffer_data_u8_slice(glow::UNIFORM_BUFFER, bytes, glow::STATIC_DRAW);
         }
+        self.bind_block(bytes);
         program.assert_reads(probes);
+    }
+
+    fn bind_block(&self, bytes: &[u8]) {
+        unsafe {
+            self.gl.bind_buffer_base(
+                glow::UNIFORM_BUFFER,
+                0,
+                Some(self.gl.create_buffer().unwrap()),
+            );
+            self.gl.buffer_data_u8_slice(glow::UNIFORM_BUFFER, bytes, glow::STATIC_DRAW);
+        }
+    }
+
+    /// `count` results for each of the `blocks`. `body` sets `pixel` to the one numbered `x`.
+    pub(crate) fn run(
+        &self,
+        declarations: &str,
+        body: &str,
+        blocks: std::slice::Chunks<'_, u8>,
+        count: usize,
+    ) -> Vec<u32> {
+        self.program(&fragment_shader(declarations, body));
+        blocks
+            .flat_map(|bytes| {
+                self.bind_block(bytes);
+                self.draw(count)
+            })
+            .collect()
     }
 
     /// Links and uses a program that evaluates the probes' expressions.
     pub fn link(&self, declarations: &str, probes: &[Probe]) -> GlesProgram<'_> {
-        let source = format!(
-            "#version 300 es\n{declarations}precision highp float;\nprecision highp int;\nout uvec4 pixel;\n\
-             void main() {{\n    uint results[{}];\n{}    pixel = uvec4(results[int(gl_FragCoord.x)]);\n}}\n",
-            probes.len(),
-            assignments(probes, |probe| &probe.glsl)
-        );
+        let (count, assignments) = (probes.len(), assignments(probes, |probe| &probe.glsl));
+        let body =
+            format!("    uint results[{count}];\n{assignments}    pixel = uvec4(results[x]);\n");
+        let source = fragment_shader(declarations, &body);
         GlesProgram { gles: self, handle: self.program(&source), source }
     }
 

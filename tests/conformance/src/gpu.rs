@@ -22,6 +22,21 @@ pub enum Input<'a> {
 
 const RESULTS_BINDING: u32 = 63;
 
+/// `body` writes `results`. `run.x` counts the runs.
+pub(crate) fn wgsl_shader(declarations: &str, body: &str) -> String {
+    format!(
+        "{declarations}@group(0) @binding({RESULTS_BINDING}) var<storage, read_write> results: array<u32>;\n\
+         @compute @workgroup_size(1) fn main(@builtin(workgroup_id) run: vec3u) {{\n{body}}}\n"
+    )
+}
+
+pub(crate) fn glsl_shader(declarations: &str, input: Input<'_>, body: &str) -> String {
+    let binding = u32::from(!matches!(input, Input::Push(_)));
+    format!(
+        "{declarations}layout(std430, binding = {binding}) buffer Results {{ uint results[]; }};\nvoid main() {{\n{body}}}\n"
+    )
+}
+
 /// A device.
 pub struct Gpu {
     device: wgpu::Device,
@@ -65,16 +80,21 @@ impl Gpu {
 
     /// Fails the test unless a WGSL shader with these declarations reads every probe right.
     pub fn assert_wgsl_reads(&self, declarations: &str, input: Input<'_>, probes: &[Probe]) {
-        let source = format!(
-            "{declarations}@group(0) @binding({RESULTS_BINDING}) var<storage, read_write> results: array<u32>;\n\
-             @compute @workgroup_size(1) fn main() {{\n{}}}\n",
-            assignments(probes, |probe| &probe.wgsl)
-        );
-        let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(Cow::Borrowed(&source)),
-        });
-        assert_read(probes, &self.dispatch(&module, input, probes.len()), &source);
+        let source = wgsl_shader(declarations, &assignments(probes, |probe| &probe.wgsl));
+        assert_read(probes, &self.run_wgsl(&source, input, 1, probes.len()), &source);
+    }
+
+    pub(crate) fn run_wgsl(
+        &self,
+        source: &str,
+        input: Input<'_>,
+        runs: usize,
+        count: usize,
+    ) -> Vec<u32> {
+        let source = wgpu::ShaderSource::Wgsl(Cow::Borrowed(source));
+        let module =
+            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        self.dispatch(&module, input, runs, count)
     }
 
     /// The same for Vulkan GLSL. glslang's output goes straight to the driver, not through naga.
@@ -86,13 +106,19 @@ impl Gpu {
         input: Input<'_>,
         probes: &[Probe],
     ) {
-        let binding = u32::from(!matches!(input, Input::Push(_)));
-        let source = format!(
-            "{declarations}layout(std430, binding = {binding}) buffer Results {{ uint results[]; }};\n\
-             void main() {{\n{}}}\n",
-            assignments(probes, |probe| &probe.glsl)
-        );
-        let words = glslang.compile(&source).unwrap_or_else(|log| panic!("{log}\n{source}"));
+        let source = glsl_shader(declarations, input, &assignments(probes, |probe| &probe.glsl));
+        assert_read(probes, &self.run_glsl(glslang, &source, input, 1, probes.len()), &source);
+    }
+
+    pub(crate) fn run_glsl(
+        &self,
+        glslang: &Glslang,
+        source: &str,
+        input: Input<'_>,
+        runs: usize,
+        count: usize,
+    ) -> Vec<u32> {
+        let words = glslang.compile(source).unwrap_or_else(|log| panic!("{log}\n{source}"));
         let entry =
             wgpu::PassthroughShaderEntryPoint { name: "main".into(), workgroup_size: (1, 1, 1) };
         let descriptor = wgpu::ShaderModuleDescriptorPassthrough {
@@ -103,14 +129,20 @@ impl Gpu {
         // SAFETY: spirv-val accepted the module, and it writes only inside `results`.
         #[allow(unsafe_code)]
         let module = unsafe { self.device.create_shader_module_passthrough(descriptor) };
-        assert_read(probes, &self.dispatch(&module, input, probes.len()), &source);
+        self.dispatch(&module, input, runs, count)
     }
 
     fn buffer(&self, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
     }
 
-    fn dispatch(&self, module: &wgpu::ShaderModule, input: Input<'_>, count: usize) -> Vec<u32> {
+    fn dispatch(
+        &self,
+        module: &wgpu::ShaderModule,
+        input: Input<'_>,
+        runs: usize,
+        count: usize,
+    ) -> Vec<u32> {
         let blank = vec![0xCD; 4 * count];
         let results = self.buffer(&blank, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         let mut buffers = Vec::new();
@@ -143,7 +175,7 @@ impl Gpu {
         if !pushed.is_empty() {
             pass.set_immediates(0, pushed);
         }
-        pass.dispatch_workgroups(1, 1, 1);
+        pass.dispatch_workgroups(runs as u32, 1, 1);
         drop(pass);
         let mapped = self.buffer(&blank, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         encoder.copy_buffer_to_buffer(&results, 0, &mapped, 0, None);

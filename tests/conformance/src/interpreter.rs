@@ -52,7 +52,7 @@ impl Interpreter {
     }
 }
 
-fn saved(bytes: &[u8]) -> NamedTempFile {
+pub(crate) fn saved(bytes: &[u8]) -> NamedTempFile {
     let file = NamedTempFile::new().unwrap();
     fs::write(file.path(), bytes).unwrap();
     file

@@ -12,6 +12,7 @@ mod probe;
 mod rustc;
 mod tint;
 mod tools;
+mod trial;
 
 pub use generated::Generated;
 pub use gles::{Gles, GlesProgram};
@@ -22,3 +23,4 @@ pub use probe::Probe;
 pub use rustc::{Program, hex_bytes};
 pub use tint::{Tint, naga_module};
 pub use tools::{installed, reference_file, run, workspace};
+pub use trial::{Outcome, Trial};

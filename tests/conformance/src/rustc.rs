@@ -1,6 +1,7 @@
 //! Compiles generated Rust with no dependencies and with warnings denied.
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -33,10 +34,14 @@ impl Program {
 
     /// Builds and runs it, and returns what it prints.
     pub fn run(&self) -> String {
-        run(self.command("rustc").args(["--edition=2024", "-o", "program"]))
+        run(&mut Command::new(self.build(&[]))).unwrap_or_else(|log| panic!("{log}"))
+    }
+
+    /// Builds it with further `arguments`, and returns the executable.
+    pub(crate) fn build(&self, arguments: &[&str]) -> PathBuf {
+        run(self.command("rustc").args(["--edition=2024", "-o", "program"]).args(arguments))
             .unwrap_or_else(|log| panic!("{log}"));
-        run(&mut Command::new(self.folder.path().join("program")))
-            .unwrap_or_else(|log| panic!("{log}"))
+        self.folder.path().join("program")
     }
 
     fn command(&self, tool: &str) -> Command {

@@ -42,6 +42,11 @@ pub enum Command {
         /// Its bytes, as `pack` or a frame debugger saved them
         file: PathBuf,
     },
+    /// Draw falloffs against distance and cone angle, as an SVG
+    #[command(
+        after_help = "Example:\n  lightgen plot schema/ohao.toml forward deferred --set range=20 --out falloff.svg"
+    )]
+    Plot(Plot),
 }
 
 #[derive(Args)]
@@ -80,6 +85,27 @@ pub struct Pack {
 }
 
 #[derive(Args)]
+pub struct Plot {
+    #[command(flatten)]
+    pub schema: Schema,
+    /// The falloffs to draw; by default, all
+    #[arg(value_name = "FALLOFF")]
+    pub falloffs: Vec<String>,
+    /// The file to write
+    #[arg(long, value_name = "FILE.svg")]
+    pub out: PathBuf,
+    /// The kind of light; by default a spot, or else a point
+    #[arg(long)]
+    pub kind: Option<String>,
+    /// Give a field of the light a value other than its default
+    #[arg(long = "set", value_name = "FIELD=VALUE", value_parser = define)]
+    pub fields: Vec<(String, String)>,
+    /// Where the distance axis ends; by default, where the lights go out
+    #[arg(long, value_parser = distance)]
+    pub distance: Option<f64>,
+}
+
+#[derive(Args)]
 pub struct Schema {
     /// The schema file
     schema: PathBuf,
@@ -115,4 +141,11 @@ fn define(text: &str) -> Result<(String, String), &'static str> {
 
 fn target(text: &str) -> Result<Target, &'static str> {
     text.parse().map_err(|_| "the targets are rust, wgsl, glsl, glsl-es and spirv")
+}
+
+fn distance(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|number| (1e-18..=1e18).contains(number))
+        .ok_or("it must be a number above 0")
 }

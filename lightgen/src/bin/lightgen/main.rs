@@ -6,9 +6,10 @@ mod diff;
 mod staged;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use arguments::{Cli, Command, Generate, Pack};
+use arguments::{Cli, Command, Generate, Pack, Plot};
 use clap::Parser;
 use lightgen::{Answer, Builder, Diagnostic};
 use staged::Staged;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         Command::Generate(arguments) => generate(&arguments),
         Command::Layout { schema, json } => show(schema.builder().layout_report(json)),
         Command::Pack(arguments) => pack(&arguments),
+        Command::Plot(arguments) => plot(arguments),
         Command::Unpack { schema, buffer, file } => {
             show(schema.builder().unpack_values(&buffer, &file))
         }
@@ -72,11 +74,21 @@ fn generate(arguments: &Generate) -> Result<ExitCode, Failure> {
 }
 
 fn pack(Pack { schema, buffer, values, out }: &Pack) -> Result<ExitCode, Failure> {
-    let Answer { content, warnings, inputs } = schema.builder().pack_values(buffer, values)?;
+    let mut answer = schema.builder().pack_values(buffer, values)?;
+    answer.inputs.push(values.clone());
+    save(answer, out)
+}
+
+fn plot(Plot { schema, falloffs, out, kind, fields, distance }: Plot) -> Result<ExitCode, Failure> {
+    save(schema.builder().plot(&lightgen::Plot { falloffs, kind, fields, distance })?, &out)
+}
+
+fn save(
+    Answer { content, warnings, inputs }: Answer<impl AsRef<[u8]>>,
+    out: &Path,
+) -> Result<ExitCode, Failure> {
     warn(&warnings);
-    Staged::new(out, &content, inputs.iter().chain([values]))
-        .and_then(Staged::commit)
-        .map_err(Failure::Other)?;
+    Staged::new(out, content.as_ref(), &inputs).and_then(Staged::commit).map_err(Failure::Other)?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -8,6 +8,7 @@ use crate::model::Shape;
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     language: "GLSL",
     has_nested_arrays: true,
+    operation: super::operations::spell,
     is_keyword: |name| {
         let has_reserved_prefix =
             ["gl_", "GL_", "webgl_", "_webgl_"].iter().any(|prefix| name.starts_with(prefix));

@@ -6,6 +6,7 @@
 //! everything is `highp`.
 
 mod keywords;
+mod operations;
 
 use std::fmt::Write;
 
@@ -163,6 +164,7 @@ impl Glsl {
 
 impl Syntax for Glsl {
     const STRUCT_END: &'static str = ";";
+    const ENCLOSES_CONDITIONS: bool = true;
 
     fn numeric(&self, scalar: Scalar, shape: Shape) -> String {
         let (name, prefix) = scalar.glsl_names();
@@ -208,8 +210,18 @@ impl Syntax for Glsl {
         )
     }
 
-    fn float_bits(&self, scalar: Scalar, _: Shape) -> String {
-        if scalar == Scalar::I32 { "floatBitsToInt" } else { "floatBitsToUint" }.into()
+    fn local(&self, name: &str, ty: &Type) -> String {
+        format!("{} {name}", self.ty(ty))
+    }
+
+    fn bitcast(&self, from: Scalar, to: Scalar, _: Shape) -> String {
+        match (from, to) {
+            (Scalar::I32, _) => "intBitsToFloat",
+            (Scalar::U32, _) => "uintBitsToFloat",
+            (_, Scalar::I32) => "floatBitsToInt",
+            _ => "floatBitsToUint",
+        }
+        .into()
     }
 }
 

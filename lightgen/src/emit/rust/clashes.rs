@@ -15,13 +15,13 @@ use crate::source::Name;
 
 type Claim<'a> = (Ident, &'a Name);
 
-/// Reports every clash, and returns the names that types have taken.
+/// Reports every clash, and returns the names that types have taken, and those of values.
 pub(super) fn check(
     selection: &Selection<'_>,
     subjects: &[Subject<'_>],
     has_twins: bool,
     diagnostics: &mut Diagnostics,
-) -> Namespace {
+) -> (Namespace, Namespace) {
     let mut values: Vec<Claim<'_>> = selection
         .constants
         .iter()
@@ -55,8 +55,16 @@ pub(super) fn check(
         types.extend(has_twins.then(|| (names::twin(&name.value), name)));
         within(subject, diagnostics);
     }
-    scope(values, diagnostics);
-    scope(types, diagnostics)
+    for packing in &selection.packings {
+        types.extend(packing.decodable().map(|form| (names::slots(packing, form), &form.name)));
+        for form in &packing.forms {
+            scope(form.slots.iter().map(|slot| (names::slot(slot), &slot.name)), diagnostics);
+        }
+    }
+    types.extend(selection.sample.map(|record| (names::ty(&record.name().value), record.name())));
+    let functions = selection.functions.iter().map(|function| &function.header.name);
+    values.extend(functions.map(|name| (names::function(&name.value), name)));
+    (scope(types, diagnostics), scope(values, diagnostics))
 }
 
 fn within(subject: &Subject<'_>, diagnostics: &mut Diagnostics) {

@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::expression::Printer;
-use super::print::{doc, note};
-use super::records::{Member, plain_struct};
+use super::print::doc;
+use super::records::plain_fields;
 use super::support::{Helper, Support};
 use super::{names, values};
 use crate::model::{Authored, Kind, Light, Packing, Source};
@@ -45,7 +45,7 @@ pub(super) fn declare(light: &Light, support: &Support) -> TokenStream {
 }
 
 fn validation(kind: &Kind, support: &Support) -> TokenStream {
-    let (printer, name) = (Printer::new("light", &[], support), &kind.name.value);
+    let (printer, name) = (Printer::new("light", &kind.survey(), support), &kind.name.value);
     let checks = kind.conditions.iter().map(|condition| {
         let (test, text) = (printer.expr(&condition.test), &condition.text);
         support.call(Helper::Require, quote!(require(#test, #name, #text)?;))
@@ -58,18 +58,8 @@ fn validation(kind: &Kind, support: &Support) -> TokenStream {
 fn declare_kind(light: &Light, kind: &Kind) -> TokenStream {
     let (light_type, variant, ty) =
         (names::ty(&light.header.name.value), names::variant(kind), names::kind(light, kind));
-    let members = kind.fields.iter().map(|field| Member {
-        doc: if field.doc.trim().is_empty() {
-            note(&format!("`{}`.", field.ty))
-        } else {
-            doc(&field.doc, "")
-        },
-        name: names::field(field),
-        ty: values::ty(&field.ty),
-        default: values::initial(field.default.as_ref(), &field.ty),
-    });
     let item_doc = doc(&kind.doc, &format!("The fields of [`{light_type}::{variant}`]."));
-    let data = plain_struct(&item_doc, &ty, &members.collect::<Vec<_>>());
+    let data = plain_fields(&item_doc, &ty, &kind.fields);
     quote! {
         #data
 

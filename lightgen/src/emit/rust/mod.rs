@@ -5,13 +5,17 @@
 //! they are passed to the packer as slices or iterators, so it needs neither a `Vec` nor a lifetime.
 
 mod clashes;
+mod code;
 mod codec;
 mod constants;
+mod decoders;
 mod enums;
 mod expression;
+mod functions;
 mod lights;
 mod load;
 mod names;
+mod operations;
 mod packers;
 mod packings;
 mod print;
@@ -46,27 +50,31 @@ pub(super) fn emit(
     let subjects: Vec<Subject<'_>> =
         structs.chain(selection.buffers.iter().map(|layout| Subject::of_buffer(layout))).collect();
     let twins = job.layout.schema.twins.as_ref();
-    let mut types = clashes::check(&selection, &subjects, twins.is_some(), diagnostics);
+    let (mut types, values) = clashes::check(&selection, &subjects, twins.is_some(), diagnostics);
 
-    let support = Support::default();
+    let support = Support::new(values);
     let mut items: Vec<TokenStream> =
         selection.constants.iter().map(|item| values::constant(item)).collect();
     items.extend(selection.enums.iter().map(|item| enums::declare(item, &support)));
     items.extend(selection.lights.iter().map(|light| lights::declare(light, &support)));
     for subject in &subjects {
         items.push(records::declare(subject, &support));
-        items.extend(
-            selection
-                .packing_of(subject.layout)
-                .map(|packing| packings::declare(packing, &support)),
-        );
+        if let Some(packing) = selection.packing_of(subject.layout) {
+            items.extend([
+                packings::declare(packing, &support),
+                decoders::declare(packing, &support),
+            ]);
+        }
         let loose = subject.buffer.filter(|layout| layout.buffer.space == Space::Loose);
         items.extend(loose.map(|layout| uniforms::declare(layout, &support)));
     }
+    items.extend(selection.sample.map(|record| functions::sample(record)));
+    items.extend(selection.functions.iter().map(|function| functions::declare(function, &support)));
     if let Some(twins) = twins {
         let fitted = job.fit(&selection, Target::Rust, Dialect::C, diagnostics)?;
         items.push(diagnostics.ok(twins::declare(&fitted, twins, &mut types, &support))?);
     }
+    items.push(support.library_functions());
     items.push(shader_constants(&selection, shaders));
     items.push(support.module());
     if diagnostics.error_count() > errors_before {

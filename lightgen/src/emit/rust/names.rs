@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span};
 
 use crate::emit::naming::{camel, lists, shouty, snake};
-use crate::model::{Enum, Field, Kind, Light, Member, StoredKind};
+use crate::model::{Enum, Field, Kind, Light, Member, Packing, Slot, StoredKind};
 
 /// In any edition. Those in `NEVER_RAW` cannot be written as `r#word`.
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
@@ -19,6 +19,10 @@ const MODULE_NAMES: &str = "Borrow BoundedList Clone Copy Default Err ExactSizeI
 const LOCAL_NAMES: &str = "at_least bytes checked_count entry index light load load_array load_f16 \
     out prefix report room size store store_array store_f16 transpose try_array try_load_array \
     zero_from fields";
+
+/// The module's own functions, and the variables that are in force where it calls the schema's.
+const HELPER_NAMES: &str = "at_least checked_count light load load_array load_f16 packed prefix \
+    require source store store_array store_entry store_f16 transpose try_array try_load_array zero_from";
 
 /// `name` is ASCII, and has a letter or a digit but does not start with a digit.
 pub(super) fn ident(name: &str) -> Ident {
@@ -53,6 +57,33 @@ pub(super) fn variant(kind: &Kind) -> Ident {
 
 pub(super) fn code(form: &StoredKind) -> Ident {
     ident(&format!("{}_CODE", shouty(&form.name.value)))
+}
+
+/// The struct that holds a kind's decoded slots.
+pub(super) fn slots(packing: &Packing, form: &StoredKind) -> Ident {
+    companion(&packing.name().value, &format!("{}_slots", form.name.value.trim_end_matches('_')))
+}
+
+pub(super) fn decoder(form: &StoredKind) -> Ident {
+    ident(&format!("as_{}", snake(&form.name.value).trim_start_matches('_')))
+}
+
+pub(super) fn slot(slot: &Slot) -> Ident {
+    ident(&snake(&slot.name.value))
+}
+
+pub(super) fn getter(slot: &Slot) -> Ident {
+    let name = snake(&slot.name.value);
+    // Two underscores in a row are not snake case.
+    ident(
+        &name
+            .strip_prefix('_')
+            .map_or_else(|| format!("get_{name}"), |rest| format!("_get_{rest}")),
+    )
+}
+
+pub(super) fn function(name: &str) -> Ident {
+    ident(&escape(snake(name), HELPER_NAMES))
 }
 
 pub(super) fn twin(name: &str) -> Ident {

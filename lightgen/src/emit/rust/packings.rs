@@ -3,11 +3,11 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::expression::{Printer, grouped};
+use super::code::Code;
+use super::expression::Printer;
 use super::print::{doc, note, number};
 use super::support::Support;
 use super::{enums, names, values};
-use crate::keyword::Scalar;
 use crate::model::{Light, Packing, Recipe, Shape, Slot, Source, Type, Typed};
 
 pub(super) fn declare(packing: &Packing, support: &Support) -> TokenStream {
@@ -93,14 +93,11 @@ fn from_light(
 
 /// The pattern that binds the source, and the statements that fill `packed` from it.
 fn statements(recipe: &Recipe, source: &str, support: &Support) -> (TokenStream, TokenStream) {
-    let printer = Printer::new(source, &recipe.locals, support);
-    let lets = recipe.locals.iter().zip(printer.locals()).map(|((_, value), name)| {
-        let value = printer.expr(value);
-        quote!(let #name = #value;)
-    });
-    let writes = recipe.writes.iter().map(|(slot, value)| write(slot, value, &printer));
-    let statements = lets.chain(writes).collect();
-    (printer.binding(), statements)
+    let mut printer = Printer::new(source, &recipe.survey(), support);
+    let mut statements: TokenStream =
+        recipe.locals.iter().map(|(local, value)| printer.binding_of(local, value)).collect();
+    statements.extend(recipe.writes.iter().map(|(slot, value)| write(slot, value, &printer)));
+    (printer.binding().clone(), statements)
 }
 
 fn write(slot: &Slot, value: &Typed, printer: &Printer<'_>) -> TokenStream {
@@ -111,19 +108,13 @@ fn write(slot: &Slot, value: &Typed, printer: &Printer<'_>) -> TokenStream {
         .filter(|_| value.is_constant())
         .and_then(|code| u32::try_from(code).ok());
     let value = match (place.field.ty.innermost(), code) {
-        (Type::Enum(item), Some(code)) if !item.is_flags => enums::value(item, code),
+        (Type::Enum(item), Some(code)) if !item.is_flags => Code::atom(enums::value(item, code)),
         (ty @ Type::Enum(item), _) => {
             let ty = values::ty(ty);
-            if item.is_flags {
+            Code::atom(if item.is_flags {
                 quote!(#ty(#printed))
             } else {
                 quote!(#ty::from_code(#printed).unwrap_or_default())
-            }
-        }
-        _ if slot.float_bits => {
-            printer.lanewise(&[(printed, place.shape)], &|lanes| match slot.scalar {
-                Scalar::I32 => quote!(f32::from_bits(i32::cast_unsigned(#(#lanes)*))),
-                _ => quote!(f32::from_bits(#(#lanes)*)),
             })
         }
         _ => printed,
@@ -137,7 +128,7 @@ fn write(slot: &Slot, value: &Typed, printer: &Printer<'_>) -> TokenStream {
     match lanes[..] {
         _ if place.shape == Shape::Scalar => quote!(#vector #([#indices])* = #value;),
         [first, .., last] if lanes.iter().copied().eq(first..=last) => {
-            let (start, end, value) = (number(first), number(last + 1), grouped(value));
+            let (start, end, value) = (number(first), number(last + 1), value.whole());
             quote!(#vector[#start..#end].copy_from_slice(&#value);)
         }
         _ => quote!([#(#vector[#indices]),*] = #value;),

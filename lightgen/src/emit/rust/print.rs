@@ -19,9 +19,8 @@ pub(super) fn file(stem: &str, items: &[TokenStream]) -> Result<String, Diagnost
         pub use self::#module::*;
 
         #[rustfmt::skip]
-        #[allow(dead_code, unused_comparisons, rustdoc::bare_urls)]
-        #[allow(clippy::pedantic, clippy::style, clippy::complexity)]
-        #[allow(clippy::approx_constant)]
+        #[allow(dead_code, invalid_nan_comparisons, unused_comparisons, unused_variables)]
+        #[allow(clippy::all, clippy::pedantic, rustdoc::bare_urls)]
         mod #module {
             #[allow(unused_imports)]
             use ::core::{borrow::Borrow, ops::Range};

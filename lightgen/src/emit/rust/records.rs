@@ -1,25 +1,46 @@
 //! A struct or a buffer as plain data.
 
+use std::rc::Rc;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::print::{doc, number};
+use super::print::{doc, note, number};
 use super::subject::Subject;
 use super::support::{Helper, Support};
 use super::{constants, load, names, packers, store, updates, values};
 use crate::emit::text::buffer_summary;
 use crate::layout::Declared;
-use crate::model::Role;
+use crate::model::{Field, Role};
 
 /// One field of a generated struct.
-pub(super) struct Member {
-    pub doc: TokenStream,
-    pub name: Ident,
-    pub ty: TokenStream,
-    pub default: TokenStream,
+struct Member {
+    doc: TokenStream,
+    name: Ident,
+    ty: TokenStream,
+    default: TokenStream,
 }
 
-pub(super) fn plain_struct(doc: &TokenStream, ty: &Ident, members: &[Member]) -> TokenStream {
+/// A struct that exists only on the host.
+pub(super) fn plain_fields(
+    item_doc: &TokenStream,
+    ty: &Ident,
+    fields: &[Rc<Field>],
+) -> TokenStream {
+    let members = fields.iter().map(|field| Member {
+        doc: if field.doc.trim().is_empty() {
+            note(&format!("`{}`.", field.ty))
+        } else {
+            doc(&field.doc, "")
+        },
+        name: names::field(field),
+        ty: values::ty(&field.ty),
+        default: values::initial(field.default.as_ref(), &field.ty),
+    });
+    plain_struct(item_doc, ty, &members.collect::<Vec<_>>())
+}
+
+fn plain_struct(doc: &TokenStream, ty: &Ident, members: &[Member]) -> TokenStream {
     let fields = members.iter().map(|Member { doc, name, ty, .. }| quote!(#doc pub #name: #ty));
     let defaults = members.iter().map(|Member { name, default, .. }| quote!(#name: #default));
     quote! {

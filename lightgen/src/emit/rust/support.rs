@@ -12,6 +12,8 @@ use quote::quote;
 
 pub(super) use maths::Maths;
 
+use super::names;
+use crate::emit::naming::Namespace;
 use crate::keyword::Scalar;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,13 +40,40 @@ pub(super) enum Helper {
     Transpose,
 }
 
-#[derive(Default)]
 pub(super) struct Support {
     needed: RefCell<BTreeSet<Helper>>,
     maths: RefCell<BTreeMap<Maths, TokenStream>>,
+    /// The built-in libraries' functions, by their own names.
+    library: RefCell<BTreeMap<String, (Ident, TokenStream)>>,
+    values: RefCell<Namespace>,
 }
 
 impl Support {
+    /// `values` holds the names of the schema's own functions.
+    pub fn new(values: Namespace) -> Self {
+        Self {
+            needed: RefCell::default(),
+            maths: RefCell::default(),
+            library: RefCell::default(),
+            values: values.into(),
+        }
+    }
+
+    /// The name of a library's function, which `define` declares the first time.
+    pub fn library(&self, wish: &str, define: impl FnOnce(&Ident) -> TokenStream) -> Ident {
+        if let Some((name, _)) = self.library.borrow().get(wish) {
+            return name.clone();
+        }
+        let name = names::ident(&self.values.borrow_mut().fresh(wish));
+        let definition = define(&name);
+        self.library.borrow_mut().insert(wish.into(), (name.clone(), definition));
+        name
+    }
+
+    pub fn library_functions(&self) -> TokenStream {
+        self.library.take().into_values().map(|(_, definition)| definition).collect()
+    }
+
     pub fn need(&self, helper: Helper) {
         self.needed.borrow_mut().insert(helper);
         match helper {
@@ -62,10 +91,10 @@ impl Support {
         code
     }
 
-    /// A call of a helper for expressions.
-    pub fn maths(&self, helper: Maths, arguments: &[TokenStream]) -> TokenStream {
+    /// The path of a helper for expressions.
+    pub fn maths(&self, helper: Maths) -> TokenStream {
         let name = self.define(helper);
-        quote!(maths::#name(#(#arguments),*))
+        quote!(maths::#name)
     }
 
     fn define(&self, helper: Maths) -> Ident {

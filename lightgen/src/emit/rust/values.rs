@@ -33,7 +33,7 @@ fn is_usize(value: &Value) -> bool {
 }
 
 pub(super) fn scalar(scalar: Scalar) -> TokenStream {
-    names::ident(if scalar == Scalar::F16 { "f32" } else { scalar.word() }).into_token_stream()
+    names::ident(scalar.on_host().word()).into_token_stream()
 }
 
 pub(super) fn ty(ty: &Type) -> TokenStream {

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::members::{Names, Owner};
-use super::{Block, Constant, Content, Item, Shader, Vocabulary};
+use super::members::{DeclaredStruct, Names, Owner};
+use super::{Block, Constant, Content, Family, Item, Member, Shader, Struct, Type, Vocabulary};
 use crate::diagnostic::Diagnostics;
 use crate::emit::naming::{Namespace, shouty, snake};
 use crate::emit::text::{buffer_summary, doc_lines};
@@ -41,32 +41,60 @@ pub(in crate::emit) fn declare<'a>(
     let variables: BTreeSet<String> =
         variables.keys().map(|name| vocabulary.global(name)).collect();
 
-    let mut names = Names { vocabulary, globals, diagnostics };
+    let mut names = Names {
+        vocabulary,
+        globals,
+        diagnostics,
+        items,
+        structs: BTreeMap::new(),
+        on_demand: BTreeMap::new(),
+    };
+    selection.packings.iter().for_each(|packing| names.claim_decoder_names(packing));
     for (layout, body) in &fitted.structs {
         let header = &layout.record.header;
         let mut doc = doc_lines(&header.doc);
         doc.extend(body.is_in_memory.then(|| format!("{} bytes.", layout.size)));
-        let packing =
-            selection.packing_of(layout).map(|packing| (packing, names.function_names(packing)));
         let owner = Owner::Struct { has_atomic: layout.record.nesting.has_atomic };
         let family = names.family(vocabulary.global(&header.name.value), doc, body, owner);
-        let decoders = packing.map(|(packing, functions)| {
-            Content::Decoders(names.decoders(packing, functions, &family))
-        });
-        let name = family.main.name.clone();
-        items.extend(
-            [Content::Struct(family)]
-                .into_iter()
-                .chain(decoders)
-                .map(|content| Item { name: name.clone(), content }),
-        );
+        let (name, readers) = (family.main.name.clone(), family.readers.clone());
+        names
+            .structs
+            .insert(header.name.value.clone(), DeclaredStruct { body: Rc::clone(body), readers });
+        names.items.push(Item { name: name.clone(), content: Content::Struct(family) });
+        if let Some(packing) = selection.packing_of(layout) {
+            let content = Content::Decoders(names.decoders(packing));
+            names.items.push(Item { name, content });
+        }
+    }
+    names.items.extend(selection.sample.map(|record| sample(record, vocabulary)));
+    for function in &selection.functions {
+        names.add_function(function, vocabulary.global(&function.header.name.value));
     }
     let blocks = fitted
         .blocks
         .iter()
         .map(|block| self::block(block, fitted, &variables, &mut names))
         .collect();
-    Shader { items, blocks }
+    Shader { items: names.items, blocks }
+}
+
+/// The struct that falloffs return.
+fn sample(record: &Record, vocabulary: &Vocabulary) -> Item {
+    let members = record.fields.iter().map(|field| {
+        let (scalar, shape) = field.ty.lanes();
+        Member::plain(
+            vocabulary.member(&field.name.value),
+            doc_lines(&field.doc),
+            Type::Numeric(scalar, shape),
+        )
+    });
+    let name = vocabulary.global(&record.name().value);
+    let main = Struct {
+        name: name.clone(),
+        doc: doc_lines(&record.header.doc),
+        members: members.collect(),
+    };
+    Item { name, content: Content::Struct(Family::new(main)) }
 }
 
 fn constant(constant: &model::Constant, vocabulary: &Vocabulary) -> Item {

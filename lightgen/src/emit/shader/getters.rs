@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::members::{Names, Owner};
-use super::{Expr, Family, Function, Member, Parameter, Reader, Type};
+use super::{Expr, Family, Function, Member, Parameter, Reader, Statement, Type};
 use crate::emit::naming::{letters, snake};
 use crate::keyword::Scalar;
 use crate::layout::fit::{Body, Part};
@@ -73,7 +73,7 @@ impl Names<'_> {
                 doc: Vec::new(),
                 parameters,
                 returns: returns.clone(),
-                value,
+                body: vec![Statement::Return(value)],
             });
             if let Some(first) =
                 holders.first().and_then(|index| family.main.members.get_mut(*index))
@@ -110,12 +110,12 @@ impl Names<'_> {
             name,
             doc,
             parameters,
-            value: Expr::Construct(returns.clone(), arguments),
+            body: vec![Statement::Return(Expr::Construct(returns.clone(), arguments))],
             returns,
         });
     }
 
-    pub(super) fn function_name(&mut self, owner: &str, what: &str) -> String {
+    fn function_name(&mut self, owner: &str, what: &str) -> String {
         self.globals.fresh(&self.vocabulary.global(&format!("{owner}_{what}")))
     }
 
@@ -164,8 +164,8 @@ fn stored_value(
     Some((value, Type::Numeric(scalar, shape)))
 }
 
-pub(super) fn float_bits(float: Expr, scalar: Scalar, shape: Shape) -> (Expr, Type) {
-    (Expr::FloatBits(scalar, shape, Box::new(float)), Type::Numeric(scalar, shape))
+fn float_bits(float: Expr, scalar: Scalar, shape: Shape) -> (Expr, Type) {
+    (Expr::Bitcast(Scalar::F32, scalar, shape, Box::new(float)), Type::Numeric(scalar, shape))
 }
 
 /// How `indices` reach one entry of a field that is declared with `levels` of array.

@@ -1,10 +1,11 @@
 //! Names the members of a struct or a block, and the helper structs that they need.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use heck::ToUpperCamelCase;
 
-use super::{Family, Member, Struct, Type, Vocabulary};
+use super::{Family, Item, Member, Reader, Struct, Type, Vocabulary};
 use crate::diagnostic::Diagnostics;
 use crate::emit::naming::{Namespace, letters};
 use crate::emit::text::{doc_lines, meaning};
@@ -16,6 +17,18 @@ pub(super) struct Names<'a> {
     pub vocabulary: &'a Vocabulary,
     pub globals: Namespace,
     pub diagnostics: &'a mut Diagnostics,
+    /// The common file so far.
+    pub items: Vec<Item>,
+    /// By the schema's name.
+    pub structs: BTreeMap<String, DeclaredStruct>,
+    /// The names of the functions that are declared only once something calls them.
+    pub on_demand: BTreeMap<String, String>,
+}
+
+/// How to make and read one of the schema's structs.
+pub(super) struct DeclaredStruct {
+    pub body: Rc<Body>,
+    pub readers: BTreeMap<String, Reader>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,12 +43,7 @@ pub(super) enum Owner {
 
 impl Names<'_> {
     pub fn family(&mut self, name: String, doc: Vec<String>, body: &Body, owner: Owner) -> Family {
-        let mut family = Family {
-            helpers: Vec::new(),
-            main: Struct { name, doc, members: Vec::new() },
-            functions: Vec::new(),
-            readers: BTreeMap::new(),
-        };
+        let mut family = Family::new(Struct { name, doc, members: Vec::new() });
         let names = self.member_names(body, owner);
         // For each field that a getter reads, the members that hold it.
         let mut holders: Vec<(&Field, Vec<usize>)> = Vec::new();

@@ -1,21 +1,24 @@
 //! Shader declarations with every name settled, ready for WGSL or GLSL to print.
 
+mod code;
 mod declare;
 mod decoders;
+mod functions;
 mod getters;
 mod members;
+pub(super) mod operation;
 pub(super) mod print;
 
+pub(super) use code::{Expr, Function, Parameter, Statement};
 pub(super) use declare::declare;
 
 use std::collections::BTreeMap;
 
 use crate::keyword::Scalar;
-use crate::layout::fit::Form;
 use crate::layout::{Arithmetic, BufferLayout};
 use crate::model::{Shape, Value};
 
-/// What a shader language forbids in names and declarations.
+/// What a shader language forbids in names and declarations, and how it spells operations.
 pub(super) struct Vocabulary {
     pub language: &'static str,
     /// Not allowed anywhere.
@@ -24,6 +27,8 @@ pub(super) struct Vocabulary {
     pub is_predeclared: fn(&str) -> bool,
     /// Without them, an array of arrays becomes one long array and a getter.
     pub has_nested_arrays: bool,
+    /// It gives `None` for an operation that is spelt as in every other language.
+    pub operation: fn(&operation::Operation<'_>, &mut dyn operation::Helpers) -> Option<Expr>,
 }
 
 impl Vocabulary {
@@ -50,7 +55,7 @@ pub(super) struct Shader<'a> {
     pub blocks: Vec<Block<'a>>,
 }
 
-/// All that one constant, enum or struct of the schema becomes.
+/// All that one constant, enum, struct or function of the schema becomes.
 pub(super) struct Item {
     pub name: String,
     pub content: Content,
@@ -60,6 +65,7 @@ pub(super) enum Content {
     Constants { doc: Vec<String>, constants: Vec<Constant> },
     Struct(Family),
     Decoders(Decoders),
+    Function(Function),
 }
 
 pub(super) struct Constant {
@@ -79,6 +85,7 @@ pub(super) struct Family {
 }
 
 /// How to read one entry of a field.
+#[derive(Clone)]
 struct Reader {
     member: String,
     getter: Option<String>,
@@ -122,54 +129,33 @@ pub(super) struct Member {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Type {
     Numeric(Scalar, Shape),
     Atomic(Scalar),
     Named(String),
 }
 
-/// A function of one `return`.
-pub(super) struct Function {
-    pub name: String,
-    pub doc: Vec<String>,
-    pub parameters: Vec<Parameter>,
-    pub returns: Type,
-    pub value: Expr,
-}
-
-pub(super) enum Parameter {
-    Value(String, Type),
-    Index(String),
-}
-
-#[derive(Clone)]
-pub(super) enum Expr {
-    /// The same in every language, such as `light.color`.
-    Text(String),
-    /// A path from the block's instance on, such as `weights[i].value`.
-    InBlock(String),
-    /// With a swizzle or an index.
-    Part(Box<Expr>, String),
-    Call(String, Vec<Expr>),
-    Construct(Type, Vec<Expr>),
-    /// A float's bits as this integer type.
-    FloatBits(Scalar, Shape, Box<Expr>),
-}
-
-impl Expr {
-    /// The value of a padding member.
-    fn zero(form: &Form) -> Self {
-        match *form {
-            Form::Numeric(Scalar::F16, shape) => {
-                Self::Construct(Type::Numeric(Scalar::F16, shape), vec![Self::Text("0".into())])
-            }
-            _ => Self::Text("0u".into()),
+impl Member {
+    /// Of a struct that is never in memory.
+    fn plain(name: String, doc: Vec<String>, ty: Type) -> Self {
+        Self {
+            name,
+            doc,
+            ty,
+            lengths: Vec::new(),
+            row_major: false,
+            offset: None,
+            notes: Vec::new(),
         }
     }
 }
 
 impl Family {
+    fn new(main: Struct) -> Self {
+        Self { helpers: Vec::new(), main, functions: Vec::new(), readers: BTreeMap::new() }
+    }
+
     pub fn uses(&self, scalar: Scalar) -> bool {
         let mut members =
             self.helpers.iter().chain([&self.main]).flat_map(|declared| &declared.members);

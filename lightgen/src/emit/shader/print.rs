@@ -1,26 +1,36 @@
 //! The parts of printing that WGSL and GLSL share.
 
-use super::{Constant, Content, Decoders, Expr, Family, Function, Item, Member, Struct, Type};
+mod bodies;
+
+use bodies::Printer;
+
+use super::{Constant, Content, Decoders, Family, Function, Item, Member, Struct, Type};
 use crate::emit::text::float_digits;
 use crate::keyword::Scalar;
-use crate::model::{Element, Lane, Shape};
+use crate::model::{Element, Lane, Shape, Value};
 
 /// How a language spells each kind of declaration.
 pub(in crate::emit) trait Syntax {
     /// What follows the brace that closes a struct.
     const STRUCT_END: &'static str;
+    /// Whether the condition of an `if` is in parentheses.
+    const ENCLOSES_CONDITIONS: bool;
 
     fn numeric(&self, scalar: Scalar, shape: Shape) -> String;
     fn ty(&self, ty: &Type) -> String;
     fn constant(&self, constant: &Constant, value: &str) -> String;
     fn member(&self, member: &Member) -> String;
     fn signature(&self, function: &Function) -> String;
-    /// The function that reads a float's bits as this integer type.
-    fn float_bits(&self, scalar: Scalar, shape: Shape) -> String;
+    /// What comes before the `=` of a local.
+    fn local(&self, name: &str, ty: &Type) -> String;
+
+    /// The function that reads the bits of one type as another.
+    fn bitcast(&self, from: Scalar, to: Scalar, shape: Shape) -> String;
 
     fn item(&self, item: &Item) -> String {
         match &item.content {
             Content::Constants { doc, constants } => self.constants(doc, constants),
+            Content::Function(function) => self.function(function, ""),
             Content::Struct(family) => self.family(family, self.structure(&family.main), ""),
             Content::Decoders(Decoders { doc, constants, getters, kinds }) => {
                 let getters = getters.iter().map(|getter| self.function(getter, ""));
@@ -37,7 +47,7 @@ pub(in crate::emit) trait Syntax {
             format!(
                 "{}{}\n",
                 comment(&constant.doc, ""),
-                self.constant(constant, &self.value(constant))
+                self.constant(constant, &self.value(&constant.value, constant.is_hex))
             )
         };
         comment(doc, "") + &constants.iter().map(line).collect::<String>()
@@ -62,52 +72,28 @@ pub(in crate::emit) trait Syntax {
 
     /// `instance` is the variable of the block that it reads, if there is one.
     fn function(&self, function: &Function, instance: &str) -> String {
-        let value = self.expr(&function.value, instance);
-        format!(
-            "{}{} {{\n    return {value};\n}}\n",
-            comment(&function.doc, ""),
-            self.signature(function)
-        )
+        let body = Printer { syntax: self, instance }.block(&function.body, 1);
+        format!("{}{} {{\n{body}}}\n", comment(&function.doc, ""), self.signature(function))
     }
 
-    fn expr(&self, expr: &Expr, instance: &str) -> String {
-        let list = |arguments: &[Expr], separator| {
-            arguments
-                .iter()
-                .map(|argument| self.expr(argument, instance))
-                .collect::<Vec<_>>()
-                .join(separator)
-        };
-        match expr {
-            Expr::InBlock(path) if !instance.is_empty() => format!("{instance}.{path}"),
-            Expr::Text(text) | Expr::InBlock(text) => text.clone(),
-            Expr::Part(base, selector) => self.expr(base, instance) + selector,
-            Expr::Call(name, arguments) => format!("{name}({})", list(arguments, ", ")),
-            Expr::Construct(Type::Named(name), arguments) => {
-                format!("{name}(\n        {}\n    )", list(arguments, ",\n        "))
-            }
-            &Expr::Construct(Type::Numeric(scalar, shape), ref arguments) => {
-                format!("{}({})", self.numeric(scalar, shape), list(arguments, ", "))
-            }
-            Expr::Construct(Type::Atomic(_), arguments) => list(arguments, ", "),
-            Expr::FloatBits(scalar, shape, float) => {
-                format!("{}({})", self.float_bits(*scalar, *shape), self.expr(float, instance))
-            }
-        }
-    }
-
-    fn value(&self, constant: &Constant) -> String {
-        let (value, scalar) = (&constant.value, constant.value.scalar());
+    fn value(&self, value: &Value, is_hex: bool) -> String {
+        let scalar = value.scalar();
         let is_unsigned = scalar == Scalar::U32
             && (value.element != Element::AbstractInt || !self.has_untyped_integers());
         let suffix = if is_unsigned { "u" } else { "" };
         let lanes = value.lanes.iter().map(|lane| match *lane {
             Lane::Bool(value) => value.to_string(),
-            Lane::Int(value) if constant.is_hex && value >= 0 => format!("{value:#X}{suffix}"),
+            Lane::Int(value) if is_hex && value >= 0 => format!("{value:#X}{suffix}"),
             Lane::Int(value) => format!("{value}{suffix}"),
             Lane::Float(value) => float_digits(value, scalar),
         });
-        let lanes = lanes.collect::<Vec<_>>().join(", ");
+        let mut lanes: Vec<String> = lanes.collect();
+        if matches!(value.shape, Shape::Vector(_))
+            && lanes.iter().all(|lane| Some(lane) == lanes.first())
+        {
+            lanes.truncate(1);
+        }
+        let lanes = lanes.join(", ");
         match value.shape {
             Shape::Scalar => lanes,
             shape => format!("{}({lanes})", self.numeric(scalar, shape)),

@@ -7,6 +7,7 @@ use crate::model::numeric_type;
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     language: "WGSL",
     has_nested_arrays: true,
+    operation: |_, _| None,
     is_keyword: |name| lists(RESERVED, name),
     is_predeclared: |name| {
         let is_type =

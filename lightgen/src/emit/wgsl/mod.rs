@@ -86,6 +86,7 @@ struct Wgsl;
 
 impl Syntax for Wgsl {
     const STRUCT_END: &'static str = "";
+    const ENCLOSES_CONDITIONS: bool = false;
 
     fn numeric(&self, scalar: Scalar, shape: Shape) -> String {
         shape.spell(scalar.word())
@@ -132,8 +133,12 @@ impl Syntax for Wgsl {
         )
     }
 
-    fn float_bits(&self, scalar: Scalar, shape: Shape) -> String {
-        format!("bitcast<{}>", self.numeric(scalar, shape))
+    fn local(&self, name: &str, _: &Type) -> String {
+        format!("let {name}")
+    }
+
+    fn bitcast(&self, _: Scalar, to: Scalar, shape: Shape) -> String {
+        format!("bitcast<{}>", self.numeric(to, shape))
     }
 
     fn has_untyped_integers(&self) -> bool {

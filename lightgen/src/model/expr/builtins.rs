@@ -23,18 +23,25 @@ keywords! {
     }
 }
 
-/// A function whose last bit differs by platform. Constants take `libm`'s, so that output is the
-/// same everywhere; run-time values take the platform's, as the generated Rust does.
+/// Where the functions come from whose last bit differs by platform.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Maths {
+    /// `libm`, so that constants are the same on every machine.
+    Portable,
+    /// `std`, as in the generated Rust.
+    Platform,
+}
+
 macro_rules! transcendental {
-    ($portable:ident, $method:ident, $first:ident $(, $second:ident)?) => {{
+    ($maths:ident, $portable:ident, $method:ident, $first:ident $(, $second:ident)?) => {{
         let [a, b, _] = unify([$first, [$($second,)? float(0.0)][0].clone(), float(0.0)])?;
-        let (is_runtime, is_single) = (a.is_runtime, a.element == Element::Concrete(Scalar::F32));
+        let is_single = a.element == Element::Concrete(Scalar::F32);
         lanewise2(a, b, |$first, _second| {
             $(let $second = _second;)?
-            match (is_runtime, is_single) {
-                (false, _) => libm::$portable($first $(, $second)?),
-                (true, false) => $first.$method($($second)?),
-                (true, true) => ($first as f32).$method($($second as f32)?).into(),
+            match ($maths, is_single) {
+                (Maths::Portable, _) => libm::$portable($first $(, $second)?),
+                (Maths::Platform, false) => $first.$method($($second)?),
+                (Maths::Platform, true) => ($first as f32).$method($($second as f32)?).into(),
             }
         })
     }};
@@ -50,7 +57,7 @@ impl Builtin {
         }
     }
 
-    pub(super) fn call(self, arguments: Vec<Value>) -> Folded {
+    pub(super) fn call(self, arguments: Vec<Value>, maths: Maths) -> Folded {
         let (arity, given) = (self.arity(), arguments.len());
         if given != arity {
             return Err(format!(
@@ -69,23 +76,23 @@ impl Builtin {
         }
         let mut arguments = arguments.into_iter();
         let [x, y, z] = [(); 3].map(|()| arguments.next().unwrap_or(float(0.0)));
-        self.compute(x, y, z)
+        self.compute(x, y, z, maths)
     }
 
-    fn compute(self, x: Value, y: Value, z: Value) -> Folded {
+    fn compute(self, x: Value, y: Value, z: Value, maths: Maths) -> Folded {
         match self {
-            Self::Acos => transcendental!(acos, acos, x),
-            Self::Asin => transcendental!(asin, asin, x),
-            Self::Atan => transcendental!(atan, atan, x),
-            Self::Atan2 => transcendental!(atan2, atan2, x, y),
-            Self::Cos => transcendental!(cos, cos, x),
-            Self::Exp => transcendental!(exp, exp, x),
-            Self::Exp2 => transcendental!(exp2, exp2, x),
-            Self::Log => transcendental!(log, ln, x),
-            Self::Log2 => transcendental!(log2, log2, x),
-            Self::Pow => transcendental!(pow, powf, x, y),
-            Self::Sin => transcendental!(sin, sin, x),
-            Self::Tan => transcendental!(tan, tan, x),
+            Self::Acos => transcendental!(maths, acos, acos, x),
+            Self::Asin => transcendental!(maths, asin, asin, x),
+            Self::Atan => transcendental!(maths, atan, atan, x),
+            Self::Atan2 => transcendental!(maths, atan2, atan2, x, y),
+            Self::Cos => transcendental!(maths, cos, cos, x),
+            Self::Exp => transcendental!(maths, exp, exp, x),
+            Self::Exp2 => transcendental!(maths, exp2, exp2, x),
+            Self::Log => transcendental!(maths, log, ln, x),
+            Self::Log2 => transcendental!(maths, log2, log2, x),
+            Self::Pow => transcendental!(maths, pow, powf, x, y),
+            Self::Sin => transcendental!(maths, sin, sin, x),
+            Self::Tan => transcendental!(maths, tan, tan, x),
             Self::Ceil => lanewise(x, f64::ceil),
             Self::Floor => lanewise(x, f64::floor),
             Self::Fract => lanewise(x, |x| x - x.floor()),
@@ -126,6 +133,9 @@ fn float(value: f64) -> Value {
 
 /// Refuses integers, unless they are untyped.
 fn floats(value: Value) -> Folded {
+    if matches!(value.element, Element::Concrete(scalar) if !scalar.is_float()) {
+        return Err(format!("this function takes floats, not {}", value.describe()));
+    }
     let [value, _] = unify([value, float(0.0)])?;
     Ok(value)
 }
@@ -203,7 +213,7 @@ fn inverse_sqrt(x: Value) -> Folded {
 }
 
 fn length(v: Value) -> Folded {
-    lanewise(dot(v.clone(), v)?, f64::sqrt)
+    lanewise(dot(floats(v.clone())?, v)?, f64::sqrt)
 }
 
 fn normalize(v: Value) -> Folded {

@@ -1,16 +1,17 @@
 //! Resolves the names in an expression and gives it a type.
 
+mod calls;
+mod parts;
+
 use std::rc::Rc;
 
-use super::{
-    Builtin, Element, Folded, Input, Lane, Node, Op, Step, Typed, Value, Variables, construct,
-};
+use super::{Element, Folded, Lane, Node, Op, Term, Typed, Value, ValueType, Variables};
 use crate::diagnostic::Diagnostic;
-use crate::keyword::{Keyword, Scalar};
+use crate::keyword::Scalar;
+use crate::model::Enum;
 use crate::model::scope::{Definition, Resolved, Scope, fault};
-use crate::model::{Enum, Shape, Type, numeric_type};
 use crate::source::{Name, Span};
-use crate::syntax::{Expr, ExprKind, ItemKind, Literal, TypeExpr};
+use crate::syntax::{Expr, ExprKind, ItemKind, Literal};
 
 const BUILT_IN_VALUES: [(&str, f64); 3] =
     [("pi", std::f64::consts::PI), ("inf", f64::INFINITY), ("nan", f64::NAN)];
@@ -41,97 +42,45 @@ impl<'a> Checker<'a> {
     }
 
     pub fn check(&self, expr: &Expr) -> Resolved<Typed> {
-        if let Some(input) = self.input(expr)? {
-            return Ok(input.read(&expr.span)?);
-        }
-        let (op, operands) = match &expr.kind {
-            ExprKind::Literal(literal) => {
-                return located(literal_value(*literal).map(Typed::constant), &expr.span);
-            }
-            ExprKind::Name(name) => return self.name(name, &expr.span),
-            ExprKind::Unary(op, operand) => (Op::Unary(*op), vec![self.check(operand)?]),
-            ExprKind::Binary(op, left, right) => {
-                (Op::Binary(*op), vec![self.check(left)?, self.check(right)?])
-            }
-            ExprKind::Call(callee, arguments) => {
-                let op = self.callee(callee)?;
-                (
-                    op,
-                    arguments
-                        .iter()
-                        .map(|argument| self.check(argument))
-                        .collect::<Resolved<_>>()?,
-                )
-            }
-            ExprKind::Member(base, member) => {
-                if let Some(item) = self.enum_named(base)? {
-                    return self.member(item, member).map(Typed::constant);
-                }
-                let base = self.check(base)?;
-                let lanes = construct::lanes_named(base.value.shape, &member.value);
-                let lanes = lanes
-                    .ok_or_else(|| format!("{} has no member `{member}`", base.value.describe()));
-                (Op::Swizzle(located(lanes, &member.span)?), vec![base])
-            }
-            ExprKind::Index(base, index) => {
-                (Op::Index(self.index(index)?), vec![self.check(base)?])
-            }
-        };
-        let result = located(Typed::apply(op, operands), &expr.span)?;
-        if result.value.is_truncated && !mentions_a_name(expr) {
-            let help = "write one side as a float, such as `1.0 / 1024`";
-            return fault("dividing these integers leaves a remainder", &expr.span, help);
-        }
-        Ok(result)
+        located(self.term(expr)?.number(), &expr.span)
     }
 
-    fn index(&self, index: &Expr) -> Resolved<usize> {
-        let checked = self.check(index)?;
-        let number = checked.value.as_integer().filter(|_| checked.is_constant());
-        let number = number.and_then(|number| usize::try_from(number).ok());
-        located(
-            number.ok_or_else(|| "an index must be a constant integer, from 0".into()),
-            &index.span,
+    /// `expr` as an argument or a result of type `ty`.
+    pub fn pass(&self, expr: &Expr, ty: &ValueType) -> Resolved<Term> {
+        located(self.term(expr)?.pass(ty), &expr.span)
+    }
+
+    pub fn condition(&self, expr: &Expr) -> Resolved<Typed> {
+        let test = self.check(expr)?;
+        if (test.value.element, test.value.shape) == (Element::BOOL, crate::model::Shape::Scalar) {
+            return Ok(test);
+        }
+        let message =
+            format!("a condition must be a `bool`, but this is {}", test.value.describe());
+        fault(
+            message,
+            &expr.span,
+            "compare it with something; for a vector, wrap that in `all(...)`",
         )
     }
 
-    /// The field that `expr` names, or the part of a struct or an array field.
-    fn input(&self, expr: &Expr) -> Resolved<Option<Input>> {
-        let Some(variables) = self.variables else { return Ok(None) };
-        let base = match &expr.kind {
-            ExprKind::Name(name) => return Ok(variables.input(name)),
-            ExprKind::Member(base, _) | ExprKind::Index(base, _) => self.input(base)?,
-            _ => None,
-        };
-        let Some(mut base) = base else { return Ok(None) };
-        match (&expr.kind, base.ty.clone()) {
-            (ExprKind::Member(_, member), Type::Struct(record)) => {
-                let names = record.fields.iter().map(|field| field.name.value.as_str());
-                let message =
-                    format!("`{}` has no field `{member}` with a single value", record.name());
-                let error =
-                    Diagnostic::error(message).at(&member.span).suggest(&member.value, names);
-                Ok(Some(Input::field(base.steps, &record.fields, &member.value).ok_or(error)?))
+    pub fn term(&self, expr: &Expr) -> Resolved<Term> {
+        match &expr.kind {
+            ExprKind::Literal(literal) => {
+                located(literal_value(*literal).map(Typed::constant), &expr.span).map(Term::Number)
             }
-            (ExprKind::Index(_, index), Type::Array(element, Some(length))) => {
-                let position = self.index(index)?;
-                if position as u64 >= length.value {
-                    return located(
-                        Err(format!("`{}` has no entry {position}", base.ty)),
-                        &index.span,
-                    );
-                }
-                base.steps.push(Step::Entry(position));
-                Ok(Some(Input { ty: *element, ..base }))
+            ExprKind::Unary(op, operand) => apply(Op::Unary(*op), vec![self.check(operand)?], expr),
+            ExprKind::Binary(op, left, right) => {
+                apply(Op::Binary(*op), vec![self.check(left)?, self.check(right)?], expr)
             }
-            _ => Ok(None),
+            ExprKind::Call(callee, arguments) => self.call(callee, arguments, expr),
+            ExprKind::Name(_) | ExprKind::Member(..) | ExprKind::Index(..) => {
+                self.part(expr)?.read(&expr.span)
+            }
         }
     }
 
-    fn name(&self, name: &str, span: &Span) -> Resolved<Typed> {
-        if let Some(local) = self.variables.and_then(|variables| variables.local(name)) {
-            return Ok(local.clone());
-        }
+    fn constant(&self, name: &str, span: &Span) -> Resolved<Typed> {
         if let Some(value) = self.members_of.and_then(|item| member_value(item, name)) {
             return Ok(Typed::constant(value));
         }
@@ -143,6 +92,7 @@ impl<'a> Checker<'a> {
                     node: Node::Constant(Some(Rc::clone(constant))),
                 });
             }
+
             (Some(_), _) => Diagnostic::error(format!("`{name}` is a type, not a value")),
             (None, Some(&(_, value))) => {
                 return Ok(Typed::constant(Value::single(
@@ -159,18 +109,7 @@ impl<'a> Checker<'a> {
         let constants = self.scope.names(|kind| matches!(kind, ItemKind::Constant { .. }));
         match (self.members_of, self.variables) {
             (Some(item), _) => unknown_member(item, name),
-            (_, Some(variables)) => {
-                let names: Vec<&str> = variables.names().collect();
-                let error = Diagnostic::error(format!("{} has no field `{name}`", variables.owner));
-                let has = if names.is_empty() {
-                    "none".into()
-                } else {
-                    format!("`{}`", names.join("`, `"))
-                };
-                error
-                    .suggest_nearest(name, names.iter().copied().chain(constants))
-                    .help(format!("it has {has}"))
-            }
+            (_, Some(variables)) => variables.unknown(name, constants),
             _ => {
                 let choices =
                     constants.chain(["true", "false"]).chain(BUILT_IN_VALUES.map(|(word, _)| word));
@@ -204,32 +143,18 @@ impl<'a> Checker<'a> {
         member_value(item, &member.value)
             .ok_or_else(|| unknown_member(item, &member.value).at(&member.span).into())
     }
-
-    fn callee(&self, callee: &TypeExpr) -> Resolved<Op> {
-        let name = callee.name.value.as_str();
-        if callee.element.is_none() {
-            if let Some(shape) = Shape::from_name(name) {
-                return Ok(Op::Construct(None, shape));
-            }
-            if numeric_type(name).is_none() {
-                return Ok(Op::Builtin(
-                    Builtin::parse(name).map_err(|error| error.at(&callee.span))?,
-                ));
-            }
-        }
-        match self.scope.ty(callee)? {
-            Type::Numeric(scalar, shape) if scalar != Scalar::F16 => {
-                Ok(Op::Construct(Some(scalar), shape))
-            }
-            other => located(
-                Err(format!("an expression cannot make a value of type `{other}`")),
-                &callee.span,
-            ),
-        }
-    }
 }
 
-fn located<T>(result: Folded<T>, span: &Span) -> Resolved<T> {
+fn apply(op: Op, operands: Vec<Typed>, expr: &Expr) -> Resolved<Term> {
+    let result = located(Typed::apply(op, operands), &expr.span)?;
+    if result.value.is_truncated && !mentions_a_name(expr) {
+        let help = "write one side as a float, such as `1.0 / 1024`";
+        return fault("dividing these integers leaves a remainder", &expr.span, help);
+    }
+    Ok(Term::Number(result))
+}
+
+pub(in crate::model) fn located<T>(result: Folded<T>, span: &Span) -> Resolved<T> {
     Ok(result.map_err(|cause| Diagnostic::error(cause).at(span))?)
 }
 

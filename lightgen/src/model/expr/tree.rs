@@ -1,12 +1,17 @@
-//! The typed tree, and its interpreter.
+//! The typed tree.
 
 use std::rc::Rc;
 
 use super::value::common_element;
-use super::{BinaryOp, Builtin, Element, Folded, UnaryOp, Value, construct, operators};
+use super::{
+    BinaryOp, Builtin, Element, Folded, Maths, Term, UnaryOp, Value, Whole, construct, operators,
+    portable,
+};
 use crate::keyword::Scalar;
-use crate::model::{Constant, Field, Initial, Shape, Type};
+use crate::model::{Constant, Field, Function, Shape, Slot, Type};
 
+/// A scalar, a vector or a matrix.
+///
 /// Operands always have the type that their operation works in; only a scalar may meet a vector.
 #[derive(Clone)]
 pub(crate) struct Typed {
@@ -20,14 +25,26 @@ pub(crate) enum Node {
     /// With the schema's constant that it is, if it is just that.
     Constant(Option<Rc<Constant>>),
     Input(Input),
-    /// A `let`, by its position among those in force.
+    /// A parameter or a `let`. No two that are in force together have one number.
     Local(usize),
     Apply(Op, Vec<Typed>),
+    Call(Call),
+    /// Of a packed light, or of one kind's decoded slots.
+    Slot(Box<Whole>, Rc<Slot>),
 }
 
-/// A number, vector, matrix or enum somewhere in the fields of a light or a struct.
+#[derive(Clone)]
+pub(crate) struct Call {
+    pub function: Rc<Function>,
+    /// Each of its parameter's type.
+    pub arguments: Vec<Term>,
+}
+
+/// Something in the fields of a light or a struct.
 #[derive(Clone)]
 pub(crate) struct Input {
+    /// `None` for the light or the struct that the expression is about.
+    pub base: Option<Box<Whole>>,
     /// The first is always a field.
     pub steps: Vec<Step>,
     pub ty: Type,
@@ -46,34 +63,54 @@ pub(crate) enum Op {
     Builtin(Builtin),
     /// A constructor or a conversion. With no scalar, the arguments decide.
     Construct(Option<Scalar>, Shape),
+    /// Between `f32` and a 32-bit integer.
+    Bitcast(Scalar),
     Swizzle(Vec<u8>),
     Index(usize),
 }
 
 impl Op {
-    fn apply(&self, arguments: Vec<Value>) -> Folded {
+    pub(super) fn apply(&self, arguments: Vec<Value>, maths: Maths) -> Folded {
         let is_runtime = arguments.iter().any(|argument| argument.is_runtime);
         let result = match (self, &arguments[..]) {
             (Self::Unary(op), [operand]) => operators::unary(*op, operand.clone()),
             (Self::Binary(op), [left, right]) => {
                 operators::binary(*op, left.clone(), right.clone())
             }
-            (Self::Builtin(builtin), _) => builtin.call(arguments),
+            (Self::Builtin(builtin), _) => builtin.call(arguments, maths),
             (Self::Construct(Some(scalar), shape), _) => {
                 construct::typed(*scalar, *shape, arguments)
             }
             (Self::Construct(None, shape), _) => construct::infer(*shape, arguments),
+            (Self::Bitcast(scalar), [operand]) => Ok(operand.bitcast(*scalar)),
             (Self::Swizzle(lanes), [base]) => Ok(construct::swizzle(base, lanes)),
             (Self::Index(index), [base]) => construct::index(base, *index),
             _ => Err("wrong number of operands".into()),
         };
         Ok(Value { is_runtime, ..result? })
     }
+
+    /// Whether it gives its one operand back, so that no target need have it.
+    fn is_identity(&self, operand: &Value, result: &Value) -> bool {
+        let is_unsigned = matches!(operand.scalar(), Scalar::U32 | Scalar::U64);
+        (operand.element, operand.shape) == (result.element, result.shape)
+            && match self {
+                Self::Construct(..) | Self::Builtin(Builtin::All | Builtin::Any) => true,
+                Self::Builtin(Builtin::Abs) => is_unsigned,
+                Self::Swizzle(lanes) => lanes.iter().copied().eq(0..lanes.len() as u8),
+                _ => false,
+            }
+    }
 }
 
 impl Typed {
     pub fn constant(value: Value) -> Self {
         Self { value, node: Node::Constant(None) }
+    }
+
+    /// Something of this type that is known only at run time. An `f16` reads as an `f32`.
+    pub(in crate::model) fn runtime((scalar, shape): (Scalar, Shape), node: Node) -> Self {
+        Self { value: Value::sample(Element::Concrete(scalar.on_host()), shape), node }
     }
 
     pub fn is_constant(&self) -> bool {
@@ -84,23 +121,23 @@ impl Typed {
         self.value.scalar()
     }
 
+    pub fn ty(&self) -> (Scalar, Shape) {
+        (self.scalar(), self.value.shape)
+    }
+
     /// Folds the operation if it can, and otherwise makes its conversions explicit.
-    pub(super) fn apply(op: Op, mut arguments: Vec<Self>) -> Folded<Self> {
+    pub(in crate::model) fn apply(op: Op, mut arguments: Vec<Self>) -> Folded<Self> {
         let values = |arguments: &[Self]| {
             arguments.iter().map(|argument| argument.value.clone()).collect::<Vec<_>>()
         };
-        let first = op.apply(values(&arguments))?;
+        let first = op.apply(values(&arguments), Maths::Portable)?;
         if !first.is_runtime {
             return Ok(Self::constant(first));
         }
         // The operands that must share one type.
         let shared = match (&op, &arguments[..]) {
-            (Op::Construct(..), [only]) if only.value.shape == first.shape => {
-                if only.value.element == first.element {
-                    return Ok(only.clone());
-                }
-                0
-            }
+            (_, [only]) if op.is_identity(&only.value, &first) => return Ok(only.clone()),
+            (Op::Construct(..), [only]) if only.value.shape == first.shape => 0,
             (Op::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight), _) => 1,
             (Op::Builtin(Builtin::Select), _) => 2,
             _ => arguments.len(),
@@ -122,7 +159,11 @@ impl Typed {
         if let (Op::Binary(_), [bits]) = (&op, rest) {
             *bits = bits.clone().convert(Scalar::U32)?;
         }
-        Ok(Self { value: op.apply(values(&arguments))?, node: Node::Apply(op, arguments) })
+        portable::check(&op, &arguments)?;
+        Ok(Self {
+            value: op.apply(values(&arguments), Maths::Portable)?,
+            node: Node::Apply(op, arguments),
+        })
     }
 
     /// The same shape in another scalar type. A constant must fit it.
@@ -142,27 +183,14 @@ impl Typed {
         }
     }
 
-    /// The value for a light or a struct with these `fields`, given the values of the `let`s.
-    pub fn evaluate(&self, fields: &Initial, locals: &[Value]) -> Folded {
-        match &self.node {
-            Node::Constant(_) => Ok(self.value.clone()),
-            Node::Local(index) => {
-                locals.get(*index).cloned().ok_or_else(|| "a `let` is out of scope".into())
-            }
-            Node::Input(input) => {
-                let mut given = Some(fields);
-                for step in &input.steps {
-                    given = match step {
-                        Step::Field(field) => Initial::field(given, field),
-                        Step::Entry(index) => Initial::entry(given, *index),
-                    };
-                }
-                Ok(Value { lanes: Initial::lanes(given, &input.ty), ..self.value.clone() })
-            }
-            Node::Apply(op, arguments) => {
-                let values = arguments.iter().map(|argument| argument.evaluate(fields, locals));
-                op.apply(values.collect::<Folded<_>>()?)
-            }
+    /// As an argument or a result of this type. Floats change width; nothing else converts.
+    pub(in crate::model) fn pass(self, (scalar, shape): (Scalar, Shape)) -> Folded<Self> {
+        let (found, wanted) = (self.value.element, Element::Concrete(scalar));
+        let converts =
+            found.common(wanted) == Some(wanted) || (found.is_float() && wanted.is_float());
+        if converts && self.value.shape == shape {
+            return self.convert(scalar);
         }
+        Err(format!("expected `{}`, found {}", Type::Numeric(scalar, shape), self.value.describe()))
     }
 }

@@ -127,7 +127,7 @@ pub(crate) struct Value {
     pub lanes: Vec<Lane>,
     /// An integer division dropped a remainder on the way here, so it must not become a float.
     pub(super) is_truncated: bool,
-    /// It depends on a light's fields, so nothing that is done to it can be an error of range.
+    /// It depends on a field or a parameter, so nothing that is done to it can be an error of range.
     pub(super) is_runtime: bool,
 }
 
@@ -149,6 +149,11 @@ impl Value {
         if self.is_runtime { Ok(self.element.wrap(lane)) } else { self.element.hold(lane) }
     }
 
+    pub fn zero(scalar: Scalar, shape: Shape) -> Self {
+        let element = Element::Concrete(scalar);
+        Self::new(element, shape, vec![element.wrap(Lane::Int(0)); shape.lanes()])
+    }
+
     pub fn single(element: Element, lane: Lane) -> Self {
         Self::new(element, Shape::Scalar, vec![lane])
     }
@@ -156,6 +161,10 @@ impl Value {
     /// This value as a constant's: a whole number in its own right, however it was reached.
     pub fn named(self) -> Self {
         Self { is_truncated: false, ..self }
+    }
+
+    pub fn is_true(&self) -> bool {
+        self.lanes == [Lane::Bool(true)]
     }
 
     pub fn as_integer(&self) -> Option<i128> {

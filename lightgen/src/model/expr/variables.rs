@@ -1,76 +1,144 @@
-//! The fields and `let`s that an expression over a light can name.
+//! The fields, slots, parameters and `let`s that an expression can name.
 
 use std::rc::Rc;
 
-use super::{Element, Input, Node, Step, Typed, Value};
+use super::{Aggregate, Input, Node, Step, Term, Typed, ValueType, Whole, WholeNode};
 use crate::diagnostic::Diagnostic;
-use crate::keyword::Scalar;
-use crate::model::{Field, Role, Shape, Type};
-use crate::source::{Name, Span};
+use crate::model::{Field, Local, Role, Slot, Type};
+use crate::source::Span;
 
+#[derive(Clone)]
 pub(in crate::model) struct Variables<'a> {
-    /// What messages call the owner of the fields, such as "kind `Spot`".
-    pub owner: String,
-    pub fields: &'a [Rc<Field>],
-    /// The `let`s that are computed at run time, in order.
-    pub locals: Vec<(Name, Typed)>,
-    /// Every `let` in force. A later one hides an earlier one, and a field.
-    bound: Vec<(String, Typed)>,
+    /// How a message starts when a name is missing, such as "kind `Spot` has no field".
+    lack: String,
+    /// What that message lists.
+    offered: Vec<String>,
+    fields: &'a [Rc<Field>],
+    /// A later name hides an earlier one, and a field.
+    bound: Vec<(String, Term)>,
+    local_count: usize,
 }
 
 impl<'a> Variables<'a> {
-    pub fn new(owner: String, fields: &'a [Rc<Field>]) -> Self {
-        Self { owner, fields, locals: Vec::new(), bound: Vec::new() }
+    /// `owner` reads like "kind `Spot`".
+    pub fn of_fields(owner: &str, fields: &'a [Rc<Field>]) -> Self {
+        let offered = fields.iter().map(|field| field.name.value.clone()).collect();
+        Self { lack: format!("{owner} has no field"), offered, fields, ..Self::none() }
     }
 
-    pub fn bind(&mut self, name: &Name, value: Typed) {
-        if value.is_constant() {
-            self.bound.push((name.value.clone(), value));
-            return;
+    pub fn none() -> Self {
+        Self {
+            lack: "unknown name".into(),
+            offered: Vec::new(),
+            fields: &[],
+            bound: Vec::new(),
+            local_count: 0,
         }
-        let reference = Typed { value: value.value.clone(), node: Node::Local(self.locals.len()) };
-        self.bound.push((name.value.clone(), reference));
-        self.locals.push((name.clone(), value));
     }
 
-    pub(super) fn local(&self, name: &str) -> Option<&Typed> {
+    /// Lets the `slots` of `light` be named alone, where nothing else has their names.
+    pub fn add_slots(&mut self, owner: &str, light: &Whole, slots: &[Rc<Slot>]) {
+        self.lack = format!("{owner} has no slot");
+        self.offered = slots.iter().map(|slot| slot.name.value.clone()).collect();
+        let bound =
+            slots.iter().map(|slot| (slot.name.value.clone(), Term::Number(light.slot(slot))));
+        self.bound.splice(..0, bound);
+    }
+
+    /// A local that no name stands for yet.
+    pub fn reserve(&mut self, name: &str, ty: &ValueType) -> (Local, Term) {
+        self.local_count += 1;
+        let number = self.local_count - 1;
+        (Local { name: name.into(), number }, ty.local(number))
+    }
+
+    pub fn alias(&mut self, name: &str, value: Term) {
+        self.bound.push((name.into(), value));
+    }
+
+    /// Gives the local to declare, unless the value is written out wherever it is used.
+    pub fn bind(&mut self, name: &str, value: Term) -> Option<(Local, Term)> {
+        let is_inlined = match &value {
+            Term::Number(typed) => typed.is_constant(),
+            Term::Whole(whole) => matches!(whole.node, WholeNode::Local(_)),
+        };
+        if is_inlined {
+            self.alias(name, value);
+            return None;
+        }
+        let (local, reference) = self.reserve(name, &value.ty());
+        self.alias(name, reference);
+        Some((local, value))
+    }
+
+    /// Forgets the names that `check` binds.
+    pub fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let count = self.bound.len();
+        let result = check(self);
+        self.bound.truncate(count);
+        result
+    }
+
+    pub(super) fn local(&self, name: &str) -> Option<&Term> {
         self.bound.iter().rev().find(|(bound, _)| bound == name).map(|(_, value)| value)
     }
 
     pub(super) fn input(&self, name: &str) -> Option<Input> {
-        Input::field(Vec::new(), self.fields, name).filter(|_| self.local(name).is_none())
+        Input::field(None, Vec::new(), self.fields, name).filter(|_| self.local(name).is_none())
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         let fields = self.fields.iter().map(|field| field.name.value.as_str());
         fields.chain(self.bound.iter().map(|(name, _)| name.as_str()))
     }
+
+    pub(super) fn unknown<'n>(
+        &'n self,
+        name: &str,
+        constants: impl Iterator<Item = &'n str>,
+    ) -> Diagnostic {
+        let error = Diagnostic::error(format!("{} `{name}`", self.lack));
+        let error = error.suggest_nearest(name, self.names().chain(constants));
+        if self.offered.is_empty() { error } else { error.help(listing(&self.offered)) }
+    }
+}
+
+pub(super) fn listing(names: &[String]) -> String {
+    if names.is_empty() { "it has none".into() } else { format!("it has `{}`", names.join("`, `")) }
+}
+
+impl Whole {
+    pub(super) fn slot(&self, slot: &Rc<Slot>) -> Typed {
+        Typed::runtime(slot.ty(), Node::Slot(Box::new(self.clone()), Rc::clone(slot)))
+    }
 }
 
 impl Input {
     /// `steps`, and then one into `fields`. Lists, counts and options have no single value to read.
-    pub(super) fn field(mut steps: Vec<Step>, fields: &[Rc<Field>], name: &str) -> Option<Self> {
+    pub(in crate::model) fn field(
+        base: Option<Box<Whole>>,
+        mut steps: Vec<Step>,
+        fields: &[Rc<Field>],
+        name: &str,
+    ) -> Option<Self> {
         let field =
             fields.iter().find(|field| field.name.value == name && field.role == Role::Value)?;
         steps.push(Step::Field(Rc::clone(field)));
-        Some(Self { steps, ty: field.ty.clone() })
+        Some(Self { base, steps, ty: field.ty.clone() })
     }
 
-    pub(super) fn read(self, span: &Span) -> Result<Typed, Diagnostic> {
-        let (scalar, shape) = match self.ty {
-            Type::Numeric(Scalar::F16, shape) => (Scalar::F32, shape),
-            Type::Numeric(scalar, shape) => (scalar, shape),
-            Type::Atomic(scalar) => (scalar, Shape::Scalar),
-            Type::Enum(_) => (Scalar::U32, Shape::Scalar),
-            Type::Struct(_) | Type::Array(..) => {
+    pub(in crate::model) fn read(self, span: &Span) -> Result<Term, Diagnostic> {
+        match &self.ty {
+            Type::Struct(record) => Ok(Term::Whole(Whole {
+                ty: Aggregate::Struct(Rc::clone(record)),
+                node: WholeNode::Input(self),
+            })),
+            Type::Array(..) => {
                 let error =
                     Diagnostic::error(format!("an expression cannot use a whole `{}`", self.ty));
-                return Err(error.at(span).help("name one of its fields or entries"));
+                Err(error.at(span).help("name one of its entries"))
             }
-        };
-        Ok(Typed {
-            value: Value::sample(Element::Concrete(scalar), shape),
-            node: Node::Input(self),
-        })
+            ty => Ok(Term::Number(Typed::runtime(ty.lanes(), Node::Input(self)))),
+        }
     }
 }

@@ -115,6 +115,13 @@ fn account<'a>(
             );
         }
         (Some(other), None) => {
+            if let Some(shape) = &own.shape {
+                return fault(
+                    "a kind that is stored `as` another takes its shape",
+                    &shape.span,
+                    "remove `shape`",
+                );
+            }
             light.kind_named(other)?;
             let Some(base) = table(other).filter(|base| base.stored_as.is_none()) else {
                 let message =

@@ -2,6 +2,8 @@
 
 mod kinds;
 mod place;
+#[cfg(feature = "cli")]
+mod run;
 mod slots;
 mod values;
 
@@ -9,10 +11,13 @@ use std::rc::Rc;
 
 pub(crate) use place::Place;
 
+use super::expr::located;
 use super::scope::{Definition, Resolved, Scope, fault};
-use super::{Field, Header, Kind, Light, Record, Role, Shape, Type, Typed};
+use super::{
+    Field, Header, Kind, Light, Local, Node, Op, Record, Role, Shape, Survey, Term, Type, Typed,
+};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::keyword::Scalar;
+use crate::keyword::{LightShape, Scalar};
 use crate::source::Name;
 use crate::syntax::{self, ItemKind};
 
@@ -39,6 +44,7 @@ pub(crate) struct StoredKind {
     pub name: Name,
     pub doc: String,
     pub code: Option<u32>,
+    pub shape: Option<LightShape>,
     /// The common slots and its own, in order of place. None overlap.
     pub slots: Vec<Rc<Slot>>,
 }
@@ -51,6 +57,8 @@ pub(crate) struct Slot {
     pub scalar: Scalar,
     /// It is an integer whose bits, not whose value, go in a float.
     pub float_bits: bool,
+    /// Its value, from the fields of the packed struct.
+    pub decoded: Typed,
 }
 
 /// How one kind that an author sets becomes a stored one.
@@ -58,23 +66,46 @@ pub(crate) struct Recipe {
     /// `None` in a packing from a struct.
     pub kind: Option<Rc<Kind>>,
     pub form: Rc<StoredKind>,
-    pub locals: Vec<(Name, Typed)>,
-    /// The tag and each of the form's slots, with its value in the type that `Slot::encoded` gives.
+    pub locals: Vec<(Local, Term)>,
+    /// The tag and each of the form's slots, with its value in the type of its place's lanes.
     pub writes: Vec<(Rc<Slot>, Typed)>,
 }
 
 impl Slot {
-    pub fn ty(&self) -> (Scalar, Shape) {
-        (self.scalar, self.place.shape)
+    fn new(declared: &syntax::Slot, place: Place, scalar: Scalar) -> Resolved<Rc<Self>> {
+        let float_bits = declared.format.is_some();
+        let decoded = place.read().and_then(|lanes| match float_bits {
+            true => Typed::apply(Op::Bitcast(scalar), vec![lanes]),
+            false => lanes.convert(scalar.on_host()),
+        });
+        let (name, doc, decoded) =
+            (declared.name.clone(), declared.doc.clone(), located(decoded, &place.span)?);
+        Ok(Rc::new(Self { name, doc, place, scalar, float_bits, decoded }))
     }
 
-    /// The type in which the host writes it. It holds an `f16` as an `f32`.
-    pub fn encoded(&self) -> Scalar {
-        match self.place.holder.0 {
-            _ if self.float_bits => self.scalar,
-            Scalar::F16 => Scalar::F32,
-            lane => lane,
+    /// The type that expressions see.
+    pub fn ty(&self) -> (Scalar, Shape) {
+        self.decoded.ty()
+    }
+
+    /// `value`, which has the slot's type, as the lanes that hold it.
+    pub fn encode(&self, value: Typed) -> Result<Typed, String> {
+        if self.float_bits {
+            // The bits of a constant may be a NaN, which has no literal.
+            let operand = Typed::runtime(value.ty(), Node::Local(0));
+            let cast = Typed::apply(Op::Bitcast(Scalar::F32), vec![operand])?;
+            return Ok(Typed { node: Node::Apply(Op::Bitcast(Scalar::F32), vec![value]), ..cast });
         }
+        value.convert(self.place.holder.0.on_host())
+    }
+}
+
+impl Recipe {
+    pub fn survey(&self) -> Survey {
+        Survey::of(
+            self.locals.iter().map(|(_, value)| value),
+            self.writes.iter().map(|(_, value)| value),
+        )
     }
 }
 
@@ -99,6 +130,28 @@ impl Packing {
         }
     }
 
+    /// The kinds that get a decoder. No shader language has a struct without members.
+    pub fn decodable(&self) -> impl Iterator<Item = &Rc<StoredKind>> {
+        self.forms.iter().filter(|form| self.light().is_some() && !form.slots.is_empty())
+    }
+
+    pub(super) fn form_named(&self, name: &Name) -> Result<&Rc<StoredKind>, Diagnostic> {
+        self.forms.iter().find(|form| form.name.value == name.value).ok_or_else(|| {
+            let error =
+                Diagnostic::error(format!("packing `{}` stores no kind `{name}`", self.name()))
+                    .at(&name.span);
+            let kind = self.light().and_then(|light| light.kind(&name.value));
+            match kind.and_then(|kind| self.recipe(Some(kind))) {
+                Some(recipe) => error.help(format!(
+                    "it is stored as `{}`, and a shader cannot tell them apart",
+                    recipe.form.name
+                )),
+                None => error
+                    .suggest(&name.value, self.forms.iter().map(|form| form.name.value.as_str())),
+            }
+        })
+    }
+
     /// `None` if the kind is skipped.
     pub fn recipe(&self, kind: Option<&Kind>) -> Option<&Recipe> {
         let name = |kind: &Kind| kind.name.value.clone();
@@ -107,7 +160,7 @@ impl Packing {
 }
 
 pub(super) fn packing(
-    header: Header,
+    mut header: Header,
     written: &syntax::Packing,
     scope: Scope<'_>,
     diagnostics: &mut Diagnostics,
@@ -116,6 +169,9 @@ pub(super) fn packing(
         (target(&header.name, scope)?, source(&written.from, &header.name, scope)?);
     let plans = kinds::plan(&header.name, written, &source, scope, diagnostics)?;
     let slots = slots::build(&record, written, &plans, scope, diagnostics)?;
+    header
+        .uses
+        .extend(slots.recipes.iter().flat_map(|recipe| recipe.survey().uses().collect::<Vec<_>>()));
     Ok(Packing {
         header,
         record,

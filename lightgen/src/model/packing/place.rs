@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use crate::diagnostic::Diagnostic;
 use crate::keyword::Scalar;
+use crate::model::expr::Folded;
 use crate::model::scope::{Resolved, Scope, fault};
-use crate::model::{Field, Record, Shape, Type, lanes_named};
+use crate::model::{Field, Input, Node, Op, Record, Shape, Step, Type, Typed, lanes_named};
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind};
 
@@ -135,17 +136,17 @@ impl Place {
         })
     }
 
-    /// What follows the holder in a shader: `[1].xyz`.
-    pub fn selector(&self) -> String {
-        let Some((column, lanes)) = self.within_holder() else { return String::new() };
-        let letters: String =
-            lanes.iter().filter_map(|lane| "xyzw".chars().nth(usize::from(*lane))).collect();
-        match column {
-            Some(column) if self.holder.1.part() == Some(self.shape) && lanes.is_sorted() => {
-                format!("[{column}]")
-            }
-            Some(column) => format!("[{column}].{letters}"),
-            None => format!(".{letters}"),
-        }
+    /// Its lanes, from the fields of the packed struct.
+    pub(super) fn read(&self) -> Folded<Typed> {
+        let entries = self.entries.iter().map(|entry| Step::Entry(*entry as usize));
+        let steps = [Step::Field(Rc::clone(&self.field))].into_iter().chain(entries).collect();
+        let input = Input { base: None, steps, ty: self.field.ty.innermost().clone() };
+        let holder = Typed::runtime(self.holder, Node::Input(input));
+        let Some((column, lanes)) = self.within_holder() else { return Ok(holder) };
+        let vector = match column {
+            Some(column) => Typed::apply(Op::Index(column.into()), vec![holder])?,
+            None => holder,
+        };
+        Typed::apply(Op::Swizzle(lanes), vec![vector])
     }
 }

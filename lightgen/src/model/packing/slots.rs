@@ -76,6 +76,7 @@ pub(super) fn build(
             name: plan.name.clone(),
             doc,
             code,
+            shape: plan.base.and_then(|table| Some(table.shape.as_ref()?.value)),
             slots: slots.clone(),
         }));
     }
@@ -89,8 +90,7 @@ pub(super) fn build(
             let form = Rc::clone(forms.iter().find(|form| form.name.value == base.value)?);
             let code = tag.clone().zip(form.code.map(code_value));
             let writes = code.into_iter().chain(form.slots.iter().cloned().zip(values));
-            let writes = writes
-                .filter_map(|(slot, value)| Some((value.convert(slot.encoded()).ok()?, slot)));
+            let writes = writes.filter_map(|(slot, value)| Some((slot.encode(value).ok()?, slot)));
             let writes = writes.map(|(value, slot)| (slot, value)).collect();
             Some(Recipe { kind: plan.kind.cloned(), form, locals: kind.locals.clone(), writes })
         });
@@ -133,13 +133,7 @@ fn slot(
         }
         _ => lane,
     };
-    Ok(Rc::new(Slot {
-        name: name.clone(),
-        doc: declared.doc.clone(),
-        place,
-        scalar,
-        float_bits: declared.format.is_some(),
-    }))
+    Slot::new(declared, place, scalar)
 }
 
 fn tag(
@@ -178,14 +172,7 @@ fn tag(
                 .into());
         }
     }
-    let Slot { name, doc, .. } = tag.as_ref();
-    Ok(Rc::new(Slot {
-        name: name.clone(),
-        doc: doc.clone(),
-        place: place.clone(),
-        scalar: Scalar::U32,
-        float_bits: *float_bits,
-    }))
+    Slot::new(declared, place.clone(), Scalar::U32)
 }
 
 fn code_value(code: u32) -> Typed {
@@ -194,7 +181,7 @@ fn code_value(code: u32) -> Typed {
 
 /// `value` in the type of `slot`.
 fn stored(value: Typed, span: &Span, slot: &Slot) -> Resolved<Typed> {
-    let (scalar, shape) = slot.ty();
+    let (scalar, shape) = (slot.scalar, slot.place.shape);
     let fits = match value.value.element {
         Element::AbstractInt => scalar != Scalar::Bool,
         element @ (Element::AbstractFloat | Element::Concrete(_)) if element.is_float() => {
@@ -208,9 +195,8 @@ fn stored(value: Typed, span: &Span, slot: &Slot) -> Resolved<Typed> {
     } else if !fits {
         format!("convert it with `{}(...)`", Type::Numeric(scalar, shape))
     } else {
-        // The host holds an `f16` as an `f32`.
-        let host = if scalar == Scalar::F16 { Scalar::F32 } else { scalar };
-        let value = value.convert(host).map_err(|cause| Diagnostic::error(cause).at(span))?;
+        let value =
+            value.convert(scalar.on_host()).map_err(|cause| Diagnostic::error(cause).at(span))?;
         if suits_enum(&value, place) {
             return Ok(value);
         }

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use super::kinds::Plan;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::model::Typed;
 use crate::model::expr::{Checker, Variables};
 use crate::model::order::Mentions;
 use crate::model::scope::{Fault, Resolved, Scope, report, report_all};
+use crate::model::{Local, Term, Typed};
 use crate::source::{Name, Span};
 use crate::syntax::{self, Expr, Slot};
 
 pub(super) struct Checked<'a> {
-    pub locals: Vec<(Name, Typed)>,
+    pub locals: Vec<(Local, Term)>,
     /// Each slot's declaration, with this kind's value for it and where that is written.
     pub slots: Vec<(&'a Slot, Typed, &'a Span)>,
     /// Where the `let`s that it uses start.
@@ -39,10 +39,13 @@ pub(super) fn check<'a>(
         )),
         (fault, _) => fault,
     };
-    let mut variables = Variables::new(plan.owner(), plan.fields);
+    let (mut variables, mut locals) =
+        (Variables::of_fields(&plan.owner(), plan.fields), Vec::new());
     for (name, expr) in &lets {
-        let value = Checker::with_variables(scope, &variables).check(expr).map_err(blame);
-        variables.bind(name, report(value, diagnostics).ok_or(Fault::Reported)?);
+        let value = Checker::with_variables(scope, &variables).term(expr).map_err(blame);
+        locals.extend(
+            variables.bind(&name.value, report(value, diagnostics).ok_or(Fault::Reported)?),
+        );
     }
     let checker = Checker::with_variables(scope, &variables);
     let checked = slots
@@ -50,7 +53,7 @@ pub(super) fn check<'a>(
         .map(|&(slot, expr)| Ok((slot, checker.check(expr).map_err(blame)?, &expr.span)));
     let slots = report_all(checked, diagnostics)?;
     let used_lets = lets.iter().map(|(name, _)| name.span.range.start).collect();
-    Ok(Checked { locals: variables.locals, slots, used_lets })
+    Ok(Checked { locals, slots, used_lets })
 }
 
 /// The common slots and the kind's own, each with the last value given for it.

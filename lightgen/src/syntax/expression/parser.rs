@@ -1,5 +1,9 @@
 //! A precedence-climbing parser for expressions, types and `name: type`.
 
+mod statements;
+
+pub(in crate::syntax) use statements::{parse_body, parse_parameter, parse_value_type};
+
 use super::{BinaryOp, Expr, ExprKind, Literal, TypeExpr, UnaryOp};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -33,6 +37,12 @@ const OPERATORS: [(&str, BinaryOp, u8); 18] = [
     ("%", BinaryOp::Remainder, 9),
 ];
 
+impl BinaryOp {
+    pub fn symbol(self) -> &'static str {
+        OPERATORS.iter().find(|(_, op, _)| *op == self).map_or("", |(symbol, ..)| symbol)
+    }
+}
+
 pub(crate) fn parse_expr(text: &Text<'_>) -> Result<Expr> {
     Parser::run(text, |parser| parser.expr(0, Context::Open))
 }
@@ -42,12 +52,7 @@ pub(in crate::syntax) fn parse_type(text: &Text<'_>) -> Result<TypeExpr> {
 }
 
 pub(in crate::syntax) fn parse_field(text: &Text<'_>) -> Result<(Name, TypeExpr)> {
-    Parser::run(text, |parser| {
-        let start =
-            parser.name("a field's name").and_then(|name| parser.expect(":").map(|()| name));
-        let name = start.map_err(|error| error.help("write a field as \"name: type\""))?;
-        Ok((identifier(name)?, parser.whole_type()?))
-    })
+    Parser::run(text, |parser| Ok((parser.label("field")?, parser.whole_type()?)))
 }
 
 pub(in crate::syntax) fn parse_binding(text: &Text<'_>) -> Result<(Name, Expr)> {
@@ -124,6 +129,13 @@ impl<'a> Parser<'a> {
         let name = self.next_span().with(token.ok_or_else(|| self.expected(what))?.text.to_owned());
         self.next += 1;
         Ok(name)
+    }
+
+    /// The `name:` that starts a field or a parameter.
+    fn label(&mut self, noun: &str) -> Result<Name> {
+        let start =
+            self.name(&format!("a {noun}'s name")).and_then(|name| self.expect(":").map(|()| name));
+        identifier(start.map_err(|error| error.help(format!("write a {noun} as \"name: type\"")))?)
     }
 
     /// Counts one more level of the tree. Later stages recurse, so they rely on this bound.

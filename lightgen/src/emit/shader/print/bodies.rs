@@ -1,0 +1,124 @@
+//! Statements and expressions as text.
+
+use super::Syntax;
+use crate::emit::precedence::Rank;
+use crate::emit::shader::{Expr, Statement, Type};
+use crate::model::BinaryOp;
+
+/// A struct's constructor that is longer than this gets a line for each member.
+const WIDEST_CONSTRUCTOR: usize = 80;
+
+pub(super) struct Printer<'a, S: ?Sized> {
+    pub syntax: &'a S,
+    /// The variable of the block that the function reads, if there is one.
+    pub instance: &'a str,
+}
+
+fn bare_if(is_bare: bool, text: String) -> String {
+    if is_bare { text } else { format!("({text})") }
+}
+
+impl<S: Syntax + ?Sized> Printer<'_, S> {
+    pub fn block(&self, statements: &[Statement], depth: usize) -> String {
+        let indent = "    ".repeat(depth);
+        statements
+            .iter()
+            .map(|statement| format!("{indent}{}\n", self.statement(statement, depth)))
+            .collect()
+    }
+
+    fn statement(&self, statement: &Statement, depth: usize) -> String {
+        let indent = "    ".repeat(depth);
+        let value = |expr| self.expr(expr).0.replace('\n', &format!("\n{indent}"));
+        let braces =
+            |block: &[Statement]| format!("{{\n{}{indent}}}", self.block(block, depth + 1));
+        match statement {
+            Statement::Let(name, ty, expr) => {
+                format!("{} = {};", self.syntax.local(name, ty), value(expr))
+            }
+            Statement::Return(expr) => format!("return {};", value(expr)),
+            Statement::If(condition, then, otherwise) => {
+                let rest = match &otherwise[..] {
+                    [] => String::new(),
+                    [next @ Statement::If(..)] => format!(" else {}", self.statement(next, depth)),
+                    block => format!(" else {}", braces(block)),
+                };
+                format!(
+                    "if {} {}{rest}",
+                    bare_if(!S::ENCLOSES_CONDITIONS, value(condition)),
+                    braces(then)
+                )
+            }
+        }
+    }
+
+    fn arguments(&self, arguments: &[Expr]) -> Vec<String> {
+        let printed: Vec<(String, Rank)> =
+            arguments.iter().map(|argument| self.expr(argument)).collect();
+        let guarded = printed.iter().enumerate().map(|(index, (text, rank))| {
+            // WGSL would read `f(a < b, c > d)` as a template.
+            let opens = matches!(rank, Rank::Binary(BinaryOp::Less | BinaryOp::And | BinaryOp::Or))
+                && text.contains(" < ");
+            bare_if(
+                !opens || !printed[index + 1..].iter().any(|(later, _)| later.contains(" >")),
+                text.clone(),
+            )
+        });
+        guarded.collect()
+    }
+
+    fn operand(&self, expr: &Expr, is_bare: impl Fn(Rank) -> bool) -> String {
+        let (text, rank) = self.expr(expr);
+        bare_if(is_bare(rank), text)
+    }
+
+    fn expr(&self, expr: &Expr) -> (String, Rank) {
+        let call = |name: &str, arguments: &[Expr]| {
+            format!("{name}({})", self.arguments(arguments).join(", "))
+        };
+        let whole = |expr| self.operand(expr, |rank| rank == Rank::Atom);
+        let atom = match expr {
+            Expr::Number(value) => {
+                let text = self.syntax.value(value, false);
+                let rank = Rank::of_number(&text);
+                return (text, rank);
+            }
+            Expr::Prefix(symbol, operand) => {
+                return (format!("{symbol}{}", whole(operand)), Rank::Prefix);
+            }
+            Expr::Binary(op, left, right) => {
+                let (left, right) = (
+                    self.operand(left, |rank| rank.precedes(*op)),
+                    self.operand(right, |rank| rank.follows(*op)),
+                );
+                return (format!("{left} {} {right}", op.symbol()), Rank::Binary(*op));
+            }
+            Expr::Conditional(parts) => {
+                let [condition, yes, no] =
+                    parts.each_ref().map(|part| self.operand(part, |rank| rank != Rank::Loose));
+                return (format!("{condition} ? {yes} : {no}"), Rank::Loose);
+            }
+            Expr::InBlock(path) if !self.instance.is_empty() => format!("{}.{path}", self.instance),
+            Expr::Text(text) | Expr::InBlock(text) => text.clone(),
+            Expr::Part(base, selector) => whole(base) + selector,
+            Expr::Call(name, arguments) => call(name, arguments),
+            Expr::Construct(Type::Named(name), arguments) => {
+                let arguments = self.arguments(arguments);
+                let line = format!("{name}({})", arguments.join(", "));
+                if line.len() <= WIDEST_CONSTRUCTOR {
+                    line
+                } else {
+                    format!("{name}(\n    {}\n)", arguments.join(",\n    "))
+                }
+            }
+            &Expr::Construct(Type::Numeric(scalar, shape), ref arguments) => {
+                call(&self.syntax.numeric(scalar, shape), arguments)
+            }
+            Expr::Construct(Type::Atomic(_), arguments) => self.arguments(arguments).join(", "),
+            &Expr::Bitcast(from, to, shape, ref value) => {
+                call(&self.syntax.bitcast(from, to, shape), std::slice::from_ref(value))
+            }
+        };
+        (atom, Rank::Atom)
+    }
+}

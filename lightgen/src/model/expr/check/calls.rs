@@ -1,0 +1,136 @@
+//! Calls of functions and constructors.
+
+use std::rc::Rc;
+
+use super::{Checker, apply, located};
+use crate::diagnostic::Diagnostic;
+use crate::keyword::{Keyword, Scalar};
+use crate::model::expr::{
+    Aggregate, Builtin, Call, Frame, Op, Term, Typed, Value, ValueType, Whole, WholeNode,
+};
+use crate::model::scope::{Definition, Resolved, fault};
+use crate::model::{Function, Record, Shape, Type, numeric_type};
+use crate::syntax::{Expr, ItemKind, TypeExpr};
+
+impl Checker<'_> {
+    pub(super) fn call(
+        &self,
+        callee: &TypeExpr,
+        arguments: &[Expr],
+        expr: &Expr,
+    ) -> Resolved<Term> {
+        let op = match self.scope.callable(&callee.name)?.filter(|_| callee.element.is_none()) {
+            Some(Definition::Function(function)) => {
+                return self.function(&function, arguments, expr);
+            }
+            Some(Definition::Struct(record)) => return self.structure(&record, arguments, expr),
+            _ => self.operation(callee)?,
+        };
+        apply(
+            op,
+            arguments.iter().map(|argument| self.check(argument)).collect::<Resolved<_>>()?,
+            expr,
+        )
+    }
+
+    fn operation(&self, callee: &TypeExpr) -> Resolved<Op> {
+        let name = callee.name.value.as_str();
+        if callee.element.is_none() {
+            if let Some(shape) = Shape::from_name(name) {
+                return Ok(Op::Construct(None, shape));
+            }
+            if numeric_type(name).is_none() {
+                return Ok(Op::Builtin(
+                    Builtin::from_word(name).ok_or_else(|| self.unknown_function(callee))?,
+                ));
+            }
+        }
+        match self.scope.ty(callee)? {
+            Type::Numeric(scalar, shape) if scalar != Scalar::F16 => {
+                Ok(Op::Construct(Some(scalar), shape))
+            }
+            other => located(
+                Err(format!("an expression cannot make a value of type `{other}`")),
+                &callee.span,
+            ),
+        }
+    }
+
+    fn unknown_function(&self, callee: &TypeExpr) -> Diagnostic {
+        let name = &callee.name.value;
+        let error = Diagnostic::error(format!("unknown function `{name}`")).at(&callee.span);
+        if let Some(library) = crate::syntax::library_with(name) {
+            return error.help(format!("add `import = [\"{library}\"]` at the top of this file"));
+        }
+        let declared = self.scope.names(|kind| matches!(kind, ItemKind::Function(_)));
+        error.suggest(name, declared.chain(Builtin::ALL.iter().map(|builtin| builtin.word())))
+    }
+
+    fn arguments(
+        &self,
+        parameters: &[(&str, ValueType)],
+        arguments: &[Expr],
+        callee: &str,
+        expr: &Expr,
+    ) -> Resolved<Vec<Term>> {
+        if arguments.len() != parameters.len() {
+            let listed: Vec<String> =
+                parameters.iter().map(|(name, ty)| format!("{name}: {ty}")).collect();
+            let (wanted, given) = (parameters.len(), arguments.len());
+            let message = format!(
+                "`{callee}` takes {wanted} argument{}, not {given}",
+                if wanted == 1 { "" } else { "s" }
+            );
+            return fault(message, &expr.span, format!("it is `{callee}({})`", listed.join(", ")));
+        }
+        arguments
+            .iter()
+            .zip(parameters)
+            .map(|(argument, (_, ty))| self.pass(argument, ty))
+            .collect()
+    }
+
+    fn function(&self, function: &Rc<Function>, arguments: &[Expr], expr: &Expr) -> Resolved<Term> {
+        let parameters: Vec<_> = function
+            .parameters
+            .iter()
+            .map(|(local, ty)| (local.name.as_str(), ty.clone()))
+            .collect();
+        let arguments =
+            self.arguments(&parameters, arguments, &function.header.name.value, expr)?;
+        match (Call { function: Rc::clone(function), arguments }).into_term() {
+            Term::Number(call) if self.variables.is_none() => {
+                let value = located(Frame::folding().number(&call), &expr.span)?;
+                Ok(Term::Number(Typed::constant(Value::new(
+                    value.element,
+                    value.shape,
+                    value.lanes,
+                ))))
+            }
+            Term::Whole(_) if self.variables.is_none() => {
+                located(Err(NO_CONSTANT_STRUCT.into()), &expr.span)
+            }
+            call => Ok(call),
+        }
+    }
+
+    fn structure(&self, record: &Rc<Record>, arguments: &[Expr], expr: &Expr) -> Resolved<Term> {
+        if self.variables.is_none() {
+            return located(Err(NO_CONSTANT_STRUCT.into()), &expr.span);
+        }
+        self.scope.check_constructible(record, &expr.span)?;
+        let parameters = record.fields.iter().map(|field| {
+            let (scalar, shape) = field.ty.lanes();
+            (field.name.value.as_str(), ValueType::Number(scalar, shape))
+        });
+        let fields =
+            self.arguments(&parameters.collect::<Vec<_>>(), arguments, &record.name().value, expr)?;
+        let fields = located(fields.into_iter().map(Term::number).collect(), &expr.span)?;
+        Ok(Term::Whole(Whole {
+            ty: Aggregate::Struct(Rc::clone(record)),
+            node: WholeNode::Construct(fields),
+        }))
+    }
+}
+
+const NO_CONSTANT_STRUCT: &str = "a constant expression cannot make a struct";

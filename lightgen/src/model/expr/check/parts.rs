@@ -1,0 +1,140 @@
+//! Names, and the members and entries of what they stand for.
+
+use super::{Checker, apply, located};
+use crate::diagnostic::Diagnostic;
+use crate::model::expr::variables::listing;
+use crate::model::expr::{Aggregate, Input, Op, Step, Term, Typed, Whole, WholeNode, construct};
+use crate::model::scope::{Resolved, fault};
+use crate::model::{Record, Type};
+use crate::source::{Name, Span};
+use crate::syntax::{Expr, ExprKind};
+
+pub(super) enum Part {
+    /// It may still be an array, which no term can be.
+    Input(Input),
+    Term(Term),
+}
+
+impl Part {
+    pub fn read(self, span: &Span) -> Resolved<Term> {
+        match self {
+            Self::Input(input) => Ok(input.read(span)?),
+            Self::Term(term) => Ok(term),
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn part(&self, expr: &Expr) -> Resolved<Part> {
+        let number = |typed| Part::Term(Term::Number(typed));
+        match &expr.kind {
+            ExprKind::Name(name) => {
+                let input = self.variables.and_then(|variables| variables.input(name));
+                let local = self.variables.and_then(|variables| variables.local(name));
+                let variable = input.map(Part::Input).or(local.cloned().map(Part::Term));
+                variable.map_or_else(|| self.constant(name, &expr.span).map(number), Ok)
+            }
+            ExprKind::Member(base, member) => {
+                if let Some(item) = self.enum_named(base)? {
+                    return self.member(item, member).map(Typed::constant).map(number);
+                }
+                match self.term(base)? {
+                    Term::Whole(whole) => member_of(whole, member),
+                    Term::Number(base) => {
+                        let lanes = construct::lanes_named(base.value.shape, &member.value);
+                        let lanes = lanes.ok_or_else(|| {
+                            format!("{} has no member `{member}`", base.value.describe())
+                        });
+                        apply(Op::Swizzle(located(lanes, &member.span)?), vec![base], expr)
+                            .map(Part::Term)
+                    }
+                }
+            }
+            ExprKind::Index(base, index) => match (self.index(index)?, self.part(base)?) {
+                (
+                    position,
+                    Part::Input(Input { base, mut steps, ty: Type::Array(element, Some(length)) }),
+                ) => {
+                    if position as u64 >= length.value {
+                        let ty = Type::Array(element, Some(length));
+                        return located(
+                            Err(format!("`{ty}` has no entry {position}")),
+                            &index.span,
+                        );
+                    }
+                    steps.push(Step::Entry(position));
+                    Ok(Part::Input(Input { base, steps, ty: *element }))
+                }
+                (position, other) => {
+                    let base = located(other.read(&base.span)?.number(), &base.span)?;
+                    apply(Op::Index(position), vec![base], expr).map(Part::Term)
+                }
+            },
+            _ => self.term(expr).map(Part::Term),
+        }
+    }
+
+    fn index(&self, index: &Expr) -> Resolved<usize> {
+        let checked = self.check(index)?;
+        let number = checked.value.as_integer().filter(|_| checked.is_constant());
+        let number = number.and_then(|number| usize::try_from(number).ok());
+        located(
+            number.ok_or_else(|| "an index must be a constant integer, from 0".into()),
+            &index.span,
+        )
+    }
+}
+
+fn member_of(whole: Whole, member: &Name) -> Resolved<Part> {
+    let (owner, slots, others) = match &whole.ty {
+        Aggregate::Struct(record) => {
+            return field_of(whole.clone(), record, member).map(Part::Input);
+        }
+        Aggregate::Slots(_, form) => {
+            (format!("kind `{}` has no slot", form.name), &form.slots, None)
+        }
+        Aggregate::Packed(packing) => {
+            let mut forms = packing.forms.iter();
+            let other =
+                forms.find(|form| form.slots.iter().any(|slot| slot.name.value == member.value));
+            let help = other.map(|form| {
+                format!(
+                    "give the function a body for each kind, or a parameter of type `{}.{}`",
+                    packing.name(),
+                    form.name
+                )
+            });
+            (format!("packing `{}` has no common slot", packing.name()), &packing.common, help)
+        }
+    };
+    if let Some(slot) = slots.iter().find(|slot| slot.name.value == member.value) {
+        return Ok(Part::Term(Term::Number(whole.slot(slot))));
+    }
+    let names: Vec<String> = slots.iter().map(|slot| slot.name.value.clone()).collect();
+    let error = Diagnostic::error(format!("{owner} `{member}`")).at(&member.span);
+    let error = error
+        .suggest_nearest(&member.value, names.iter().map(String::as_str))
+        .help(listing(&names));
+    Err(others.into_iter().fold(error, Diagnostic::help).into())
+}
+
+fn field_of(whole: Whole, record: &Record, member: &Name) -> Resolved<Input> {
+    let (base, steps) = match whole.node {
+        WholeNode::Input(input) => (input.base, input.steps),
+        _ => (Some(Box::new(whole)), Vec::new()),
+    };
+    let input = Input::field(base, steps, &record.fields, &member.value).ok_or_else(|| {
+        let names = record.fields.iter().map(|field| field.name.value.as_str());
+        let message = format!("`{}` has no field `{member}` with a single value", record.name());
+        Diagnostic::error(message).at(&member.span).suggest(&member.value, names)
+    })?;
+    // A shader may hold a nested struct as a padded copy, which is another type.
+    if input.base.is_some() && matches!(input.ty.innermost(), Type::Struct(_)) {
+        return fault(
+            "a function cannot read a struct inside another",
+            &member.span,
+            "make it a parameter of its own",
+        );
+    }
+    Ok(input)
+}

@@ -1,0 +1,163 @@
+//! Runs typed trees and function bodies.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::{Call, Folded, Input, Maths, Node, Step, Term, Typed, Value, Whole, WholeNode};
+use crate::model::{Function, Initial, KindBranch, Statement};
+
+/// The value of a term. A packed light, and its decoded slots too, are its struct's fields.
+#[derive(Clone)]
+pub(crate) enum Datum {
+    Number(Value),
+    Whole(Initial),
+}
+
+/// The values that an expression can name.
+pub(crate) struct Frame<'a> {
+    source: Option<&'a Initial>,
+    locals: BTreeMap<usize, Rc<Datum>>,
+    maths: Maths,
+}
+
+/// The checker rules this out.
+const ILL_TYPED: &str = "a value is not of its declared type";
+
+impl Datum {
+    pub fn into_number(self) -> Folded {
+        match self {
+            Self::Number(value) => Ok(value),
+            Self::Whole(_) => Err(ILL_TYPED.into()),
+        }
+    }
+
+    fn fields(&self) -> Option<&Initial> {
+        match self {
+            Self::Whole(fields) => Some(fields),
+            Self::Number(_) => None,
+        }
+    }
+}
+
+impl<'a> Frame<'a> {
+    /// For expressions about a light or a struct with these fields.
+    pub fn new(source: Option<&'a Initial>) -> Self {
+        Self { source, locals: BTreeMap::new(), maths: Maths::Platform }
+    }
+
+    /// For a call in a constant, whose result must be the same on every machine.
+    pub(super) fn folding() -> Self {
+        Self { maths: Maths::Portable, ..Self::new(None) }
+    }
+
+    pub fn set(&mut self, number: usize, value: Datum) {
+        let value = match value {
+            Datum::Number(value) => Datum::Number(Value { is_runtime: true, ..value }),
+            whole => whole,
+        };
+        self.locals.insert(number, Rc::new(value));
+    }
+
+    pub fn call(&self, function: &Function, arguments: Vec<Datum>) -> Folded<Datum> {
+        let mut frame = Frame { maths: self.maths, ..Frame::new(None) };
+        arguments.into_iter().enumerate().for_each(|(number, value)| frame.set(number, value));
+        frame.run(&function.body)?.ok_or_else(|| ILL_TYPED.into())
+    }
+
+    pub fn term(&self, term: &Term) -> Folded<Datum> {
+        match term {
+            Term::Number(typed) => self.number(typed).map(Datum::Number),
+            Term::Whole(whole) => self.whole(whole).map(Rc::unwrap_or_clone),
+        }
+    }
+
+    pub fn number(&self, typed: &Typed) -> Folded {
+        let lanes = match &typed.node {
+            Node::Constant(_) => return Ok(typed.value.clone()),
+            Node::Local(number) => Rc::unwrap_or_clone(self.local(*number)?).into_number()?.lanes,
+            Node::Input(input) => self.input(input, |given| Initial::lanes(given, &input.ty))?,
+            Node::Apply(op, operands) => {
+                let values = operands.iter().map(|operand| self.number(operand));
+                op.apply(values.collect::<Folded<_>>()?, self.maths)?.lanes
+            }
+            Node::Call(call) => self.invoke(call)?.into_number()?.lanes,
+            Node::Slot(base, slot) => self.decode(&*self.whole(base)?, &slot.decoded)?.lanes,
+        };
+        Ok(Value { lanes, ..typed.value.clone() })
+    }
+
+    fn decode(&self, packed: &Datum, slot: &Typed) -> Folded {
+        Frame { maths: self.maths, ..Frame::new(packed.fields()) }.number(slot)
+    }
+
+    fn local(&self, number: usize) -> Folded<Rc<Datum>> {
+        self.locals.get(&number).cloned().ok_or_else(|| ILL_TYPED.into())
+    }
+
+    fn invoke(&self, call: &Call) -> Folded<Datum> {
+        let arguments = call.arguments.iter().map(|argument| self.term(argument));
+        self.call(&call.function, arguments.collect::<Folded<_>>()?)
+    }
+
+    fn whole(&self, whole: &Whole) -> Folded<Rc<Datum>> {
+        let fields = match &whole.node {
+            WholeNode::Local(number) => return self.local(*number),
+            WholeNode::Call(call) => return self.invoke(call).map(Rc::new),
+            WholeNode::Input(input) => {
+                self.input(input, |given| given.cloned().unwrap_or_default())?
+            }
+            WholeNode::Construct(values) => {
+                let fields = whole.ty.record().fields.iter().zip(values);
+                let fields = fields.map(|(field, value)| {
+                    Ok((field.name.value.clone(), Initial::Numeric(self.number(value)?)))
+                });
+                Initial::Fields(fields.collect::<Folded<_>>()?)
+            }
+        };
+        Ok(Rc::new(Datum::Whole(fields)))
+    }
+
+    fn input<T>(&self, input: &Input, read: impl FnOnce(Option<&Initial>) -> T) -> Folded<T> {
+        let base = input.base.as_ref().map(|base| self.whole(base)).transpose()?;
+        let start = base.as_ref().map_or(self.source, |base| base.fields());
+        Ok(read(input.steps.iter().fold(start, |given, step| match step {
+            Step::Field(field) => Initial::field(given, field),
+            Step::Entry(index) => Initial::entry(given, *index),
+        })))
+    }
+
+    /// What the statements return, if they do.
+    fn run(&mut self, body: &[Statement]) -> Folded<Option<Datum>> {
+        for statement in body {
+            let result = match statement {
+                Statement::Let(local, value) => {
+                    self.set(local.number, self.term(value)?);
+                    None
+                }
+                Statement::If(condition, then, otherwise) => {
+                    self.run(if self.number(condition)?.is_true() { then } else { otherwise })?
+                }
+                Statement::Kind(branch) => self.run_for_kind(branch)?,
+                Statement::Return(value) => Some(self.term(value)?),
+            };
+            if result.is_some() {
+                return Ok(result);
+            }
+        }
+        Ok(None)
+    }
+
+    fn run_for_kind(
+        &mut self,
+        KindBranch { packing, form, slots, body }: &KindBranch,
+    ) -> Folded<Option<Datum>> {
+        let light = self.local(KindBranch::LIGHT)?;
+        if let Some(tag) = &packing.tag
+            && self.decode(&light, &tag.decoded)?.as_integer() != form.code.map(i128::from)
+        {
+            return Ok(None);
+        }
+        self.locals.extend(slots.iter().map(|local| (local.number, Rc::clone(&light))));
+        self.run(body)
+    }
+}

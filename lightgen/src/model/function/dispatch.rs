@@ -1,0 +1,137 @@
+//! A body for each kind of a packed light.
+
+use std::rc::Rc;
+
+use heck::ToSnakeCase;
+
+use super::{KindBranch, Local, Statement, body};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::keyword::Scalar;
+use crate::model::expr::Variables;
+use crate::model::scope::{Resolved, Scope, fault, report_all};
+use crate::model::{
+    Aggregate, Packing, Shape, StoredKind, Survey, Term, Typed, Value, ValueType, Whole, WholeNode,
+};
+use crate::source::Name;
+use crate::syntax::Body;
+
+/// The name of the first parameter, and its packing.
+pub(super) fn light_parameter<'a>(
+    function: &Name,
+    parameters: &'a [(Local, ValueType)],
+) -> Resolved<(&'a str, &'a Rc<Packing>)> {
+    match parameters.first() {
+        Some((local, ValueType::Whole(Aggregate::Packed(packing))))
+            if packing.light().is_some() =>
+        {
+            Ok((&local.name, packing))
+        }
+        _ => fault(
+            format!("`{function}` has `kinds`, so its first parameter must be a packed light"),
+            &function.span,
+            "give that the type of a struct whose packing is from a light, or write one `body`",
+        ),
+    }
+}
+
+pub(super) fn bodies(
+    function: &Name,
+    (light, packing): (&str, &Rc<Packing>),
+    written: &[(Name, Body)],
+    returns: &ValueType,
+    variables: &Variables<'_>,
+    scope: Scope<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Resolved<Vec<Statement>> {
+    report_all(written.iter().map(|(name, _)| Ok(packing.form_named(name)?)), diagnostics)?;
+    let branches = packing.forms.iter().map(|form| {
+        let Some((_, body)) = written.iter().find(|(name, _)| name.value == form.name.value) else {
+            let error =
+                Diagnostic::error(format!("`{function}` has no body for kind `{}`", form.name));
+            let error = error.at(&function.span).label(&form.name.span, "stored here");
+            return Err(error.help(format!("add `kinds.{} = \"return ...;\"`", form.name)).into());
+        };
+        let mut branch = Branch::open(packing, form, variables.clone());
+        branch.variables.alias(light, Term::Whole(branch.light.clone()));
+        let statements = body::check(body, returns, &mut branch.variables, scope)?;
+        Ok(branch.close(statements))
+    });
+    Ok(or_zero(report_all(branches, diagnostics)?, returns))
+}
+
+/// One kind's branch, while it is being built.
+pub(super) struct Branch<'a> {
+    pub variables: Variables<'a>,
+    /// What its slots are read from.
+    light: Whole,
+    branch: KindBranch,
+}
+
+impl<'a> Branch<'a> {
+    pub fn open(
+        packing: &Rc<Packing>,
+        form: &Rc<StoredKind>,
+        mut variables: Variables<'a>,
+    ) -> Self {
+        // A packing from a struct has no kind to decode, and all of its slots are common.
+        let ty = Aggregate::Slots(Rc::clone(packing), Rc::clone(form));
+        let slots = packing.light().filter(|_| !form.slots.is_empty()).map(|_| {
+            variables.reserve(&form.name.value.to_snake_case(), &ValueType::Whole(ty.clone())).0
+        });
+        let light = match &slots {
+            Some(local) => Whole { ty, node: WholeNode::Local(local.number) },
+            None => Whole {
+                ty: Aggregate::Packed(Rc::clone(packing)),
+                node: WholeNode::Local(KindBranch::LIGHT),
+            },
+        };
+        variables.add_slots(
+            &format!("kind `{}` of `{}`", form.name, packing.name()),
+            &light,
+            &form.slots,
+        );
+        let branch = KindBranch {
+            packing: Rc::clone(packing),
+            form: Rc::clone(form),
+            slots,
+            body: Vec::new(),
+        };
+        Self { variables, light, branch }
+    }
+
+    /// The numbers of the locals that hold the light, in one form or the other.
+    pub fn holders(&self) -> Vec<usize> {
+        self.branch.slots.iter().map(|local| local.number).chain([KindBranch::LIGHT]).collect()
+    }
+
+    pub fn close(self, body: Vec<Statement>) -> KindBranch {
+        let used = Survey::of_body(&body).locals;
+        KindBranch {
+            slots: self.branch.slots.filter(|local| used.contains(&local.number)),
+            body,
+            ..self.branch
+        }
+    }
+}
+
+/// The branches, and then `rest` for any other code. Without a tag, a branch always runs.
+pub(super) fn or_else(branches: Vec<KindBranch>, rest: Vec<Statement>) -> Vec<Statement> {
+    let is_certain = branches.iter().any(|branch| branch.packing.tag.is_none());
+    branches
+        .into_iter()
+        .map(Statement::Kind)
+        .chain(rest.into_iter().filter(|_| !is_certain))
+        .collect()
+}
+
+pub(super) fn or_zero(branches: Vec<KindBranch>, returns: &ValueType) -> Vec<Statement> {
+    let zero = |(scalar, shape): (Scalar, Shape)| Typed::constant(Value::zero(scalar, shape));
+    let result = match returns {
+        &ValueType::Number(scalar, shape) => Term::Number(zero((scalar, shape))),
+        ValueType::Whole(ty) => {
+            let fields = ty.record().fields.iter().map(|field| zero(field.ty.lanes()));
+            Term::Whole(Whole { ty: ty.clone(), node: WholeNode::Construct(fields.collect()) })
+        }
+    };
+    or_else(branches, vec![Statement::Return(result)])
+}

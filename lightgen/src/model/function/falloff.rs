@@ -1,0 +1,198 @@
+//! How a packed light lights a point. A falloff becomes two ordinary functions.
+
+mod inputs;
+mod shading;
+
+use std::rc::Rc;
+
+use inputs::Inputs;
+
+use super::dispatch::{self, Branch};
+use super::{Function, KindBranch, Local};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::keyword::{LightShape, Scalar};
+use crate::model::expr::{Variables, located};
+use crate::model::scope::{Definition, Resolved, Scope, report_all};
+use crate::model::{
+    Aggregate, Field, Header, Nesting, Packing, Record, Shape, StoredKind, Term, Type, Typed,
+    ValueType,
+};
+use crate::source::Name;
+use crate::syntax::{self, ItemKind};
+
+pub(crate) struct Falloff {
+    pub name: Name,
+    pub packing: Rc<Packing>,
+    pub sample: Rc<Function>,
+    pub irradiance: Rc<Function>,
+    /// Those of its points and spots.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub curves: Vec<Curves>,
+}
+
+/// One kind's attenuation.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) struct Curves {
+    pub form: Rc<StoredKind>,
+    /// The locals that must hold the light.
+    pub holders: Vec<usize>,
+    /// Each with the local that holds its variable, `d` or `c`.
+    pub distance: (usize, Typed),
+    pub cone: Option<(usize, Typed)>,
+}
+
+const VECTOR: ValueType = ValueType::Number(Scalar::F32, Shape::Vector(3));
+const FLOAT: ValueType = ValueType::Number(Scalar::F32, Shape::Scalar);
+
+pub(in crate::model) fn falloff(
+    header: Header,
+    written: &syntax::Falloff,
+    scope: Scope<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Resolved<Falloff> {
+    let packing = packing_named(&written.of, scope)?;
+    report_all(written.kinds.iter().map(|(name, _)| Ok(packing.form_named(name)?)), diagnostics)?;
+    let kinds = packing.forms.iter().map(|form| Inputs::new(&header.name, written, form, scope));
+    let kinds = report_all(kinds, diagnostics)?;
+
+    let (sample, curves) = sample(&header, &packing, &kinds, diagnostics)?;
+    let sample = Rc::new(sample);
+    let irradiance = Rc::new(irradiance(&header, &packing, &kinds, &sample)?);
+    Ok(Falloff { name: header.name, packing, sample, irradiance, curves })
+}
+
+fn packing_named(name: &Name, scope: Scope<'_>) -> Resolved<Rc<Packing>> {
+    if let Some(Definition::Struct(record)) = scope.find(&name.value, &name.span)?
+        && let Some(packing) = scope.packing_of(record)?
+    {
+        return Ok(packing);
+    }
+    let choices = scope.names(|kind| matches!(kind, ItemKind::Packing(_)));
+    Err(Diagnostic::error(format!("there is no packing `{name}`"))
+        .at(&name.span)
+        .suggest(&name.value, choices)
+        .into())
+}
+
+/// The light and then vectors, none of which the falloff's own expressions can name.
+fn parameters<'a>(
+    packing: &Rc<Packing>,
+    vectors: &[&str],
+) -> (Variables<'a>, Vec<(Local, ValueType)>, Vec<Term>) {
+    let mut variables = Variables::none();
+    let light = ("light", ValueType::Whole(Aggregate::Packed(Rc::clone(packing))));
+    let all =
+        [light].into_iter().chain(vectors.iter().map(|name| (*name, VECTOR))).map(|(name, ty)| {
+            let (local, reference) = variables.reserve(name, &ty);
+            ((local, ty), reference)
+        });
+    let (parameters, references) = all.unzip();
+    (variables, parameters, references)
+}
+
+fn named(falloff: &Header, suffix: &str, summary: &str) -> Header {
+    Header {
+        name: falloff.name.span.with(format!("{}_{suffix}", falloff.name)),
+        doc: format!("{}\n{summary}", falloff.doc.trim_end()),
+        is_imported: falloff.is_imported,
+        uses: falloff.uses.clone(),
+    }
+}
+
+fn sample(
+    header: &Header,
+    packing: &Rc<Packing>,
+    kinds: &[Inputs<'_>],
+    diagnostics: &mut Diagnostics,
+) -> Resolved<(Function, Vec<Curves>)> {
+    let (variables, parameters, references) = parameters(packing, &["position"]);
+    let result = Aggregate::Struct(Rc::new(sample_struct(&header.name)));
+    let mut curves = Vec::new();
+    let branches = kinds.iter().filter(|kind| kind.shape != LightShape::None).map(|kind| {
+        let mut branch = Branch::open(packing, kind.form, variables.clone());
+        let holders = branch.holders();
+        let built = shading::sample(kind, &references[1], &result, &mut branch.variables)?;
+        curves.extend(built.distance.map(|distance| Curves {
+            form: Rc::clone(kind.form),
+            holders,
+            distance,
+            cone: built.cone,
+        }));
+        Ok(branch.close(built.body))
+    });
+    let branches: Vec<KindBranch> = report_all(branches, diagnostics)?;
+    let returns = ValueType::Whole(result);
+    let body = dispatch::or_zero(branches, &returns);
+    let header = named(header, "sample", "The light that reaches `position`.");
+    Ok((Function::new(header, parameters, returns, body)?, curves))
+}
+
+fn irradiance(
+    header: &Header,
+    packing: &Rc<Packing>,
+    kinds: &[Inputs<'_>],
+    sample: &Rc<Function>,
+) -> Resolved<Function> {
+    let (mut variables, parameters, references) = parameters(packing, &["position", "normal"]);
+    let skies = kinds.iter().filter(|kind| kind.shape == LightShape::Hemisphere).map(|kind| {
+        let mut branch = Branch::open(packing, kind.form, variables.clone());
+        let body = shading::hemisphere(kind, &references[2], &mut branch.variables)?;
+        Ok(branch.close(body))
+    });
+    let skies = skies.collect::<Resolved<_>>()?;
+    let rest = located(shading::lambert(sample, &references, &mut variables), &header.name.span)?;
+    let header = named(
+        header,
+        "irradiance",
+        "The light on a surface at `position` with this unit `normal`, with no 1/pi.",
+    );
+    Function::new(header, parameters, VECTOR, dispatch::or_else(skies, rest))
+}
+
+/// Every falloff's has the same name and fields, and a writer declares it once.
+fn sample_struct(falloff: &Name) -> Record {
+    let name = |text: &str| falloff.span.with(text.to_owned());
+    let fields = [
+        (
+            "direction",
+            Shape::Vector(3),
+            "A unit vector toward the light; zero at the light itself.",
+        ),
+        (
+            "distance",
+            Shape::Scalar,
+            "To the light; the greatest f32 for a directional light or a hemisphere.",
+        ),
+        ("attenuation", Shape::Scalar, "By distance and by cone."),
+        ("color", Shape::Vector(3), "The light's colour, times the attenuation."),
+    ];
+    let fields = fields.map(|(text, shape, doc)| {
+        Rc::new(Field {
+            doc: doc.into(),
+            ..Field::plain(&name(text), Type::Numeric(Scalar::F32, shape), &falloff.span)
+        })
+    });
+    let header = Header {
+        name: name("FalloffSample"),
+        doc: "One light, as it reaches a point.".into(),
+        is_imported: true,
+        uses: [].into(),
+    };
+    Record {
+        header,
+        fields: fields.into(),
+        rule: None,
+        size_pin: None,
+        nesting: Nesting::default(),
+    }
+}
+
+impl Falloff {
+    /// The struct that `sample` returns.
+    pub fn sample_struct(&self) -> Option<&Rc<Record>> {
+        match &self.sample.returns {
+            ValueType::Whole(result) => Some(result.record()),
+            ValueType::Number(..) => None,
+        }
+    }
+}

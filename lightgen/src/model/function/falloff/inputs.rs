@@ -1,0 +1,94 @@
+//! What a falloff says of one kind: its shape, and an expression for each input of that shape.
+
+use std::rc::Rc;
+
+use super::{FLOAT, VECTOR};
+use crate::diagnostic::Diagnostic;
+use crate::keyword::{FalloffKey, Keyword, LightShape};
+use crate::model::expr::{Checker, Variables, located};
+use crate::model::scope::{Fault, Resolved, Scope, fault};
+use crate::model::{StoredKind, Survey, Typed};
+use crate::source::Name;
+use crate::syntax::{self, Expr, FalloffPart};
+
+pub(super) struct Inputs<'a> {
+    pub falloff: &'a Name,
+    pub form: &'a Rc<StoredKind>,
+    pub shape: LightShape,
+    own: Option<&'a FalloffPart>,
+    common: &'a FalloffPart,
+    scope: Scope<'a>,
+}
+
+fn keys_of(shape: LightShape) -> &'static [FalloffKey] {
+    use FalloffKey::*;
+    match shape {
+        LightShape::Point => &[Position, Color, Distance],
+        LightShape::Spot => &[Position, Direction, Color, Distance, Cone],
+        LightShape::Directional => &[Direction, Color],
+        LightShape::Hemisphere => &[Direction, Color, Ground],
+        LightShape::None => &[],
+    }
+}
+
+impl<'a> Inputs<'a> {
+    pub fn new(
+        falloff: &'a Name,
+        written: &'a syntax::Falloff,
+        form: &'a Rc<StoredKind>,
+        scope: Scope<'a>,
+    ) -> Resolved<Self> {
+        let kind = &form.name;
+        let own =
+            written.kinds.iter().find(|(name, _)| name.value == kind.value).map(|(_, part)| part);
+        let Some(shape) = own.and_then(|part| part.shape).or(form.shape).or(written.common.shape)
+        else {
+            let error =
+                Diagnostic::error(format!("falloff `{falloff}` needs the shape of kind `{kind}`"));
+            let help = format!(
+                "add `kinds.{kind}.shape = \"point\"` here, or `shape` to the packing's kind"
+            );
+            let error = error.at(&falloff.span).label(&kind.span, "stored here").help(help);
+            return Err(error.suggest("", LightShape::ALL.iter().map(|shape| shape.word())).into());
+        };
+        let mut given = own.into_iter().flat_map(|part| &part.inputs);
+        if let Some((key, expr)) = given.find(|(key, _)| !keys_of(shape).contains(key)) {
+            let message = format!("kind `{kind}` has shape `{shape}`, which has no `{key}`");
+            return fault(message, &expr.span, "remove the key, or give the kind another `shape`");
+        }
+        Ok(Self { falloff, form, shape, own, common: &written.common, scope })
+    }
+
+    pub fn get(&self, key: FalloffKey, variables: &Variables<'_>) -> Resolved<Typed> {
+        let (falloff, kind) = (self.falloff, &self.form.name);
+        let is_curve = matches!(key, FalloffKey::Distance | FalloffKey::Cone);
+        let written =
+            self.own.into_iter().chain([self.common]).find_map(|part| part.inputs.get(&key));
+        if is_curve && written.is_none() {
+            let example =
+                if key == FalloffKey::Cone { "step(0.7, c)" } else { "1 / max(d * d, 1e-4)" };
+            let message = format!("falloff `{falloff}` has no `{key}`, which kind `{kind}` needs");
+            return fault(
+                message,
+                &falloff.span,
+                format!("add, for example, `{key} = \"{example}\"`"),
+            );
+        }
+        let slot = Expr::name(&falloff.span.with(key.word().into()));
+        let expr = written.unwrap_or(&slot);
+        let term = Checker::with_variables(self.scope, variables)
+            .pass(expr, if is_curve { &FLOAT } else { &VECTOR });
+        let term = term.map_err(|fault| match fault {
+            Fault::New(error) if written.is_none() => Fault::New(error.help(format!(
+                "`{key}` is by default the slot of that name; set `kinds.{kind}.{key}`"
+            ))),
+            other => other,
+        });
+        let value = located(term?.number(), &expr.span)?;
+        if Survey::of([], [&value]).is_host_only {
+            let help = "shaders have neither, here or in a function that this calls; use `f32` and finite numbers";
+            return fault("a falloff cannot use 64-bit types or `inf`", &expr.span, help);
+        }
+        Ok(value)
+    }
+}

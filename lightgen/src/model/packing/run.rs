@@ -1,0 +1,86 @@
+//! A packing, interpreted: from what an author sets to the fields of its struct, and back to slots.
+
+use std::collections::BTreeMap;
+
+use super::{Packing, Place, Recipe, Slot, StoredKind};
+use crate::model::expr::Folded;
+use crate::model::{Datum, Element, Frame, Initial, Lane, Node, Op, Type, Typed, Value};
+
+impl Packing {
+    /// The packed struct for a light with these `fields`.
+    pub fn pack(&self, recipe: &Recipe, fields: &Initial) -> Folded<Initial> {
+        let mut frame = Frame::new(Some(fields));
+        for (local, value) in &recipe.locals {
+            frame.set(local.number, frame.term(value)?);
+        }
+        let mut packed = self.blank();
+        for (slot, value) in &recipe.writes {
+            write(&mut packed, &slot.place, &frame.number(value)?.lanes);
+        }
+        Ok(Initial::Fields(packed))
+    }
+
+    /// The packed struct of this kind, with these values in its slots.
+    pub fn pack_slots(&self, form: &StoredKind, slots: Vec<(&Slot, Vec<Lane>)>) -> Folded<Initial> {
+        let tag = self.tag.as_deref().zip(form.code.map(|code| vec![Lane::Int(code.into())]));
+        let (mut packed, mut frame) = (self.blank(), Frame::new(None));
+        for (slot, lanes) in tag.into_iter().chain(slots) {
+            let (scalar, shape) = slot.ty();
+            frame.set(0, Datum::Number(Value::new(Element::Concrete(scalar), shape, lanes)));
+            let encoded = slot.encode(Typed::runtime(slot.ty(), Node::Local(0)))?;
+            write(&mut packed, &slot.place, &frame.number(&encoded)?.lanes);
+        }
+        Ok(Initial::Fields(packed))
+    }
+
+    pub fn form_of(&self, packed: &Initial) -> Folded<&StoredKind> {
+        // Before it is converted, so that 1.5 is no code.
+        let stored = self.tag.as_ref().map(|tag| match &tag.decoded.node {
+            Node::Apply(Op::Construct(..), operands) => operands.first().unwrap_or(&tag.decoded),
+            _ => &tag.decoded,
+        });
+        let stored = stored.map(|tag| Frame::new(Some(packed)).number(tag)).transpose()?;
+        let code = stored.and_then(|value| Some(value.lanes.first()?.as_float()));
+        let form =
+            self.forms.iter().find(|form| code.is_none() || form.code.map(f64::from) == code);
+        form.map(AsRef::as_ref).ok_or_else(|| {
+            format!(
+                "its tag is {}, and `{}` has no kind with that code",
+                code.unwrap_or_default(),
+                self.name()
+            )
+        })
+    }
+
+    fn blank(&self) -> BTreeMap<String, Initial> {
+        self.record.fields.iter().map(|field| (field.name.value.clone(), zero(&field.ty))).collect()
+    }
+}
+
+fn zero(ty: &Type) -> Initial {
+    match ty {
+        Type::Array(element, length) => {
+            Initial::Each(vec![
+                zero(element);
+                length.as_ref().map_or(0, |length| length.value as usize)
+            ])
+        }
+        _ => Initial::Numeric(Value::zero(ty.lanes().0, ty.lanes().1)),
+    }
+}
+
+fn write(packed: &mut BTreeMap<String, Initial>, place: &Place, lanes: &[Lane]) {
+    let holder =
+        place.entries.iter().fold(packed.get_mut(&place.field.name.value), |outer, index| {
+            match outer? {
+                Initial::Each(entries) => entries.get_mut(*index as usize),
+                _ => None,
+            }
+        });
+    let Some(Initial::Numeric(holder)) = holder else { return };
+    for (position, lane) in place.lanes.iter().zip(lanes) {
+        if let Some(held) = holder.lanes.get_mut(usize::from(*position)) {
+            *held = *lane;
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Calls a schema's function with arguments given as JSON, so that tests can hold the interpreter
+//! against the generated code.
+
+use std::path::Path;
+
+use super::json::Json;
+use super::node::Node;
+use super::{leaves, packed};
+use crate::diagnostic::Diagnostic;
+use crate::model::{
+    Aggregate, Datum, Element, Frame, Function, Initial, Schema, Type, Value, ValueType,
+};
+
+/// `file` holds a list of calls, each a list of arguments. The lanes of each result come back.
+pub(crate) fn call(schema: &Schema, name: &str, file: &Path) -> Result<Vec<Vec<f64>>, Diagnostic> {
+    let function = schema.functions.iter().find(|function| function.header.name.value == name);
+    let function = function
+        .ok_or_else(|| Diagnostic::error(format!("the schema has no function `{name}`")))?;
+    let json = Json::read(file)?;
+    Node::root(&json, file).entries()?.map(|arguments| result(function, &arguments)).collect()
+}
+
+fn result(function: &Function, given: &Node<'_>) -> Result<Vec<f64>, Diagnostic> {
+    let nodes = given.exactly(function.parameters.len() as u64, "arguments")?;
+    let arguments =
+        nodes.iter().zip(&function.parameters).map(|(node, (_, ty))| argument(node, ty));
+    let result = Frame::new(None).call(function, arguments.collect::<Result<_, _>>()?);
+    let lanes = match (result.map_err(|cause| given.error(cause))?, &function.returns) {
+        (Datum::Whole(fields), ValueType::Whole(ty)) => {
+            let declared = ty.record().fields.iter();
+            declared
+                .flat_map(|field| Initial::lanes(Initial::field(Some(&fields), field), &field.ty))
+                .collect()
+        }
+        (other, _) => other.into_number().map_err(|cause| given.error(cause))?.lanes,
+    };
+    Ok(lanes.into_iter().map(|lane| lane.as_float()).collect())
+}
+
+fn argument(node: &Node<'_>, ty: &ValueType) -> Result<Datum, Diagnostic> {
+    Ok(match ty {
+        &ValueType::Number(scalar, shape) => {
+            let lanes = leaves::read(node, &Type::Numeric(scalar, shape))?;
+            Datum::Number(Value::new(Element::Concrete(scalar), shape, lanes))
+        }
+        ValueType::Whole(Aggregate::Struct(record)) => {
+            Datum::Whole(packed::read_value(node, &Type::Struct(record.clone()))?)
+        }
+        ValueType::Whole(Aggregate::Packed(packing) | Aggregate::Slots(packing, _)) => {
+            Datum::Whole(
+                packed::read(node, packing)?
+                    .ok_or_else(|| node.error("the packing skips this kind"))?,
+            )
+        }
+    })
+}
