@@ -9,7 +9,7 @@ use super::types::numeric_type;
 use super::{Header, Schema, buffers, fields, function, items, lights, packing};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Target;
-use crate::syntax::{Documents, Expr, Item, ItemKind, library_key, packing_key};
+use crate::syntax::{Documents, Expr, Item, ItemKind, packing_key};
 
 /// New values for constants, by name.
 pub(crate) type Defines = BTreeMap<String, Expr>;

@@ -225,8 +225,11 @@ impl Packer<'_> {
 /// Outside a buffer's lists and options, a packed struct may also be given field by field.
 fn is_light(node: &Node<'_>, record: &Record) -> bool {
     let names = record.fields.iter().map(|field| field.name.value.as_str());
-    (node.get("kind").is_some() || node.get("slots").is_some())
-        && node.check_keys(names, "").is_err()
+    let kind = node.get("kind");
+    let is_enum = |field: &Field| field.name.value == "kind" && matches!(field.ty, Type::Enum(_));
+    let names_a_kind = kind.as_ref().is_some_and(|kind| matches!(kind.json, Json::Text(_)))
+        && !record.fields.iter().any(|field| is_enum(field));
+    names_a_kind || (kind.or(node.get("slots")).is_some() && node.check_keys(names, "").is_err())
 }
 
 /// `unpack` prints counts, so they may be given, but never decide anything.

@@ -5,6 +5,7 @@ mod command_line;
 mod expressions;
 mod layouts;
 mod output_folder;
+mod plots;
 mod robustness;
 mod scratch;
 mod snapshots;

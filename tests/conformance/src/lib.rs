@@ -22,5 +22,5 @@ pub use interpreter::Interpreter;
 pub use probe::Probe;
 pub use rustc::{Program, hex_bytes};
 pub use tint::{Tint, naga_module};
-pub use tools::{installed, reference_file, run, workspace};
+pub use tools::{available, installed, reference_file, run, workspace};
 pub use trial::{Outcome, Trial};

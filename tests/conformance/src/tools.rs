@@ -16,7 +16,8 @@ fn announce_skip(reason: &str) {
     std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
-pub(crate) fn available<T>(what: &str, found: Result<T, String>) -> Option<T> {
+/// The tool that was `found`, or `None` and a note that the test is skipped.
+pub fn available<T>(what: &str, found: Result<T, String>) -> Option<T> {
     found
         .inspect_err(|cause| {
             assert!(

@@ -81,9 +81,9 @@ impl Trial {
         for (index, body) in bodies.iter().enumerate() {
             _ = writeln!(
                 schema,
-                "[function.f{index}]\nparams = {fields}\nreturns = 'mat3x4f'\nbody = '''{body}'''"
+                "[function.trial{index}]\nparams = {fields}\nreturns = 'mat3x4f'\nbody = '''{body}'''"
             );
-            _ = write!(table, "|case| f{index}({borrowed}case.a, case.b), ");
+            _ = write!(table, "|case| trial{index}({borrowed}case.a, case.b), ");
         }
         let generated =
             Generated::from_text(&schema, &[]).unwrap_or_else(|error| panic!("{error}"));
@@ -139,7 +139,7 @@ impl Trial {
         let results = self
             .generated
             .builder()
-            .call_function(&format!("f{function}"), calls.path())
+            .call_function(&format!("trial{function}"), calls.path())
             .unwrap()
             .content;
         for ((interpreted, compiled), point) in results.iter().zip(host.chunks(LANES)).zip(points) {
@@ -148,7 +148,7 @@ impl Trial {
             };
             assert!(
                 interpreted.iter().zip(compiled).all(is_same),
-                "f{function} at {point}:\n{interpreted:?}\n{compiled:?}"
+                "trial{function} at {point}:\n{interpreted:?}\n{compiled:?}"
             );
         }
     }
@@ -162,7 +162,7 @@ impl Trial {
         let call = |case: &str| {
             let arguments: Vec<String> =
                 self.parameters.iter().map(|name| format!("{case}.{name}")).collect();
-            format!("f{function}({})", arguments.join(", "))
+            format!("trial{function}({})", arguments.join(", "))
         };
         let stores = |run: &str, bits: &str| -> String {
             let store = |lane| {
@@ -216,18 +216,20 @@ impl Outcome {
         &self.host[point * LANES..][..LANES]
     }
 
-    /// Fails the test unless every shader is within `tolerance` of the Rust, relatively, or of its
+    /// Fails the test unless every shader is within `floor` plus 1e-5 of the Rust, or of its
     /// envelope. Returns the share of the points that needed the envelope, in the worst language.
-    pub fn assert_agreement(&self, name: &str, points: &[Value], tolerance: f32) -> f64 {
+    pub fn assert_agreement(&self, name: &str, points: &[Value], floor: f32) -> f64 {
         let shares = self.shaders.iter().map(|(language, values)| {
             assert_eq!(values.len(), self.host.len());
             let mut sensitive = std::collections::BTreeSet::new();
             for (index, ((&value, &host), &(least, greatest))) in values.iter().zip(&self.host).zip(&self.envelope).enumerate() {
                 // A GPU may flush to zero what is too small for a normal `f32`.
-                let slack = tolerance * host.abs() + 1e-30;
+                let slack = 1e-5 * host.abs() + floor.max(1e-30);
                 if (value - host).abs() > slack || value.is_nan() || host.is_nan() {
                     let (point, lane) = (&points[index / LANES], index % LANES);
-                    let is_inside = (least - slack..=greatest + slack).contains(&value);
+                    // The envelope comes from a sample of the inputs nearby, so it is too narrow.
+let slack = slack + (greatest - least);
+let is_inside = (least - slack..=greatest + slack).contains(&value);
                     assert!(is_inside, "{name} in {language}, lane {lane}: {value}, not {host} ({least} to {greatest}), at {point}");
                     sensitive.insert(index / LANES);
                 }

@@ -21,6 +21,7 @@ use crate::source::Name;
 use crate::syntax::{self, ItemKind};
 
 pub(crate) struct Falloff {
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub name: Name,
     pub packing: Rc<Packing>,
     pub sample: Rc<Function>,

@@ -135,7 +135,7 @@ fn assert_matches(
     let (points, expected): (Vec<_>, Vec<_>) =
         (0..POINTS).map(|number| point(&Scene::random(&mut random), number)).unzip();
     let outcome = trial.run(index, &points);
-    let share = outcome.assert_agreement(name, &points, 1e-5);
+    let share = outcome.assert_agreement(name, &points, 0.0);
     println!("{name}: {:.2}% of the points are beyond 1e-5", 100.0 * share);
     assert!(share < 0.05 && expected.iter().filter(|color| color[0] > 0.0).count() > POINTS / 5);
     for (number, color) in expected.iter().enumerate() {

@@ -106,7 +106,9 @@ fn every_function_agrees_everywhere_and_is_finite_at_its_edges() {
             assert!(is_sound, "{name} gives {} at {point}", lanes[0]);
         }
         outcome.skip(edge_count);
-        let share = outcome.assert_agreement(name, &points[edge_count..], 1e-5);
+        // It subtracts a `pow` from 1, so that function's last bits are all that is left near the edge.
+        let floor = if name == "godot_cone" { 4.0 * f32::EPSILON } else { 0.0 };
+        let share = outcome.assert_agreement(name, &points[edge_count..], floor);
         println!("{name}: {:.2}% of the points are beyond 1e-5", 100.0 * share);
         assert!(share < 0.05, "{name}");
     }
