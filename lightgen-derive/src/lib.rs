@@ -1,15 +1,16 @@
-//! Macros that compile a [lightgen] schema without a build script.
+//! Macros that compile a [lightgen] schema without a build script, and bind your own types to it.
+//!
+//! A schema's path starts at the folder of the crate's `Cargo.toml`. Editing the schema, or a file
+//! that it imports, recompiles the crate. A macro cannot show warnings; `lightgen generate` does.
 
-use std::path::PathBuf;
+mod attributes;
+mod pack;
+mod schema;
+mod user_type;
 
 use proc_macro::TokenStream;
-use quote::quote;
-use syn::LitStr;
 
 /// Expands to the Rust that `lightgen generate` writes for a schema, shader text included.
-///
-/// The path starts at the folder of the crate's `Cargo.toml`. Editing the schema, or a file that it
-/// imports, recompiles the crate. A macro cannot show warnings; `lightgen generate` does.
 ///
 /// ```
 /// mod ohao {
@@ -21,29 +22,40 @@ use syn::LitStr;
 /// ```
 #[proc_macro]
 pub fn include_schema(input: TokenStream) -> TokenStream {
-    let expansion = syn::parse(input).and_then(|path| expand(&path));
+    let expansion = syn::parse(input).and_then(|path| schema::module(&path));
     expansion.unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
-fn expand(path: &LitStr) -> syn::Result<proc_macro2::TokenStream> {
-    let fail = |message: &str| syn::Error::new(path.span(), message);
-    let root = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
-    let output = lightgen::Builder::new()
-        .schema(root.join(path.value()))
-        .generate()
-        .map_err(|error| fail(error.to_string().trim_start_matches("error: ")))?;
-
-    let rust = output.files().filter(|file| file.target() == lightgen::Target::Rust);
-    let code: String = rust.filter_map(lightgen::File::text).collect();
-    if code.is_empty() {
-        return Err(fail("this schema's `targets` leaves out `rust`"));
-    }
-    let code: proc_macro2::TokenStream = code.parse()?;
-    // Including a file is the one stable way to have the compiler watch it.
-    let inputs = output.inputs().iter().filter(|input| input.is_file());
-    let inputs = inputs.map(|input| input.to_string_lossy());
-    Ok(quote! {
-        #(const _: &[u8] = ::core::include_bytes!(#inputs);)*
-        #code
-    })
+/// Binds a struct to a schema's struct, buffer or kind of light, or an enum to a light or an enum.
+/// It compiles only while the two agree.
+///
+/// ```
+/// #[derive(lightgen_derive::Pack)]
+/// #[lightgen(schema = "../schema/ohao.toml", item = "ForwardPush", default)]
+/// struct Material {
+///     #[lightgen(rename = "baseColor")]
+///     tint: [f32; 3],
+///     #[lightgen(skip)]
+///     name: String,
+/// }
+///
+/// let bytes = Material { tint: [1.0, 0.0, 0.0], name: "Brick".into() }.pack();
+/// assert_eq!(bytes[Material::BASE_COLOR_OFFSET..][..4], 1.0_f32.to_le_bytes());
+/// ```
+///
+/// | `#[lightgen(...)]` | On | Meaning |
+/// |-|-|-|
+/// | `schema = "path"`, `item = "Name"` | the type | What it is bound to. A kind is `"Light.Spot"`. |
+/// | `define(NAME = value)` | the type | Replaces a constant's value. |
+/// | `default(a, b)`, `default` | the type, a variant | These fields, or any, are left out and take the schema's defaults. |
+/// | `without(A, B)` | an enum | It has no variant for these kinds. |
+/// | `rename = "name"` | a field, a variant | Its name in the schema. Repeat it for a field that fills several. |
+/// | `skip` | a field, a variant | Only the host needs it. |
+/// | `with = function` | a field | Converts a reference to it first. A closure works too. |
+/// | `columns`, `rows` | a matrix | It converts `Into` an array of columns, or of rows. |
+#[proc_macro_derive(Pack, attributes(lightgen))]
+pub fn derive_pack(input: TokenStream) -> TokenStream {
+    syn::parse(input)
+        .map_or_else(syn::Error::into_compile_error, |input| pack::expand(&input))
+        .into()
 }

@@ -61,13 +61,28 @@ impl Compiler {
 
     /// `requested` replaces the schema's own targets, unless it is empty.
     pub fn generate(&mut self, path: &Path, requested: &[Target]) -> Result<Unit, Error> {
+        let write = |job: &Job<'_>, diagnostics: &mut Diagnostics| Unit {
+            files: emit::emit(job, diagnostics),
+            origin: job.origin.clone(),
+            targets: job.targets.to_vec(),
+        };
+        self.emit(path, requested, write)
+    }
+
+    pub fn emit<T>(
+        &mut self,
+        path: &Path,
+        requested: &[Target],
+        write: impl FnOnce(&Job<'_>, &mut Diagnostics) -> T,
+    ) -> Result<T, Error> {
         let layout = self.lay_out(path)?;
         let origin = Origin::new(path)?;
         let targets = self.targets(&layout, path, requested);
-        let job = Job { layout: &layout, origin: &origin, targets: &targets };
-        let files = emit::emit(&job, &mut self.diagnostics);
-        self.diagnostics.check()?;
-        Ok(Unit { origin, targets, files })
+        let written = write(
+            &Job { layout: &layout, origin: &origin, targets: &targets },
+            &mut self.diagnostics,
+        );
+        self.diagnostics.check().map(|()| written)
     }
 
     fn targets(&mut self, layout: &Layout, path: &Path, requested: &[Target]) -> Vec<Target> {

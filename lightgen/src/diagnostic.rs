@@ -77,7 +77,7 @@ impl Diagnostic {
     }
 }
 
-fn nearest<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
     let word = word.to_lowercase();
     let distance = |choice: &str| strsim::osa_distance(&word, &choice.to_lowercase());
     let best = choices.iter().copied().min_by_key(|choice| distance(choice))?;

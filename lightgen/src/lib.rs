@@ -26,6 +26,9 @@
 //! - `cli`: the `lightgen` binary, and what only it uses.
 //! - `naga`: the `spirv` target, and validation of the generated WGSL.
 
+#[cfg(feature = "derive")]
+#[doc(hidden)]
+pub mod binding;
 mod build_script;
 mod builder;
 #[cfg(feature = "cli")]

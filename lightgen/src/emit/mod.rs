@@ -10,6 +10,9 @@ mod spirv;
 mod text;
 mod wgsl;
 
+#[cfg(feature = "derive")]
+pub(crate) use rust::bind;
+
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Target;
 use crate::layout::fit::{Dialect, Fitted, fit};
@@ -35,17 +38,15 @@ struct ShaderText {
 pub(crate) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<File> {
     let wants = |target| job.targets.contains(&target);
     let mut files = Vec::new();
-    let mut shaders = Vec::new();
     let errors_before = diagnostics.error_count();
-    shaders.extend(wants(Target::Wgsl).then(|| wgsl::emit(job, diagnostics)).flatten());
+    let shaders = shader_texts(job, diagnostics);
     // SPIR-V is made from WGSL, so it would only repeat WGSL's errors.
     #[cfg(feature = "naga")]
-    if wants(Target::Spirv) && diagnostics.error_count() == errors_before {
+    if wants(Target::Spirv)
+        && wants(Target::Wgsl) == shaders.iter().any(|text| text.target == Target::Wgsl)
+    {
         let module = spirv::emit(job, diagnostics);
         files.extend(module.map(|bytes| job.origin.file(Target::Spirv, None, bytes)));
-    }
-    for target in [Target::Glsl, Target::GlslEs].into_iter().filter(|target| wants(*target)) {
-        shaders.extend(glsl::emit(job, target, diagnostics));
     }
     if wants(Target::Rust) {
         let module = rust::emit(job, &shaders, diagnostics);
@@ -63,6 +64,17 @@ pub(crate) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<File> {
         );
     }
     files
+}
+
+fn shader_texts(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<ShaderText> {
+    let wanted = [Target::Wgsl, Target::Glsl, Target::GlslEs]
+        .into_iter()
+        .filter(|target| job.targets.contains(target));
+    let texts = wanted.filter_map(|target| match target {
+        Target::Wgsl => wgsl::emit(job, diagnostics),
+        _ => glsl::emit(job, target, diagnostics),
+    });
+    texts.collect()
 }
 
 impl<'a> Job<'a> {

@@ -142,3 +142,8 @@ fn first_free(wish: &str, is_taken: impl Fn(&str) -> bool) -> String {
         (1..).map(|attempt| format!("{}_{}", wish.trim_end_matches('_'), letters(attempt)));
     [wish.to_owned()].into_iter().chain(suffixed).find(|name| !is_taken(name)).unwrap_or_default()
 }
+
+/// Unlike the standard library's hashers, it will never change.
+pub(super) fn fnv1a(text: &str) -> u32 {
+    text.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}

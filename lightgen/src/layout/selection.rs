@@ -94,6 +94,33 @@ impl Layout {
         let reached =
             graph.reach(roots.filter(|header| !left_out.contains(header.name.value.as_str())));
         used.extend(reached);
+        self.selection(&used, buffers, side)
+    }
+
+    /// The host's items with these names, and all that they use.
+    #[cfg(feature = "derive")]
+    pub fn select_named(&self, is_root: impl Fn(&str) -> bool) -> Selection<'_> {
+        let schema = &self.schema;
+        let headers = (schema.constants.iter().map(|item| &item.header))
+            .chain(schema.enums.iter().map(|item| &item.header))
+            .chain(schema.structs.iter().map(|item| &item.header))
+            .chain(schema.lights.iter().map(|item| &item.header))
+            .chain(schema.packings.iter().map(|item| &item.header))
+            .chain(schema.functions.iter().map(|item| &item.header))
+            .chain(self.buffers.iter().map(header));
+        let used =
+            Graph::new(headers.clone()).reach(headers.filter(|header| is_root(&header.name.value)));
+        let buffers = self.buffers.iter().filter(|layout| is_root(&layout.buffer.name().value));
+        self.selection(&used, buffers.collect(), Side::Host)
+    }
+
+    fn selection<'a>(
+        &'a self,
+        used: &BTreeSet<&str>,
+        buffers: Vec<&'a BufferLayout>,
+        side: Side,
+    ) -> Selection<'a> {
+        let schema = &self.schema;
 
         let is_used = |header: &Header| used.contains(header.name.value.as_str());
         // A shader gets a note in place of one of the schema's own functions that it cannot have.

@@ -24,3 +24,12 @@ pub use rustc::{Program, hex_bytes};
 pub use tint::{Tint, naga_module};
 pub use tools::{available, installed, reference_file, run, workspace};
 pub use trial::{Outcome, Trial};
+
+/// The manual's examples.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../docs/derive.md")]
+    struct Derive;
+    #[doc = include_str!("../../../docs/running.md")]
+    struct Running;
+}

@@ -147,5 +147,5 @@ fn distance(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|number| (1e-18..=1e18).contains(number))
-        .ok_or("it must be a number above 0")
+        .ok_or("it must be a number from 1e-18 to 1e18")
 }

@@ -10,7 +10,7 @@ mod operations;
 
 use std::fmt::Write;
 
-use super::naming::shouty;
+use super::naming::{fnv1a, shouty};
 use super::shader::print::{Syntax, comment, members, notes, offset_and_notes, paragraphs};
 use super::shader::{
     Block, Constant, Function, Item, Member, Parameter, Shader, Type, Vocabulary, declare,
@@ -257,9 +257,4 @@ fn escape(text: &str) -> String {
         }
     }
     escaped
-}
-
-/// Unlike the standard library's hashers, it will never change.
-fn fnv1a(text: &str) -> u32 {
-    text.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }

@@ -15,6 +15,13 @@ pub(super) fn spell(operation: &Operation<'_>, helpers: &mut dyn Helpers) -> Opt
             "clamp",
             [first, operation.number(Lane::Int(0)), operation.number(Lane::Int(1))],
         ),
+        Op::Builtin(Builtin::Smoothstep) if !has_rising_edges(operation) => lanewise(
+            "smoothstep",
+            "Defined for falling edges too, as in WGSL.",
+            "smoothstep(0.0, 1.0, (c - a) / (b - a))",
+            operation,
+            helpers,
+        ),
         Op::Builtin(Builtin::Atan2) => Expr::call("atan", operation.all_spread()),
         Op::Builtin(Builtin::InverseSqrt) => Expr::call("inversesqrt", [first]),
         Op::Builtin(Builtin::Round) => Expr::call("roundEven", [first]),
@@ -35,6 +42,13 @@ pub(super) fn spell(operation: &Operation<'_>, helpers: &mut dyn Helpers) -> Opt
         }
         _ => return None,
     })
+}
+
+fn has_rising_edges(operation: &Operation<'_>) -> bool {
+    let [low, high, ..] = operation.arguments else { return false };
+    low.is_constant()
+        && high.is_constant()
+        && low.value.lanes.iter().all(|low| high.value.lanes.iter().all(|high| low < high))
 }
 
 fn binary(op: BinaryOp, operation: &Operation<'_>, helpers: &mut dyn Helpers) -> Option<Expr> {

@@ -133,6 +133,19 @@ impl Codec {
         quote!(store_array(#entries, #out, #stride, #size, #function))
     }
 
+    /// The same from an iterator.
+    pub fn store_each(
+        &self,
+        entries: &TokenStream,
+        out: &TokenStream,
+        stride: u64,
+        support: &Support,
+    ) -> TokenStream {
+        let (stride, size, function) = (number(stride), number(self.size), self.storer(support));
+        support
+            .call(Helper::StoreEach, quote!(store_each(#entries, #out, #stride, #size, #function)))
+    }
+
     /// Writes `entry` as entry `index` of the array in `out`.
     pub fn store_entry(&self, out: &TokenStream, stride: u64, support: &Support) -> TokenStream {
         let (stride, size, function) = (number(stride), number(self.size), self.storer(support));

@@ -45,7 +45,7 @@ fn binding(layout: &BufferLayout) -> TokenStream {
         let bytes = range(layout.push_range());
         return quote! {
             /// The bytes that shaders read, for the pipeline layout and the push.
-            pub const PUSH_RANGE: Range<usize> = #bytes;
+            pub const PUSH_RANGE: ::core::ops::Range<usize> = #bytes;
         };
     }
     if layout.buffer.space == Space::Loose {
@@ -74,7 +74,8 @@ fn of_field<'a>(subject: &Subject<'a>, declared: Declared<'a>) -> TokenStream {
         quote!(#offset #stride)
     });
     let capacity = subject.list(declared).and_then(|list| match &list.field.ty {
-        Type::Array(_, Some(length)) => Some(values::length(length)),
+        // Beside a user's own type, the schema's constants are not in scope.
+        Type::Array(_, Some(length)) if !subject.takes_iterators => Some(values::length(length)),
         _ => list.capacity.map(number),
     });
     let capacity = capacity.map(|capacity| {

@@ -4,6 +4,8 @@
 //! its `store` and `load` functions know the offsets. A buffer's lists are not among its fields;
 //! they are passed to the packer as slices or iterators, so it needs neither a `Vec` nor a lifetime.
 
+#[cfg(feature = "derive")]
+mod binding;
 mod clashes;
 mod code;
 mod codec;
@@ -37,6 +39,8 @@ use crate::diagnostic::Diagnostics;
 use crate::keyword::{Space, Target};
 use crate::layout::Selection;
 use crate::layout::fit::Dialect;
+#[cfg(feature = "derive")]
+pub(crate) use binding::bind;
 use subject::Subject;
 use support::Support;
 
@@ -51,25 +55,8 @@ pub(super) fn emit(
         structs.chain(selection.buffers.iter().map(|layout| Subject::of_buffer(layout))).collect();
     let twins = job.layout.schema.twins.as_ref();
     let (mut types, values) = clashes::check(&selection, &subjects, twins.is_some(), diagnostics);
-
     let support = Support::new(values);
-    let mut items: Vec<TokenStream> =
-        selection.constants.iter().map(|item| values::constant(item)).collect();
-    items.extend(selection.enums.iter().map(|item| enums::declare(item, &support)));
-    items.extend(selection.lights.iter().map(|light| lights::declare(light, &support)));
-    for subject in &subjects {
-        items.push(records::declare(subject, &support));
-        if let Some(packing) = selection.packing_of(subject.layout) {
-            items.extend([
-                packings::declare(packing, &support),
-                decoders::declare(packing, &support),
-            ]);
-        }
-        let loose = subject.buffer.filter(|layout| layout.buffer.space == Space::Loose);
-        items.extend(loose.map(|layout| uniforms::declare(layout, &support)));
-    }
-    items.extend(selection.sample.map(|record| functions::sample(record)));
-    items.extend(selection.functions.iter().map(|function| functions::declare(function, &support)));
+    let mut items = declarations(&selection, &subjects, &support);
     if let Some(twins) = twins {
         let fitted = job.fit(&selection, Target::Rust, Dialect::C, diagnostics)?;
         items.push(diagnostics.ok(twins::declare(&fitted, twins, &mut types, &support))?);
@@ -84,17 +71,44 @@ pub(super) fn emit(
     Some(format!("{}\n{text}", job.origin.marker_comment()))
 }
 
-fn shader_constants(selection: &Selection<'_>, shaders: &[ShaderText]) -> TokenStream {
-    let constant = |shader: &ShaderText, text: &str, what: &str| {
-        let (name, language) = match shader.target {
-            Target::Glsl => ("GLSL", "Vulkan GLSL"),
-            Target::GlslEs => ("GLSL_ES", "GLSL ES"),
-            _ => ("WGSL", "WGSL"),
-        };
-        let doc = print::note(&format!("{} in {language}.", what.replace("{}", name)));
-        let (name, text) = (names::ident(name), print::raw_string(text));
-        quote! { #doc pub const #name: &str = #text; }
+fn declarations(
+    selection: &Selection<'_>,
+    subjects: &[Subject<'_>],
+    support: &Support,
+) -> Vec<TokenStream> {
+    let mut items: Vec<TokenStream> =
+        selection.constants.iter().map(|item| values::constant(item)).collect();
+    items.extend(selection.enums.iter().map(|item| enums::declare(item, support)));
+    items.extend(selection.lights.iter().map(|light| lights::declare(light, support)));
+    for subject in subjects {
+        items.push(records::declare(subject, support));
+        if let Some(packing) = selection.packing_of(subject.layout) {
+            items
+                .extend([packings::declare(packing, support), decoders::declare(packing, support)]);
+        }
+        let loose = subject.buffer.filter(|layout| layout.buffer.space == Space::Loose);
+        items.extend(loose.map(|layout| uniforms::declare(layout, support)));
+    }
+    items.extend(selection.sample.map(|record| functions::sample(record)));
+    items.extend(selection.functions.iter().map(|function| functions::declare(function, support)));
+    items
+}
+
+/// `what` names the text, with `{}` for the language's constant.
+fn shader_constant(shader: &ShaderText, prefix: &str, text: &str, what: &str) -> TokenStream {
+    let (name, language) = match shader.target {
+        Target::Glsl => ("GLSL", "Vulkan GLSL"),
+        Target::GlslEs => ("GLSL_ES", "GLSL ES"),
+        _ => ("WGSL", "WGSL"),
     };
+    let doc = print::note(&format!("{} in {language}.", what.replace("{}", name)));
+    let (name, text) = (names::ident(&format!("{prefix}{name}")), print::raw_string(text));
+    quote! { #doc pub const #name: &'static str = #text; }
+}
+
+fn shader_constants(selection: &Selection<'_>, shaders: &[ShaderText]) -> TokenStream {
+    let constant =
+        |shader: &ShaderText, text: &str, what: &str| shader_constant(shader, "", text, what);
     let common = shaders
         .iter()
         .map(|shader| constant(shader, &shader.common, "The constants, structs and functions"));

@@ -17,12 +17,12 @@ const MODULE_NAMES: &str = "Borrow BoundedList Clone Copy Default Err ExactSizeI
 
 /// Variables and functions that a packer's body uses.
 const LOCAL_NAMES: &str = "at_least bytes checked_count entry index light load load_array load_f16 \
-    out prefix report room size store store_array store_f16 transpose try_array try_load_array \
+    out prefix report room size store store_array store_each store_f16 transpose try_array try_load_array \
     zero_from fields";
 
 /// The module's own functions, and the variables that are in force where it calls the schema's.
 const HELPER_NAMES: &str = "at_least checked_count light load load_array load_f16 packed prefix \
-    require source store store_array store_entry store_f16 transpose try_array try_load_array zero_from";
+    require source store store_array store_each store_entry store_f16 transpose try_array try_load_array zero_from";
 
 /// `name` is ASCII, and has a letter or a digit but does not start with a digit.
 pub(super) fn ident(name: &str) -> Ident {

@@ -98,7 +98,7 @@ fn setter(list: &List<'_>, support: &Support) -> TokenStream {
 fn pack_lists(subject: &Subject<'_>, support: &Support) -> TokenStream {
     let (report, inputs) =
         (names::companion(&subject.layout.record.name().value, "Report"), subject.inputs());
-    let parameters: Vec<_> = inputs.iter().map(Input::parameter).collect();
+    let parameters: Vec<_> = inputs.iter().map(|input| input.parameter(subject)).collect();
     let names = inputs.iter().map(Input::name);
     let pack = subject.layout.runtime_array().is_none().then(|| {
         quote! {
@@ -142,6 +142,9 @@ fn pack_body<'a>(
     for declared in subject.arguments() {
         let (name, first) = (names::parameter(declared.field), scenes::first_of(declared));
         let (count, argument) = match (subject.list(declared), &declared.field.feed) {
+            (Some(list), None) if subject.takes_iterators => {
+                (admit(&list, &quote!(#name), support), quote!(#name.take(report.#name.stored)))
+            }
             (Some(list), None) => {
                 (admit(&list, &quote!(#name), support), quote!(&#name[..report.#name.stored]))
             }

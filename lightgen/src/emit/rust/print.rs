@@ -14,22 +14,29 @@ use crate::emit::text::doc_lines;
 pub(super) fn file(stem: &str, items: &[TokenStream]) -> Result<String, Diagnostic> {
     let ascii_stem = stem.replace(|c: char| !c.is_ascii_alphanumeric(), " ");
     let module = names::ident(&format!("generated {ascii_stem}").to_snake_case());
+    let private = private_module(&quote!(mod #module), items);
     let tokens = quote! {
         #[allow(unused_imports)]
         pub use self::#module::*;
 
         #[rustfmt::skip]
-        #[allow(dead_code, invalid_nan_comparisons, unused_comparisons, unused_variables)]
-        #[allow(clippy::all, clippy::pedantic, rustdoc::bare_urls)]
-        mod #module {
-            #[allow(unused_imports)]
-            use ::core::{borrow::Borrow, ops::Range};
-
-            #(#items)*
-        }
+        #private
     };
     let file = syn::parse2(tokens).map_err(|error| internal_error("Rust", error))?;
     Ok(space_items(&prettyplease::unparse(&file)))
+}
+
+/// `head` is all of it before the brace.
+pub(super) fn private_module(head: &TokenStream, items: &[TokenStream]) -> TokenStream {
+    quote! {
+        #[allow(dead_code, invalid_nan_comparisons, unused_comparisons, unused_variables)]
+        #[allow(clippy::all, clippy::pedantic, rustdoc::bare_urls)]
+        #head {
+            #[allow(unused_imports)]
+            use ::core::{borrow::Borrow, ops::Range};
+            #(#items)*
+        }
+    }
 }
 
 /// prettyplease prints no blank lines. No line of shader text looks like the start of an item.

@@ -21,7 +21,8 @@ pub(super) fn fill<'a>(
     fills: &[(Declared<'a>, &Packing)],
     support: &Support,
 ) -> TokenStream {
-    if let ([(declared, packing)], true) = (fills, is_one_struct(fills)) {
+    if let ([(declared, packing)], true) = (fills, is_one_struct(fills) && !subject.takes_iterators)
+    {
         let (first, ty) = (first_of(*declared), names::ty(&packing.name().value));
         return quote! {
             let #first = #scene.map(#ty::from);
@@ -58,7 +59,14 @@ pub(super) fn fill<'a>(
                 quote! { if let Some(index) = report.#name.admit(#capacity) { Self::#store(&entry, index, out); } }
             }
         };
-        each.push(with_entry(packing, &quote!(light), &keep));
+        each.push(if subject.takes_iterators {
+            keep
+        } else {
+            with_entry(packing, &quote!(light), &keep)
+        });
+    }
+    if subject.takes_iterators {
+        return quote! { #(#before)* for entry in #scene { #(#each)* } #(#after)* };
     }
     quote! {
         #(#before)*

@@ -68,8 +68,8 @@ fn parameter<'a>(subject: &Subject<'a>, declared: Declared<'a>) -> TokenStream {
         (None, _) => quote!(#name: Option<#ty>),
         (Some(_), Some(_)) => quote!(#name: usize),
         (Some(list), None) => {
-            let entry = values::ty(list.entry_type);
-            quote!(#name: &[#entry])
+            let ty = subject.entries_type(&list);
+            quote!(#name: #ty)
         }
     }
 }
@@ -184,6 +184,11 @@ impl<'a> Writer<'a> {
             Some((_, stride)) if field.feed.is_some() => {
                 let stride = number(stride);
                 self.support.call(Helper::ZeroFrom, quote!(zero_from(#source * #stride, #out)))
+            }
+            Some((codec, stride))
+                if self.subject.takes_iterators && self.subject.is_argument(declared) =>
+            {
+                codec.store_each(&quote!(#value.clone()), &out, stride, self.support)
             }
             Some((codec, stride)) => {
                 let borrow = (!self.subject.is_argument(declared)).then(|| quote!(&));

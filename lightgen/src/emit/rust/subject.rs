@@ -20,6 +20,9 @@ const LARGEST_ARRAY_FIELD: u64 = 64 << 10;
 pub(super) struct Subject<'a> {
     pub layout: &'a RecordLayout,
     pub buffer: Option<&'a BufferLayout>,
+    /// Its packer takes each list or option as an iterator of what is stored, which is all that a
+    /// user's own type can give without allocating.
+    pub takes_iterators: bool,
 }
 
 /// An array that takes any number of entries.
@@ -44,11 +47,11 @@ pub(super) enum Input<'a> {
 
 impl<'a> Subject<'a> {
     pub fn of_struct(layout: &'a RecordLayout) -> Self {
-        Self { layout, buffer: None }
+        Self { layout, buffer: None, takes_iterators: false }
     }
 
     pub fn of_buffer(buffer: &'a BufferLayout) -> Self {
-        Self { layout: &buffer.record, buffer: Some(buffer) }
+        Self { layout: &buffer.record, buffer: Some(buffer), takes_iterators: false }
     }
 
     pub fn ty(&self) -> Ident {
@@ -100,7 +103,7 @@ impl<'a> Subject<'a> {
     /// Fields that store one light in different ways share a scene. Two that store it in the same
     /// way must be meant for different lights, so then each takes its own.
     fn sharers(&self, packing: &Packing) -> Option<Vec<(Declared<'a>, &'a Packing)>> {
-        let light = packing.light()?;
+        let light = packing.light().filter(|_| !self.takes_iterators)?;
         let fed = self
             .arguments()
             .filter_map(|declared| Some((declared, declared.field.feed.as_deref()?)));
@@ -110,6 +113,16 @@ impl<'a> Subject<'a> {
         let packings: BTreeSet<&str> =
             group.iter().map(|(_, other)| other.name().value.as_str()).collect();
         (group.len() > 1 && packings.len() == group.len()).then_some(group)
+    }
+
+    /// The type in which the packer takes a list that no packing fills.
+    pub fn entries_type(&self, list: &List<'_>) -> TokenStream {
+        let entry = values::ty(list.entry_type);
+        if self.takes_iterators {
+            quote!(impl ExactSizeIterator<Item = #entry> + Clone)
+        } else {
+            quote!(&[#entry])
+        }
     }
 
     pub fn inputs(&self) -> Vec<Input<'a>> {
@@ -156,11 +169,15 @@ impl Input<'_> {
         }
     }
 
-    pub fn parameter(&self) -> TokenStream {
+    pub fn parameter(&self, subject: &Subject<'_>) -> TokenStream {
         match self {
             Self::Slice(list) => {
-                let (name, entry) = (self.name(), values::ty(list.entry_type));
-                quote!(#name: &[#entry])
+                let (name, ty) = (self.name(), subject.entries_type(list));
+                quote!(#name: #ty)
+            }
+            Self::Scene { name, fills, .. } if subject.takes_iterators => {
+                let entry = fills.iter().map(|(_, packing)| names::ty(&packing.name().value));
+                quote!(#name: impl Iterator<Item = #(#entry)*>)
             }
             Self::Scene { name, source, fills } if is_one_struct(fills) => {
                 quote!(#name: Option<&#source>)

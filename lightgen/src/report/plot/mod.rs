@@ -34,9 +34,16 @@ pub(crate) fn plot(
 ) -> Result<String, Diagnostic> {
     let lamps =
         lamps::choose(&falloffs(schema, &request.falloffs)?, request.kind.as_deref(), fields)?;
-    let legend: Vec<String> = lamps.iter().map(|lamp| lamp.label.clone()).collect();
-    let panels = [Some(distance_panel(&lamps, request.distance)), cone_panel(&lamps)];
-    Ok(svg::document(&panels.into_iter().flatten().collect::<Vec<_>>(), &legend))
+    let panels: Vec<Panel> =
+        [distance_panel(&lamps, request.distance)].into_iter().chain(cone_panel(&lamps)).collect();
+    let legend = lamps.iter().enumerate().map(|(index, lamp)| {
+        let own =
+            panels.iter().flat_map(|panel| &panel.series).filter(|series| series.index == index);
+        let is_unsound =
+            own.flat_map(|series| &series.points).any(|(_, value)| value.is_nan() || *value < 0.0);
+        format!("{}{}", lamp.label, if is_unsound { " (NaN or negative in places)" } else { "" })
+    });
+    Ok(svg::document(&panels, &legend.collect::<Vec<_>>()))
 }
 
 fn falloffs<'a>(schema: &'a Schema, names: &[String]) -> Result<Vec<&'a Falloff>, Diagnostic> {
@@ -53,7 +60,7 @@ fn falloffs<'a>(schema: &'a Schema, names: &[String]) -> Result<Vec<&'a Falloff>
     };
     if chosen.is_empty() {
         return Err(Diagnostic::error("the schema has no falloff of a point or a spot")
-            .help("add a `[falloff.name]`"));
+            .help("no other shape of light has a curve"));
     }
     Ok(chosen)
 }

@@ -14,16 +14,51 @@ fn main() -> Result<(), lightgen::Error> {
 "#;
 
 const MAIN: &str = r#"
-#![deny(warnings)]
+#![deny(warnings, clippy::pedantic)]
+#![forbid(unsafe_code)]
 mod scene {
     include!(concat!(env!("OUT_DIR"), "/scene.rs"));
 }
 mod macro_made {
     lightgen_derive::include_schema!("macro.toml");
 }
+mod bound;
 fn main() {
-    print!("{} {}", scene::Lights::SIZE, macro_made::TWICE);
+    print!("{} {} {}", scene::Lights::SIZE, macro_made::TWICE, bound::size());
 }
+"#;
+
+/// Its schema is in no other macro, so only the derive can notice that it has changed.
+const BOUND: &str = r#"
+#[allow(dead_code)] struct Result; #[allow(dead_code)] struct Option; #[allow(dead_code)] struct Some; mod core {}
+
+#[derive(lightgen_derive::Pack)]
+#[lightgen(schema = "bound.toml", default)]
+pub enum Lamp { Bulb { power: f32 }, Off }
+
+#[derive(lightgen_derive::Pack)]
+#[lightgen(schema = "bound.toml", default)]
+struct Row<'a> { lamps: &'a [Lamp], turn: [[f32; 2]; 2], gain: ::core::option::Option<f32> }
+
+#[derive(lightgen_derive::Pack)]
+#[lightgen(schema = "bound.toml", default)]
+struct Weights;
+
+pub fn size() -> usize {
+    let row = Row { lamps: &[Lamp::Off, Lamp::Bulb { power: 1.0 }], turn: [[0.0; 2]; 2], gain: None };
+    assert_eq!(row.pack().unwrap().1.lamps.stored, 1);
+    Weights.pack().len()
+}
+"#;
+
+const BOUND_SCHEMA: &str = r#"
+import = ["bound_base.toml"]
+light.Lamp.kinds = { Bulb.fields = ["power: f32"], Off = {} }
+struct.Cell.fields = ["power: f32"]
+packing.Cell = { from = "Lamp", skip = ["Off"], kinds.Bulb.slots.power.at = "power" }
+struct.Weights.fields = ["all: array<f32, LENGTH>"]
+buffer.Row.space = "storage"
+buffer.Row.fields = ["turn: mat2x2f", "gain: option<f32>", { name = "lamps", type = "array<Cell, 2>", overflow = "error" }]
 "#;
 
 const SCENE: &str = r#"
@@ -50,6 +85,9 @@ impl UserCrate {
         user.write("Cargo.lock", &fs::read_to_string(workspace().join("Cargo.lock")).unwrap());
         user.write("build.rs", BUILD_SCRIPT);
         user.write("src/main.rs", MAIN);
+        user.write("src/bound.rs", BOUND);
+        user.write("bound.toml", BOUND_SCHEMA);
+        user.write("bound_base.toml", "const.LENGTH = 1");
         user.write("scene.toml", SCENE);
         user.write("base.toml", "const.COUNT = 2");
         user.write("macro.toml", "import = ['macro_base.toml']\nconst.TWICE = '2 * ONCE'");
@@ -83,7 +121,7 @@ impl UserCrate {
 fn a_users_crate_builds_and_rebuilds_exactly_when_a_schema_changes() {
     let user = UserCrate::new();
     let (printed, log) = user.run();
-    assert_eq!(printed, "32 2", "{log}");
+    assert_eq!(printed, "32 2 4", "{log}");
     let tree = run(&mut user.cargo(&["tree"])).unwrap();
     assert!(
         tree.contains("toml")
@@ -103,12 +141,25 @@ fn a_users_crate_builds_and_rebuilds_exactly_when_a_schema_changes() {
     assert!(log.contains("Finished") && !log.contains("Compiling"), "{log}");
 
     user.write("base.toml", "const.COUNT = 3");
-    assert_eq!(user.run().0, "48 2");
+    assert_eq!(user.run().0, "48 2 4");
     user.write("macro_base.toml", "const.ONCE = 4");
-    assert_eq!(user.run().0, "48 8");
+    assert_eq!(user.run().0, "48 8 4");
     user.write("scene.toml", &SCENE.replace("vec4f, COUNT", "mat4x4f, 100 * COUNT"));
     let (printed, log) = user.run();
-    assert!(printed == "19200 8" && log.contains("some devices allow only 16384"), "{log}");
+    assert!(printed == "19200 8 4" && log.contains("some devices allow only 16384"), "{log}");
+
+    user.write("scene.toml", SCENE);
+    user.run();
+    user.write("bound_base.toml", "const.LENGTH = 2");
+    assert_eq!(user.run().0, "48 8 8");
+    user.write("bound.toml", &BOUND_SCHEMA.replace("LENGTH", "3"));
+    assert_eq!(user.run().0, "48 8 12");
+
+    let manifest = fs::read_to_string(user.0.path().join("Cargo.toml")).unwrap();
+    for edition in ["2021", "2024"] {
+        user.write("Cargo.toml", &manifest.replace("2021", edition));
+        run(&mut user.cargo(&["clippy"])).unwrap_or_else(|log| panic!("{log}"));
+    }
 
     user.write("scene.toml", &SCENE.replace("vec4f", "vec5f"));
     let (_, log) = user.run();

@@ -5,6 +5,7 @@ mod build_script;
 mod compilers;
 mod corpus;
 mod decoding;
+mod derive;
 mod expressions;
 mod falloffs;
 mod fourjs;

@@ -208,3 +208,27 @@ pub(super) fn transpose() -> TokenStream {
         }
     }
 }
+
+pub(super) fn store_each() -> TokenStream {
+    quote! {
+        #[inline]
+        pub(super) fn store_each<T>(
+            entries: impl ExactSizeIterator<Item = T> + Clone,
+            out: &mut [u8],
+            stride: usize,
+            size: usize,
+            store: impl Fn(&T, &mut [u8]),
+        ) {
+            let padded = entries.len().min(out.len() / stride);
+            let (slots, rest) = out.split_at_mut(padded * stride);
+            for (slot, entry) in slots.chunks_exact_mut(stride).zip(entries.clone()) {
+                store(&entry, &mut slot[..size]);
+                slot[size..].fill(0);
+            }
+            match entries.skip(padded).next() {
+                Some(last) => store(&last, rest),
+                None => rest.fill(0),
+            }
+        }
+    }
+}

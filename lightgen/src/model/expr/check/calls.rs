@@ -62,6 +62,9 @@ impl Checker<'_> {
         if let Some(library) = crate::syntax::library_with(name) {
             return error.help(format!("add `import = [\"{library}\"]` at the top of this file"));
         }
+        if name == "log10" {
+            return error.help("write `log(x) / log(10)`");
+        }
         let declared = self.scope.names(|kind| matches!(kind, ItemKind::Function(_)));
         error.suggest(name, declared.chain(Builtin::ALL.iter().map(|builtin| builtin.word())))
     }

@@ -5,7 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::model::expr::variables::listing;
 use crate::model::expr::{Aggregate, Input, Op, Step, Term, Typed, Whole, WholeNode, construct};
 use crate::model::scope::{Resolved, fault};
-use crate::model::{Record, Type};
+use crate::model::{Record, Role, Type};
 use crate::source::{Name, Span};
 use crate::syntax::{Expr, ExprKind};
 
@@ -124,7 +124,11 @@ fn field_of(whole: Whole, record: &Record, member: &Name) -> Resolved<Input> {
         _ => (Some(Box::new(whole)), Vec::new()),
     };
     let input = Input::field(base, steps, &record.fields, &member.value).ok_or_else(|| {
-        let names = record.fields.iter().map(|field| field.name.value.as_str());
+        let names = record
+            .fields
+            .iter()
+            .filter(|field| field.role == Role::Value)
+            .map(|field| field.name.value.as_str());
         let message = format!("`{}` has no field `{member}` with a single value", record.name());
         Diagnostic::error(message).at(&member.span).suggest(&member.value, names)
     })?;

@@ -6,6 +6,7 @@ use super::{FLOAT, VECTOR};
 use crate::diagnostic::Diagnostic;
 use crate::keyword::{FalloffKey, Keyword, LightShape};
 use crate::model::expr::{Checker, Variables, located};
+use crate::model::order::Mentions;
 use crate::model::scope::{Fault, Resolved, Scope, fault};
 use crate::model::{StoredKind, Survey, Typed};
 use crate::source::Name;
@@ -74,6 +75,21 @@ impl<'a> Inputs<'a> {
                 format!("add, for example, `{key} = \"{example}\"`"),
             );
         }
+        let hidden =
+            ["d", "c"].into_iter().take(if key == FalloffKey::Cone { 2 } else { is_curve.into() });
+        let mut mentions = Mentions::default();
+        mentions.exprs(written);
+        for name in
+            hidden.filter(|name| self.form.slots.iter().any(|slot| slot.name.value == *name))
+        {
+            if let Some(span) = mentions.values.get(name) {
+                return fault(
+                    format!("`{name}` is both this curve's variable and a slot of kind `{kind}`"),
+                    span,
+                    "rename the slot",
+                );
+            }
+        }
         let slot = Expr::name(&falloff.span.with(key.word().into()));
         let expr = written.unwrap_or(&slot);
         let term = Checker::with_variables(self.scope, variables)
@@ -82,6 +98,9 @@ impl<'a> Inputs<'a> {
             Fault::New(error) if written.is_none() => Fault::New(error.help(format!(
                 "`{key}` is by default the slot of that name; set `kinds.{kind}.{key}`"
             ))),
+            Fault::New(error) if !is_curve && mentions.values.contains_key("d") => {
+                Fault::New(error.help("only `distance` and `cone` see `d`"))
+            }
             other => other,
         });
         let value = located(term?.number(), &expr.span)?;

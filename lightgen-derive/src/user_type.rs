@@ -1,0 +1,139 @@
+//! A struct or an enum, as the library takes it.
+
+use heck::ToSnakeCase;
+use lightgen::binding::{
+    Content, Data, Defaults, Fields, MatrixForm, Member, UserType, Variant, Word,
+};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::spanned::Spanned;
+use syn::{DeriveInput, Error, Expr, Field, Result};
+
+use crate::attributes::{Attributes, ON_FIELD, ON_VARIANT, word};
+
+/// The module that goes beside the type.
+pub fn companion(input: &DeriveInput) -> Ident {
+    format_ident!("lightgen_{}", word(&input.ident).text.to_snake_case())
+}
+
+pub fn read(input: &DeriveInput, item: Word, attributes: &Attributes) -> Result<UserType> {
+    let data = match &input.data {
+        syn::Data::Struct(data) => {
+            // A packed struct's fields can be copied, but not borrowed.
+            let is_packed = input.attrs.iter().any(|attribute| {
+                attribute.path().is_ident("repr")
+                    && attribute.to_token_stream().to_string().contains("packed")
+            });
+            let value = |member: syn::Member| {
+                if is_packed { quote!(&{ this.#member }) } else { quote!(&this.#member) }
+            };
+            Data::Struct(fields(
+                &input.ident,
+                &data.fields,
+                data.fields.members().map(value),
+                attributes.defaults.clone(),
+            )?)
+        }
+        syn::Data::Enum(data) => {
+            let variants =
+                data.variants.iter().map(|own| variant(&input.ident, own, &attributes.defaults));
+            if let Some(name) = attributes.defaults.named.first() {
+                return Err(Error::new(
+                    name.span,
+                    "name fields on their variant; on an enum, a bare `default` covers every field",
+                ));
+            }
+            Data::Enum {
+                span: input.ident.span(),
+                variants: variants.collect::<Result<_>>()?,
+                without: attributes.without.clone(),
+            }
+        }
+        syn::Data::Union(data) => {
+            return Err(Error::new(
+                data.union_token.span,
+                "only a struct or an enum can be bound to a schema",
+            ));
+        }
+    };
+    let (name, (generics, arguments, where_clause)) =
+        (&input.ident, input.generics.split_for_impl());
+    Ok(UserType {
+        companion: companion(input),
+        visibility: input.vis.to_token_stream(),
+        generics: generics.to_token_stream(),
+        ty: quote!(#name #arguments),
+        where_clause: where_clause.to_token_stream(),
+        item,
+        data,
+    })
+}
+
+fn variant(owner: &Ident, variant: &syn::Variant, inherited: &Defaults) -> Result<Variant> {
+    let (own, attributes) = (&variant.ident, Attributes::parse(&variant.attrs, ON_VARIANT)?);
+    let variables: Vec<Ident> =
+        (0..variant.fields.len()).map(|index| format_ident!("field_{index}")).collect();
+    let (keys, values) =
+        (variant.fields.members(), variables.iter().map(ToTokens::to_token_stream));
+    let name = attributes.renames.last().cloned().unwrap_or_else(|| word(own));
+    let content = match variant.fields.iter().collect::<Vec<_>>()[..] {
+        _ if attributes.is_skipped => Content::Skipped,
+        [only]
+            if only.ident.is_none()
+                && Attributes::parse(&only.attrs, ON_FIELD)
+                    .is_ok_and(|own| own.renames.is_empty() && !own.is_skipped) =>
+        {
+            Content::Newtype(member(
+                name.clone(),
+                only,
+                &quote!(field_0),
+                &Attributes::parse(&only.attrs, ON_FIELD)?,
+            ))
+        }
+        _ => {
+            let defaults =
+                Defaults { all: inherited.all || attributes.defaults.all, ..attributes.defaults };
+            Content::Fields(fields(own, &variant.fields, values, defaults)?)
+        }
+    };
+    Ok(Variant { name, pattern: quote!(#owner::#own { #(#keys: ref #variables),* }), content })
+}
+
+/// `values` has a reference to each field.
+fn fields(
+    owner: &Ident,
+    fields: &syn::Fields,
+    values: impl Iterator<Item = TokenStream>,
+    defaults: Defaults,
+) -> Result<Fields> {
+    let mut members = Vec::new();
+    for (field, value) in fields.iter().zip(values) {
+        let attributes = Attributes::parse(&field.attrs, ON_FIELD)?;
+        let names = match (&attributes.renames[..], &field.ident) {
+            _ if attributes.is_skipped => continue,
+            ([], Some(name)) => vec![word(name)],
+            ([], None) => {
+                return Err(Error::new_spanned(
+                    field,
+                    "fields match by name; give this one `#[lightgen(rename = \"...\")]`",
+                ));
+            }
+            (renames, _) => renames.to_vec(),
+        };
+        members.extend(names.into_iter().map(|name| member(name, field, &value, &attributes)));
+    }
+    Ok(Fields { span: owner.span(), members, defaults })
+}
+
+fn member(name: Word, field: &Field, value: &TokenStream, attributes: &Attributes) -> Member {
+    let value = match &attributes.with {
+        None => value.clone(),
+        // A closure learns its parameter's type only from a bound.
+        Some(closure @ Expr::Closure(_)) => {
+            quote!(&{ let [converted] = [#value].map(#closure); converted })
+        }
+        Some(function) => quote!(&#function(#value)),
+    };
+    let type_span = attributes.with.as_ref().map_or(field.ty.span(), Spanned::span);
+    Member { name, value, type_span, matrix: attributes.matrix.unwrap_or(MatrixForm::Plain) }
+}

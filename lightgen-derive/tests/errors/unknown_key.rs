@@ -1,0 +1,12 @@
+use lightgen_derive::Pack;
+
+#[derive(Pack)]
+#[lightgen(schema = "ohao.toml", item = "ForwardPush", default)]
+struct Push {
+    #[lightgen(ignore)]
+    name: String,
+}
+
+fn main() {
+    let _ = (Push::SIZE, Push::pack, |push: Push| push.pack().len());
+}

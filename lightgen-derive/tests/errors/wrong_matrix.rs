@@ -1,0 +1,11 @@
+use lightgen_derive::Pack;
+
+#[derive(Pack)]
+#[lightgen(schema = "ohao.toml", item = "ForwardPush", default)]
+struct Push {
+    model: [f32; 16],
+}
+
+fn main() {
+    let _ = (Push::SIZE, Push::pack, |push: Push| push.pack().len());
+}

@@ -1,0 +1,11 @@
+use lightgen_derive::Pack;
+
+#[derive(Pack)]
+#[lightgen(schema = "ohao.toml", item = "ForwardPush", default)]
+struct Push {
+    albedo_tex_idx: f32,
+}
+
+fn main() {
+    let _ = (Push::SIZE, Push::pack, |push: Push| push.pack().len());
+}

@@ -1,0 +1,104 @@
+//! `#[derive(Pack)]`: the generated packers, fed from a user's own type.
+//!
+//! Each expansion has a private copy of the generated items that it needs, and no crate to share a
+//! trait through. So bound types meet in a *plain* form, made of tuples, arrays and scalars, which
+//! is one type in every expansion. A user's type converts to its plain form with `From`, and each
+//! expansion turns plain forms into its own generated types.
+
+mod fits;
+mod items;
+mod matching;
+mod methods;
+mod plain;
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+
+use super::subject::Subject;
+use super::support::Support;
+use super::{clashes, declarations, print, shader_constant};
+use crate::binding::UserType;
+use crate::diagnostic::Diagnostics;
+use crate::emit::{Job, ShaderText, shader_texts};
+use fits::Converter;
+use items::Item;
+
+type Mistakes = Vec<(Span, String)>;
+
+/// `None` if the type cannot be bound to the item at all.
+pub(crate) fn bind(
+    job: &Job<'_>,
+    user: &UserType,
+    mistakes: &mut Mistakes,
+    diagnostics: &mut Diagnostics,
+) -> Option<TokenStream> {
+    let item = Item::find(job.layout, user)
+        .map_err(|message| mistakes.push((user.item.span, message)))
+        .ok()?;
+    let selection = job.layout.select_named(|name| item.needs(name, job.layout));
+    let structs = selection.structs.iter().map(|layout| Subject::of_struct(layout));
+    let subjects = structs.chain(selection.buffers.iter().map(|layout| Subject::of_buffer(layout)));
+    let subjects: Vec<_> =
+        subjects.map(|subject| Subject { takes_iterators: true, ..subject }).collect();
+    let support = Support::new(clashes::check(&selection, &subjects, false, diagnostics).1);
+
+    let UserType { companion, visibility, generics, ty, where_clause, .. } = user;
+    let mut converter = Converter::new(quote!(#companion::generated), mistakes);
+    let methods::Bound { plain, conversion, items, exports } =
+        methods::bind(&item, user, &selection, &subjects, &mut converter)?;
+    let shaders = shader_constants(&item, &shader_texts(job, diagnostics));
+
+    let (forms, traits) = (plain::declare(&selection, &subjects), converter.traits());
+    let mut generated = declarations(&selection, &subjects, &support);
+    generated.push(quote! {
+        #[allow(non_camel_case_types, non_snake_case, unused)]
+        pub mod binding { use super::*; #forms #traits }
+    });
+    generated.push(support.library_functions());
+    generated.push(support.module());
+    let generated = print::private_module(
+        &quote!(#[allow(missing_docs, unreachable_pub)] pub(super) mod generated),
+        &generated,
+    );
+    Some(quote! {
+        /// The types that the packers of the type beside it return.
+        #[allow(unused_imports, unreachable_pub)]
+        #visibility mod #companion {
+            pub use self::generated::{PackError, #(#exports),*};
+            #generated
+        }
+
+        #[allow(dead_code, unused_imports, unused_variables, unreachable_pub, unreachable_code, clippy::all, clippy::pedantic)]
+        const _: () = {
+            use #companion::generated::binding::Columns as _;
+
+            #[doc(hidden)]
+            #[automatically_derived]
+            impl #generics ::core::convert::From<&#ty> for #companion::generated::binding::#plain #where_clause {
+                #[inline]
+                fn from(this: &#ty) -> Self { #conversion }
+            }
+
+            impl #generics #ty #where_clause { #items #shaders }
+        };
+    })
+}
+
+fn shader_constants(item: &Item<'_>, shaders: &[ShaderText]) -> TokenStream {
+    let constants = shaders.iter().flat_map(|shader| {
+        let common = shader_constant(
+            shader,
+            "COMMON_",
+            &shader.common,
+            "The schema's constants, structs and functions",
+        );
+        let block = shader.blocks.iter().find(|(name, _)| *name == item.name());
+        block
+            .map(|(_, text)| {
+                shader_constant(shader, "", text, "This block, to follow `COMMON_{}`,")
+            })
+            .into_iter()
+            .chain([common])
+    });
+    constants.collect()
+}
