@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use crate::Builder;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::keyword::Target;
-use crate::output::{self, Output};
+use crate::output;
 
 impl Builder {
     /// Runs as a build script: writes the files to `OUT_DIR`, shows warnings through Cargo, and
     /// tells Cargo to run it again when a schema or an import changes.
     ///
-    /// Relative paths start at the package's root. On an error nothing is written.
+    /// Relative paths start at the package's root. On an error in a schema nothing is written.
     pub fn build(&self) -> Result<(), Error> {
         let out_dir = std::env::var_os("OUT_DIR").map(PathBuf::from).ok_or_else(|| {
             Diagnostic::error("`OUT_DIR` is not set, so this is not a build script")
@@ -24,20 +24,32 @@ impl Builder {
             changes.extend(output.changes_for(folder, |target| target != Target::Rust)?);
         }
         output::apply(&changes)?;
-        tell_cargo(&output)
-            .map_err(|cause| Diagnostic::error(format!("cannot write to Cargo: {cause}")).into())
+        tell_cargo(output.inputs(), output.warnings())?;
+        // After the files are written, since hand-written shaders may include them.
+        #[cfg(feature = "check")]
+        if !self.check.paths.is_empty() {
+            let (report, _) = self.compare()?;
+            let mut diagnostics = crate::diagnostic::Diagnostics::default();
+            report.diagnostics().for_each(|diagnostic| diagnostics.push(diagnostic));
+            diagnostics.check()?;
+            tell_cargo(&report.inputs, &diagnostics.into_warnings())?;
+        }
+        Ok(())
     }
 }
 
-fn tell_cargo(output: &Output) -> io::Result<()> {
-    let mut cargo = io::stdout().lock();
-    for path in output.inputs() {
-        writeln!(cargo, "cargo:rerun-if-changed={}", path.display())?;
+fn tell_cargo(inputs: &[PathBuf], warnings: &[Diagnostic]) -> Result<(), Diagnostic> {
+    let mut lines: Vec<String> =
+        inputs.iter().map(|path| format!("cargo:rerun-if-changed={}", path.display())).collect();
+    for warning in warnings {
+        lines.extend(
+            warning
+                .to_string()
+                .trim_start_matches("warning: ")
+                .lines()
+                .map(|line| format!("cargo:warning={line}")),
+        );
     }
-    for warning in output.warnings() {
-        for line in warning.to_string().trim_start_matches("warning: ").lines() {
-            writeln!(cargo, "cargo:warning={line}")?;
-        }
-    }
-    Ok(())
+    writeln!(io::stdout(), "{}", lines.join("\n"))
+        .map_err(|cause| Diagnostic::error(format!("cannot write to Cargo: {cause}")))
 }

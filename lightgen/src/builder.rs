@@ -26,6 +26,8 @@ pub struct Builder {
     pub(crate) defines: Vec<(String, String)>,
     targets: Vec<Target>,
     pub(crate) shader_dir: Option<PathBuf>,
+    #[cfg(feature = "check")]
+    pub(crate) check: crate::check::Options,
 }
 
 impl Builder {
@@ -71,7 +73,7 @@ impl Builder {
     }
 
     /// Each once, in the order given.
-    fn schema_files(&self) -> Result<Vec<PathBuf>, Diagnostic> {
+    pub(crate) fn schema_files(&self) -> Result<Vec<PathBuf>, Diagnostic> {
         if self.schemas.is_empty() {
             return Err(
                 Diagnostic::error("no schema was given").help("call `.schema(\"path.toml\")`")

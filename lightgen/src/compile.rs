@@ -44,6 +44,10 @@ impl Compiler {
 
     pub fn lay_out(&mut self, path: &Path) -> Result<Layout, Error> {
         let files = syntax::load(path, &mut self.diagnostics);
+        self.lay_out_files(&files)
+    }
+
+    pub fn lay_out_files(&mut self, files: &syntax::Documents) -> Result<Layout, Error> {
         self.diagnostics.check()?;
         self.inputs
             .extend(files.iter().filter(|file| !file.is_library).map(|file| file.path.clone()));
@@ -51,7 +55,7 @@ impl Compiler {
         let constants = items.filter(|item| matches!(item.kind, ItemKind::Constant { .. }));
         self.constants.extend(constants.map(|item| item.name.value.clone()));
 
-        let schema = model::resolve(&files, &self.defines, &mut self.diagnostics);
+        let schema = model::resolve(files, &self.defines, &mut self.diagnostics);
         self.diagnostics.check()?;
 
         let layout = layout::lay_out(schema, &mut self.diagnostics);

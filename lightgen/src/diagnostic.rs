@@ -16,12 +16,19 @@ pub struct Diagnostic {
     message: String,
     /// The first label is the place of the fault; the others give context.
     labels: Vec<(Span, String)>,
+    notes: Vec<String>,
     help: Vec<String>,
 }
 
 impl Diagnostic {
     pub(crate) fn error(message: impl Into<String>) -> Self {
-        Self { is_error: true, message: message.into(), labels: Vec::new(), help: Vec::new() }
+        Self {
+            is_error: true,
+            message: message.into(),
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: Vec::new(),
+        }
     }
 
     pub(crate) fn warning(message: impl Into<String>) -> Self {
@@ -43,6 +50,12 @@ impl Diagnostic {
 
     pub(crate) fn help(mut self, text: impl Into<String>) -> Self {
         self.help.push(text.into());
+        self
+    }
+
+    #[cfg(feature = "check")]
+    pub(crate) fn note(mut self, text: impl Into<String>) -> Self {
+        self.notes.push(text.into());
         self
     }
 
@@ -70,6 +83,28 @@ impl Diagnostic {
             Some(choice) => self.help(format!("did you mean `{choice}`?")),
             None => self,
         }
+    }
+
+    /// Its first line, without the source.
+    #[cfg(feature = "cli")]
+    pub(crate) fn message(&self) -> &str {
+        &self.message
+    }
+
+    #[cfg(feature = "check")]
+    pub(crate) fn is_error(&self) -> bool {
+        self.is_error
+    }
+
+    /// The file and the line of each label.
+    #[cfg(feature = "cli")]
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.labels.iter().map(|(span, _)| {
+            (
+                span.source.label.as_str(),
+                span.at(0..span.range.start).text().matches('\n').count() + 1,
+            )
+        })
     }
 
     fn position(&self) -> Option<(&str, usize)> {
@@ -100,6 +135,7 @@ impl fmt::Display for Diagnostic {
         }
         let group = Group::with_title(level.primary_title(&self.message))
             .elements(snippets.into_iter().map(|(_, snippet)| snippet))
+            .elements(self.notes.iter().map(|note| Level::NOTE.message(note)))
             .elements(self.help.iter().map(|help| Level::HELP.message(help)));
         let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
         f.write_str(&renderer.render(&[group]))

@@ -21,21 +21,28 @@
 //!
 //! # Features
 //!
-//! Both are on by default, and a build script needs neither: Rust, WGSL and GLSL come out the same.
+//! All are on by default, and a build script needs none: Rust, WGSL and GLSL come out the same.
 //!
 //! - `cli`: the `lightgen` binary, and what only it uses.
-//! - `naga`: the `spirv` target, and validation of the generated WGSL.
+//! - `check`: comparing hand-written shaders with the schema.
+//! - `naga`: the `spirv` target, validation of the generated WGSL, and checking WGSL.
 
 #[cfg(feature = "derive")]
 #[doc(hidden)]
 pub mod binding;
 mod build_script;
 mod builder;
+#[cfg(feature = "check")]
+mod check;
 #[cfg(feature = "cli")]
 mod commands;
 mod compile;
 mod diagnostic;
 mod emit;
+#[cfg(feature = "check")]
+mod foreign;
+#[cfg(feature = "cli")]
+mod import;
 mod keyword;
 mod layout;
 mod limits;
@@ -51,7 +58,7 @@ mod values;
 pub use builder::Builder;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use commands::Answer;
+pub use commands::{Answer, Checked};
 pub use diagnostic::{Diagnostic, Error};
 pub use keyword::Target;
 pub use output::{Change, File, Output};

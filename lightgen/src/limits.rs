@@ -2,6 +2,12 @@
 
 /// Bytes in a schema file.
 pub(crate) const FILE_SIZE: u64 = 4 << 20;
+/// Bytes in a hand-written shader.
+#[cfg(feature = "check")]
+pub(crate) const SHADER_SIZE: u64 = 64 << 20;
+/// Tokens in a GLSL shader, counting each include and each expansion of a macro.
+#[cfg(feature = "check")]
+pub(crate) const SHADER_TOKENS: usize = 1_000_000;
 /// Files in a chain of imports.
 pub(crate) const IMPORT_DEPTH: usize = 64;
 /// Levels in an expression, or in a type as it is written.

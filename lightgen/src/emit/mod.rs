@@ -1,7 +1,7 @@
 //! The writers. Each prints what the layout stage decided, and does no offset arithmetic.
 
 mod glsl;
-mod naming;
+pub(crate) mod naming;
 mod precedence;
 mod rust;
 mod shader;

@@ -13,15 +13,15 @@ fn recase(name: &str, convert: fn(&str) -> String) -> String {
     name.replacen(core, &convert(core), 1)
 }
 
-pub(super) fn snake(name: &str) -> String {
+pub(crate) fn snake(name: &str) -> String {
     recase(name, str::to_snake_case)
 }
 
-pub(super) fn shouty(name: &str) -> String {
+pub(crate) fn shouty(name: &str) -> String {
     recase(name, str::to_shouty_snake_case)
 }
 
-pub(super) fn camel(name: &str) -> String {
+pub(crate) fn camel(name: &str) -> String {
     recase(name, str::to_upper_camel_case)
 }
 
@@ -146,4 +146,9 @@ fn first_free(wish: &str, is_taken: impl Fn(&str) -> bool) -> String {
 /// Unlike the standard library's hashers, it will never change.
 pub(super) fn fnv1a(text: &str) -> u32 {
     text.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+/// A shader's constant for an enum's member or a packing's kind, such as `KIND_SPOT`.
+pub(crate) fn member_constant(owner: &Name, member: &Name) -> String {
+    format!("{}_{}", shouty(&owner.value), shouty(&member.value))
 }

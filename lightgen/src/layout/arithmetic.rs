@@ -6,7 +6,7 @@
 use crate::keyword::{Rule, Scalar};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Extent {
+pub(crate) struct Extent {
     pub size: u64,
     pub align: u64,
 }
@@ -44,30 +44,60 @@ impl Arithmetic {
     }
 
     /// A scalar is a vector of one lane.
-    pub(super) fn vector(self, scalar: Scalar, lanes: u64) -> Extent {
+    pub fn vector(self, scalar: Scalar, lanes: u64) -> Extent {
+        self.lanes(scalar.size(), lanes)
+    }
+
+    /// A vector of scalars that take `bytes` each.
+    pub fn lanes(self, bytes: u64, lanes: u64) -> Extent {
         let aligned_lanes = match self {
             Self::Std140 | Self::Std430 => lanes.next_power_of_two(),
             Self::Scalar | Self::C => 1,
         };
-        Extent { size: scalar.size() * lanes, align: scalar.size() * aligned_lanes }
+        Extent { size: bytes * lanes, align: bytes * aligned_lanes }
     }
 
     /// A struct whose members end at `content.size`.
-    pub(super) fn aggregate(self, content: Extent) -> Extent {
+    pub fn aggregate(self, content: Extent) -> Extent {
         let align = if self == Self::Std140 { content.align.max(16) } else { content.align };
         let size =
             if self == Self::Scalar { content.size } else { content.size.next_multiple_of(align) };
         Extent { size, align }
     }
 
-    pub(super) fn stride(self, element: Extent) -> u64 {
+    pub fn stride(self, element: Extent) -> u64 {
         element.size.next_multiple_of(self.aggregate(element).align)
     }
 
     /// Also a matrix, as an array of vectors. The caller bounds both factors by 2^31.
-    pub(super) fn array(self, element: Extent, length: u64) -> Extent {
+    pub fn array(self, element: Extent, length: u64) -> Extent {
         let end =
             length.checked_sub(1).map_or(0, |last| last * self.stride(element) + element.size);
         self.aggregate(Extent { size: end, align: element.align })
+    }
+}
+
+/// A struct's members, placed one after another.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor {
+    next: u64,
+    /// Where the last member ends, and the greatest alignment.
+    pub content: Extent,
+}
+
+impl Cursor {
+    pub const START: Self = Self { next: 0, content: Extent { size: 0, align: 1 } };
+
+    /// Where a member goes that does not state its offset.
+    pub fn offset(self, align: u64) -> u64 {
+        self.next.next_multiple_of(align)
+    }
+
+    pub fn place(&mut self, offset: u64, member: Extent) {
+        self.next = offset + member.size;
+        self.content = Extent {
+            size: self.content.size.max(self.next),
+            align: self.content.align.max(member.align),
+        };
     }
 }

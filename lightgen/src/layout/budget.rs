@@ -4,9 +4,16 @@ use super::{BufferLayout, RecordLayout};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Space;
 
-/// The least that Vulkan guarantees for `maxPushConstantsSize` and `maxUniformBufferRange`.
-const PORTABLE_PUSH_SIZE: u64 = 128;
-const PORTABLE_UNIFORM_SIZE: u64 = 16 << 10;
+impl Space {
+    /// The least that Vulkan guarantees for `maxPushConstantsSize` and `maxUniformBufferRange`.
+    pub(crate) fn portable_size(self) -> Option<u64> {
+        match self {
+            Self::Push => Some(128),
+            Self::Uniform => Some(16 << 10),
+            Self::Storage | Self::Loose => None,
+        }
+    }
+}
 
 pub(super) fn check_struct(layout: &RecordLayout, diagnostics: &mut Diagnostics) {
     check_pin("struct", layout, &[layout.size], diagnostics);
@@ -34,11 +41,8 @@ pub(super) fn check_buffer(layout: &BufferLayout, diagnostics: &mut Diagnostics)
         }
         return;
     }
-    let (portable, what) = match buffer.space {
-        Space::Push => (PORTABLE_PUSH_SIZE, "push constants"),
-        Space::Uniform => (PORTABLE_UNIFORM_SIZE, "uniforms"),
-        Space::Storage | Space::Loose => return,
-    };
+    let Some(portable) = buffer.space.portable_size() else { return };
+    let what = if buffer.space == Space::Push { "push constants" } else { "uniforms" };
     if cost > portable && !buffer.record.header.is_imported {
         let message = format!(
             "buffer `{name}` is {cost} bytes, and some devices allow only {portable} bytes of {what}"

@@ -12,8 +12,9 @@ pub(crate) mod uniforms;
 use std::ops::Range;
 use std::rc::Rc;
 
-pub(crate) use arithmetic::Arithmetic;
-use arithmetic::Extent;
+pub(crate) use arithmetic::{Arithmetic, Cursor, Extent};
+#[cfg(feature = "cli")]
+pub(crate) use place::buffer_size;
 pub(crate) use place::lay_out;
 pub(crate) use selection::{Selection, Side};
 

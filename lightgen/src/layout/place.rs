@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{
-    Arithmetic, BufferLayout, Extent, FieldLayout, Layout, Matrix, RecordLayout, Stored,
+    Arithmetic, BufferLayout, Cursor, Extent, FieldLayout, Layout, Matrix, RecordLayout, Stored,
     TypeLayout, WORD, budget, uniforms,
 };
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -115,23 +115,22 @@ impl Placer<'_> {
         let types = record.members().map(|field| self.ty(&field.ty, field, arithmetic));
         let types = types.collect::<Vec<_>>().into_iter().collect::<Option<Vec<_>>>()?;
 
-        let (mut fields, mut cursor, mut content) = (Vec::new(), 0, Extent { size: 0, align: 1 });
+        let (mut fields, mut cursor) = (Vec::new(), Cursor::START);
         for (field, ty) in record.members().zip(types) {
             let align = field.align.as_ref().map_or(1, |align| align.value).max(ty.extent.align);
             let offset = self.diagnostics.ok(offset(field, ty.extent, cursor));
             let size = self.diagnostics.ok(size(field, ty.extent)).unwrap_or(ty.extent.size);
             // A misplaced field goes where it would fit, so that later faults are still found.
-            let offset = offset.unwrap_or(cursor.next_multiple_of(align));
-            cursor = offset + size;
-            content = Extent { size: content.size.max(cursor), align: content.align.max(align) };
+            let offset = offset.unwrap_or(cursor.offset(align));
+            cursor.place(offset, Extent { size, align });
             fields.push(FieldLayout { field: Rc::clone(field), ty, offset, size });
         }
-        let Extent { size, align } = arithmetic.aggregate(content);
+        let Extent { size, align } = arithmetic.aggregate(cursor.content);
         let layout = RecordLayout {
             record: Rc::clone(record),
             arithmetic,
             fields,
-            data_size: content.size,
+            data_size: cursor.content.size,
             size,
             align,
         };
@@ -226,15 +225,15 @@ impl Placer<'_> {
 }
 
 /// What to allocate and bind for a buffer whose data has this extent.
-pub(super) fn buffer_size(space: Space, data: Extent) -> u64 {
+pub(crate) fn buffer_size(space: Space, data: Extent) -> u64 {
     data.size.next_multiple_of(data.align.max(if space == Space::Uniform { 16 } else { WORD }))
 }
 
-fn offset(field: &Field, natural: Extent, cursor: u64) -> Result<u64, Diagnostic> {
+fn offset(field: &Field, natural: Extent, cursor: Cursor) -> Result<u64, Diagnostic> {
     let (offset, key) = match (&field.offset, &field.align) {
         (Some(offset), _) => (offset.value, offset),
-        (None, Some(align)) => (cursor.next_multiple_of(align.value), align),
-        (None, None) => return Ok(cursor.next_multiple_of(natural.align)),
+        (None, Some(align)) => (cursor.offset(align.value), align),
+        (None, None) => return Ok(cursor.offset(natural.align)),
     };
     let align = field.align.as_ref().map_or(1, |align| align.value).max(natural.align);
     if offset.is_multiple_of(align) {

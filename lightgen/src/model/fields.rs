@@ -30,6 +30,7 @@ pub(super) fn record(
         header,
         fields,
         rule: record.rule.as_ref().map(|rule| rule.value),
+        aliases: record.aliases.clone(),
         size_pin,
         nesting,
     })

@@ -105,6 +105,9 @@ pub(crate) struct Record {
     /// Never empty.
     pub fields: Vec<Rc<Field>>,
     pub rule: Option<Rule>,
+    /// Its names in hand-written shaders.
+    #[cfg_attr(not(feature = "check"), allow(dead_code))]
+    pub aliases: Vec<Name>,
     pub size_pin: Option<Spanned<u64>>,
     pub nesting: Nesting,
 }

@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use apply::apply;
 pub(crate) use origin::Origin;
+#[cfg(feature = "check")]
+pub(crate) use origin::common_file;
 
 use crate::diagnostic::{Diagnostic, Error};
 use crate::keyword::Target;

@@ -94,3 +94,14 @@ fn has_marker(bytes: &[u8], marker: &str) -> bool {
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     text.starts_with(format!("// {marker}").as_bytes())
 }
+
+/// The file that must come before this one, if it is a generated block that includes nothing.
+#[cfg(feature = "check")]
+pub(crate) fn common_file(path: &Path, bytes: &[u8]) -> Option<PathBuf> {
+    let name = path.file_name()?.to_str().filter(|_| is_generated(bytes))?;
+    let target =
+        [Target::Wgsl, Target::GlslEs].into_iter().find(|target| is_block_file(name, *target))?;
+    let mut common = std::fs::canonicalize(path).ok()?.parent()?.as_os_str().to_owned();
+    common.push(format!(".{}", extension(target)));
+    Some(PathBuf::from(common)).filter(|common| common.is_file())
+}

@@ -1,5 +1,6 @@
 //! A layout as people and programs read it.
 
+pub(crate) mod drift;
 mod grid;
 mod json;
 mod lanes;

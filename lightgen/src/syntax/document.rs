@@ -223,11 +223,10 @@ fn buffer(
 }
 
 fn record(table: &mut Table<'_, '_>) -> Option<Record> {
-    // Aliases name the item in hand-written shaders; they never change what is generated.
-    table.optional("aliases", |node| node.list(Node::name));
+    let aliases = table.optional("aliases", |node| node.list(Node::name)).unwrap_or_default();
     let rule = table.optional("layout", Node::keyword);
     let size = table.optional("size", Node::expr);
     let nodes = table.required("fields", "[\"color: vec3f\"]", field::nodes)?;
     let fields = nodes.iter().filter_map(|node| field::read(node, table.diagnostics)).collect();
-    Some(Record { fields, rule, size })
+    Some(Record { fields, rule, size, aliases })
 }

@@ -51,7 +51,7 @@ fn is_word_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
 
-pub(super) fn is_identifier(name: &str) -> bool {
+pub(crate) fn is_identifier(name: &str) -> bool {
     name.chars().all(is_word_character)
         && !name.starts_with(|first: char| first.is_ascii_digit())
         && name.contains(|character| character != '_')
@@ -100,7 +100,7 @@ fn skip_blanks(mut text: &str) -> &str {
     }
 }
 
-fn number_length(text: &str) -> usize {
+pub(crate) fn number_length(text: &str) -> usize {
     let is_hex = text.starts_with("0x") || text.starts_with("0X");
     let mut previous = '0';
     let end = text.find(|character| {

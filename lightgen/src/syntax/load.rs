@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Document, document, library_key};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
-use crate::source::{Source, Span, Spanned};
+use crate::source::{Source, Span, Spanned, read_at_most};
 
 const LIBRARIES: [(&str, &str); 2] = [
     ("std:color", include_str!("../../std/color.toml")),
@@ -33,6 +33,14 @@ pub(crate) struct File {
 
 /// Every file comes after those that it imports, so the schema itself is last.
 pub(crate) type Documents = Vec<File>;
+
+/// A schema that is in no file, and imports none.
+#[cfg(feature = "cli")]
+pub(crate) fn load_text(source: Source, diagnostics: &mut Diagnostics) -> Documents {
+    let (path, document) =
+        (PathBuf::from(&source.label), document::parse(&Span::whole(source), diagnostics));
+    vec![File { identity: path.clone(), path, document, sees: [0].into(), is_library: false }]
+}
 
 pub(crate) fn load(path: &Path, diagnostics: &mut Diagnostics) -> Documents {
     let mut loader = Loader { files: Vec::new(), open: Vec::new(), diagnostics };
@@ -123,12 +131,7 @@ impl Loader<'_> {
 }
 
 fn read(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    fs::File::open(path)?.take(limits::FILE_SIZE + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limits::FILE_SIZE {
-        return Err(io::Error::other(format!("it is over {} MiB", limits::FILE_SIZE >> 20)));
-    }
-    let text = String::from_utf8(bytes)
+    let text = String::from_utf8(read_at_most(path, limits::FILE_SIZE)?)
         .map_err(|_| io::Error::other("it is not UTF-8; save it again with that encoding"))?;
     Ok(text)
 }

@@ -15,7 +15,13 @@ pub(crate) use expression::{
 };
 pub(crate) use function::{Bodies, Body, Falloff, FalloffPart, Function};
 pub(crate) use lexer::Text;
+#[cfg(feature = "cli")]
+pub(crate) use lexer::is_identifier;
+#[cfg(feature = "check")]
+pub(crate) use lexer::number_length;
 pub(crate) use light::{Light, PackedKind, Packing, Part, Slot};
+#[cfg(feature = "cli")]
+pub(crate) use load::load_text;
 pub(crate) use load::{Documents, library_with, load};
 
 use crate::keyword::{Access, Format, Overflow, Rule, Space, Target};
@@ -78,6 +84,7 @@ pub(crate) struct Member {
 pub(crate) struct Record {
     pub fields: Vec<Field>,
     pub rule: Option<Spanned<Rule>>,
+    pub aliases: Vec<Name>,
     pub size: Option<Expr>,
 }
 

@@ -2,7 +2,9 @@
 //! root of the workspace.
 
 mod command_line;
+mod drift;
 mod expressions;
+mod hand_written;
 mod layouts;
 mod output_folder;
 mod plots;

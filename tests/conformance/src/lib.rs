@@ -28,6 +28,8 @@ pub use trial::{Outcome, Trial};
 /// The manual's examples.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../../../docs/adopting.md")]
+    struct Adopting;
     #[doc = include_str!("../../../docs/derive.md")]
     struct Derive;
     #[doc = include_str!("../../../docs/running.md")]

@@ -7,7 +7,10 @@ use lightgen::{Builder, Target};
 
 /// Compiles a TOML schema of GPU buffers to Rust, WGSL, GLSL and SPIR-V that agree on every byte.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 done, 1 stale output found, 2 bad input or usage.")]
+#[command(
+    version,
+    after_help = "Exit status: 0 done, 1 drift or stale output found, 2 bad input or usage."
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -47,6 +50,21 @@ pub enum Command {
         after_help = "Example:\n  lightgen plot schema/ohao.toml forward deferred --set range=20 --out falloff.svg"
     )]
     Plot(Plot),
+    /// Compare hand-written WGSL, GLSL and SPIR-V with a schema
+    #[command(
+        after_help = "Example:\n  lightgen check schema/ohao.toml shaders -I shaders/includes --match push=ForwardPush"
+    )]
+    Check(Check),
+    /// Print a schema for a shader's blocks, structs and constants
+    #[command(
+        after_help = "Example:\n  lightgen import shaders/forward.frag -D SHADOWS > scene.toml"
+    )]
+    Import {
+        /// A WGSL, GLSL or SPIR-V file
+        shader: PathBuf,
+        #[command(flatten)]
+        preprocessing: Preprocessing,
+    },
 }
 
 #[derive(Args)]
@@ -103,6 +121,55 @@ pub struct Plot {
     /// Where the distance axis ends; by default, where the lights go out
     #[arg(long, value_parser = distance)]
     pub distance: Option<f64>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    schema: Schema,
+    /// Shaders, or folders to search for them
+    #[arg(required = true, value_name = "SHADER|DIR")]
+    shaders: Vec<PathBuf>,
+    #[command(flatten)]
+    preprocessing: Preprocessing,
+    /// Say which buffer a block is; BLOCK is its name, its instance, `push` or SET.BINDING
+    #[arg(long = "match", value_name = "BLOCK=BUFFER", value_parser = define)]
+    matches: Vec<(String, String)>,
+    /// Print the findings as JSON instead of the summary
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Check {
+    pub fn builder(&self) -> Builder {
+        let builder = self
+            .shaders
+            .iter()
+            .fold(self.preprocessing.apply(self.schema.builder()), Builder::check);
+        self.matches
+            .iter()
+            .fold(builder, |builder, (block, buffer)| builder.match_block(block, buffer.trim()))
+    }
+}
+
+#[derive(Args)]
+pub struct Preprocessing {
+    /// A folder in which to look for GLSL includes
+    #[arg(short = 'I', value_name = "DIR")]
+    include_dirs: Vec<PathBuf>,
+    /// A GLSL macro; its value is 1 unless given
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    macros: Vec<String>,
+}
+
+impl Preprocessing {
+    pub fn apply(&self, builder: Builder) -> Builder {
+        let macros = self.macros.iter().map(|text| text.split_once('=').unwrap_or((text, "1")));
+        macros.fold(
+            self.include_dirs.iter().fold(builder, Builder::include_dir),
+            |builder, (name, value)| builder.shader_define(name, value),
+        )
+    }
 }
 
 #[derive(Args)]

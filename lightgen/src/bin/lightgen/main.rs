@@ -9,12 +9,12 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use arguments::{Cli, Command, Generate, Pack, Plot};
+use arguments::{Check, Cli, Command, Generate, Pack, Plot};
 use clap::Parser;
 use lightgen::{Answer, Builder, Diagnostic};
 use staged::Staged;
 
-const STALE: u8 = 1;
+const DRIFT: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
 enum Failure {
@@ -32,6 +32,10 @@ fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Generate(arguments) => generate(&arguments),
         Command::Layout { schema, json } => show(schema.builder().layout_report(json)),
+        Command::Check(arguments) => check(&arguments),
+        Command::Import { shader, preprocessing } => {
+            show(preprocessing.apply(Builder::new()).import(&shader))
+        }
         Command::Pack(arguments) => pack(&arguments),
         Command::Plot(arguments) => plot(arguments),
         Command::Unpack { schema, buffer, file } => {
@@ -63,7 +67,7 @@ fn generate(arguments: &Generate) -> Result<ExitCode, Failure> {
             "{} generated {files} stale; run this again without --check",
             changes.len()
         ));
-        return Ok(STALE.into());
+        return Ok(DRIFT.into());
     }
     let depfile =
         arguments.depfile.as_deref().map(|path| depfile::stage(path, &output, &arguments.out));
@@ -71,6 +75,20 @@ fn generate(arguments: &Generate) -> Result<ExitCode, Failure> {
     output.write_to(&arguments.out)?;
     depfile.map(Staged::commit).transpose().map_err(Failure::Other)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn check(arguments: &Check) -> Result<ExitCode, Failure> {
+    let checked = arguments.builder().check_report(arguments.json)?;
+    warn(&checked.diagnostics);
+    print(&checked.content)?;
+    Ok(if checked.is_incomplete {
+        BAD_INPUT
+    } else if checked.has_drift {
+        DRIFT
+    } else {
+        0
+    }
+    .into())
 }
 
 fn pack(Pack { schema, buffer, values, out }: &Pack) -> Result<ExitCode, Failure> {

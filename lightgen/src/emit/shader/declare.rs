@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::members::{DeclaredStruct, Names, Owner};
 use super::{Block, Constant, Content, Family, Item, Member, Shader, Struct, Type, Vocabulary};
 use crate::diagnostic::Diagnostics;
-use crate::emit::naming::{Namespace, shouty, snake};
+use crate::emit::naming::{Namespace, member_constant, snake};
 use crate::emit::text::{buffer_summary, doc_lines};
 use crate::keyword::{Scalar, Space};
 use crate::layout::Selection;
@@ -120,8 +120,7 @@ fn enumeration(
 ) -> Item {
     let name = &item.header.name.value;
     let constants = item.members.iter().map(|member| {
-        let spelling =
-            vocabulary.global(&format!("{}_{}", shouty(name), shouty(&member.name.value)));
+        let spelling = vocabulary.global(&member_constant(&item.header.name, &member.name));
         Constant {
             name: globals.claim(spelling, &member.name, diagnostics),
             doc: doc_lines(&member.doc),

@@ -2,7 +2,7 @@
 
 use super::members::Names;
 use super::{Constant, Decoders, Expr, Function, Member, Parameter, Statement, Struct, Type};
-use crate::emit::naming::{Namespace, camel, shouty};
+use crate::emit::naming::{Namespace, camel, member_constant};
 use crate::emit::text::doc_lines;
 use crate::keyword::Scalar;
 use crate::model::{Element, Lane, Packing, Slot, StoredKind, Value};
@@ -36,11 +36,7 @@ impl Names<'_> {
     }
 
     pub(super) fn kind_constant(&self, packing: &Packing, form: &StoredKind) -> String {
-        self.vocabulary.global(&format!(
-            "{}_{}",
-            shouty(&packing.name().value),
-            shouty(&form.name.value)
-        ))
+        self.vocabulary.global(&member_constant(packing.name(), &form.name))
     }
 
     pub(super) fn kind_struct(&self, packing: &Packing, form: &StoredKind) -> String {

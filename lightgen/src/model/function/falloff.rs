@@ -183,6 +183,7 @@ fn sample_struct(falloff: &Name) -> Record {
         header,
         fields: fields.into(),
         rule: None,
+        aliases: Vec::new(),
         size_pin: None,
         nesting: Nesting::default(),
     }

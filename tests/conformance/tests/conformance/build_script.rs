@@ -161,6 +161,17 @@ fn a_users_crate_builds_and_rebuilds_exactly_when_a_schema_changes() {
         run(&mut user.cargo(&["clippy"])).unwrap_or_else(|log| panic!("{log}"));
     }
 
+    user.write(
+        "Cargo.toml",
+        &manifest
+            .replace("default-features = false", "default-features = false, features = ['check']"),
+    );
+    user.write("build.rs", &BUILD_SCRIPT.replace(".build()", ".check(\"own\").build()"));
+    user.write("own/a.frag", "uniform Lights { vec4 colors[3]; };");
+    assert_eq!(user.run().0, "48 8 12");
+    user.write("own/a.frag", "uniform Lights { vec4 colors[4]; };");
+    assert!(user.run().1.contains("has 4 entries, but the schema has 3"));
+
     user.write("scene.toml", &SCENE.replace("vec4f", "vec5f"));
     let (_, log) = user.run();
     assert!(

@@ -8,15 +8,15 @@ use serde_json::Value;
 
 use crate::reflection::{self, Offsets, assert_agree};
 
-struct Block {
-    id: String,
-    root: String,
+pub struct Block {
+    pub id: String,
+    pub root: String,
     schema: String,
-    offsets: Offsets,
-    record: Value,
+    pub offsets: Offsets,
+    pub record: Value,
 }
 
-fn blocks() -> Option<Vec<Block>> {
+pub fn blocks() -> Option<Vec<Block>> {
     let blocks: Vec<Block> = reference_file("layouts.jsonl")?.lines().map(Block::parse).collect();
     assert!(!blocks.is_empty());
     Some(blocks)

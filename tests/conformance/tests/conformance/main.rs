@@ -6,6 +6,7 @@ mod compilers;
 mod corpus;
 mod decoding;
 mod derive;
+mod drift;
 mod expressions;
 mod falloffs;
 mod fourjs;

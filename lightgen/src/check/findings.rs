@@ -1,0 +1,116 @@
+//! What a check found, as diagnostics.
+
+use std::path::{Path, PathBuf};
+
+use super::compare::Difference;
+use crate::diagnostic::Diagnostic;
+use crate::source::Name;
+
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) struct Finding {
+    pub shader: PathBuf,
+    /// The schema's buffer, struct or constant.
+    pub item: String,
+    pub byte: Option<u64>,
+    pub reads: Option<String>,
+    pub diagnostic: Diagnostic,
+}
+
+#[derive(Default)]
+pub(crate) struct Report {
+    pub findings: Vec<Finding>,
+    pub unreadable: Vec<(PathBuf, Diagnostic)>,
+    /// Those in which something was compared.
+    pub files: usize,
+    pub blocks: usize,
+    pub structs: usize,
+    pub constants: usize,
+    /// The blocks that are no buffer's.
+    pub unmatched: Vec<String>,
+    /// The folders searched and the files read.
+    pub inputs: Vec<PathBuf>,
+}
+
+impl Report {
+    pub(super) fn add(&mut self, shader: &Path, item: &str, diagnostic: Diagnostic) {
+        self.findings.push(Finding {
+            shader: shader.into(),
+            item: item.into(),
+            byte: None,
+            reads: None,
+            diagnostic,
+        });
+    }
+
+    /// One shift moves every later member, so the errors of one block are one finding.
+    pub(super) fn add_differences(
+        &mut self,
+        shader: &Path,
+        subject: &str,
+        item: &Name,
+        mut differences: Vec<Difference>,
+    ) {
+        const MOST_LISTED: usize = 8;
+        differences.sort_by_key(|found| (!found.is_error, found.byte));
+        let errors = differences.iter().filter(|found| found.is_error).count();
+        for found in differences.iter().take(if errors > 0 { 1 } else { usize::MAX }) {
+            let at = found.byte.map(|byte| format!(" at byte {byte}")).unwrap_or_default();
+            let mut diagnostic = match found.is_error {
+                true => Diagnostic::error(format!(
+                    "{subject} differs from `{item}`{at}: {}",
+                    found.problem
+                )),
+                false => Diagnostic::warning(format!("in {subject}, {}", found.problem)),
+            };
+            let own = (item.span.clone(), String::new());
+            for (span, text) in found.shader.iter().chain([found.schema.as_ref().unwrap_or(&own)]) {
+                diagnostic = diagnostic.label(span, text);
+            }
+            let consequences = differences
+                .iter()
+                .take(errors.min(MOST_LISTED))
+                .skip(1)
+                .map(|other| other.reads.as_ref().unwrap_or(&other.problem));
+            diagnostic = found.reads.iter().chain(consequences).fold(diagnostic, Diagnostic::note);
+            if errors > MOST_LISTED {
+                diagnostic = diagnostic.note(format!("and {} more", errors - MOST_LISTED));
+            }
+            if found.shader.as_ref().is_none_or(|(span, _)| Path::new(&span.source.label) != shader)
+            {
+                diagnostic = diagnostic.note(format!("in `{}`", shader.display()));
+            }
+            self.findings.push(Finding {
+                shader: shader.into(),
+                item: item.value.clone(),
+                byte: found.byte,
+                reads: found.reads.clone(),
+                diagnostic,
+            });
+        }
+    }
+
+    /// Constants alone are enough only if there was no block to match.
+    pub fn nothing_matched(&self) -> Option<Diagnostic> {
+        let is_enough =
+            self.blocks + self.structs > 0 || (self.constants > 0 && self.unmatched.is_empty());
+        let error = Diagnostic::error("nothing in these shaders matches the schema");
+        let names: std::collections::BTreeSet<&str> =
+            self.unmatched.iter().map(String::as_str).collect();
+        let error = match names.into_iter().take(12).collect::<Vec<_>>().join("`, `") {
+            names if names.is_empty() => error.note("no block was found"),
+            names => error.note(format!("they have `{names}`")).help(
+                "name a block's buffer with `--match BLOCK=BUFFER`, or give the buffer `aliases`",
+            ),
+        };
+        let has_failed = !self.unreadable.is_empty()
+            || self.findings.iter().any(|found| found.diagnostic.is_error());
+        (!is_enough && !has_failed).then_some(error)
+    }
+
+    pub fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
+        let findings = self.findings.iter().map(|found| found.diagnostic.clone());
+        findings
+            .chain(self.unreadable.iter().map(|(_, error)| error.clone()))
+            .chain(self.nothing_matched())
+    }
+}

@@ -1,0 +1,54 @@
+//! The builder's side of a check.
+
+use std::path::{Path, PathBuf};
+
+use super::Report;
+use crate::Builder;
+use crate::compile::Compiler;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::foreign::Preprocessing;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    pub paths: Vec<PathBuf>,
+    pub preprocessing: Preprocessing,
+    pub matches: Vec<(String, String)>,
+}
+
+/// These need the `check` feature.
+impl Builder {
+    /// Has [`build`](Self::build) fail if this hand-written shader, or one in this folder, has
+    /// drifted from the schemas, cannot be read, or if nothing matches them at all.
+    pub fn check(mut self, path: impl AsRef<Path>) -> Self {
+        self.check.paths.push(path.as_ref().to_owned());
+        self
+    }
+
+    /// Adds a folder in which checked shaders' `#include`s are looked for.
+    pub fn include_dir(mut self, path: impl AsRef<Path>) -> Self {
+        self.check.preprocessing.include_dirs.push(path.as_ref().to_owned());
+        self
+    }
+
+    /// Defines a macro for checked GLSL shaders.
+    pub fn shader_define(mut self, name: impl Into<String>, value: impl ToString) -> Self {
+        self.check.preprocessing.defines.push((name.into(), value.to_string()));
+        self
+    }
+
+    /// Says which buffer a checked shader's block is. `block` is its name, its instance, `push` or
+    /// `SET.BINDING`. An empty `buffer` leaves the block out.
+    pub fn match_block(mut self, block: impl Into<String>, buffer: impl Into<String>) -> Self {
+        self.check.matches.push((block.into(), buffer.into()));
+        self
+    }
+
+    /// With the schemas' own warnings.
+    pub(crate) fn compare(&self) -> Result<(Report, Vec<Diagnostic>), Error> {
+        let mut compiler = Compiler::new(&self.defines)?;
+        let layouts =
+            Error::gather(self.schema_files()?.iter().map(|path| compiler.lay_out(path)))?;
+        let warnings = compiler.finish()?;
+        Ok((super::check(&layouts, &self.check)?, warnings))
+    }
+}

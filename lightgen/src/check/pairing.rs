@@ -1,0 +1,52 @@
+//! Which of a schema's buffers a shader's block is meant to be.
+
+use super::nodes::plain;
+use crate::foreign::Block;
+use crate::keyword::Space;
+use crate::layout::BufferLayout;
+use crate::model::Record;
+
+pub(super) fn is_called(record: &Record, name: Option<&str>) -> bool {
+    name.is_some_and(|name| {
+        record.aliases.iter().chain([record.name()]).any(|own| plain(&own.value) == plain(name))
+    })
+}
+
+/// Whether the left side of a `--match` means this block.
+pub(super) fn is_meant(key: &str, block: &Block) -> bool {
+    let is_named =
+        [&block.body.name, &block.instance].into_iter().flatten().any(|name| name == key);
+    is_named
+        || (key == "push" && block.space == Space::Push)
+        || block.slot.is_some_and(|(set, binding)| key == format!("{set}.{binding}"))
+}
+
+pub(super) fn has_its_slot(block: &Block, layout: &BufferLayout) -> bool {
+    block.slot == Some((layout.buffer.group.into(), layout.buffer.binding.into()))
+}
+
+/// Those that it is most likely to be. There are several only where nothing tells them apart.
+pub(super) fn candidates<'a>(block: &Block, buffers: &[&'a BufferLayout]) -> Vec<&'a BufferLayout> {
+    let (name, instance) = (block.body.name.as_deref(), block.instance.as_deref());
+    let rank = |layout: &BufferLayout| {
+        let (buffer, is_same_space) = (&layout.buffer, layout.buffer.space == block.space);
+        let is_instance = instance.is_some_and(|own| {
+            buffer.instance.as_ref().is_some_and(|other| plain(&other.value) == plain(own))
+        });
+        let by_name =
+            (is_called(&buffer.record, name), is_instance || is_called(&buffer.record, instance));
+        let by_place = name.or(instance).is_none()
+            && is_same_space
+            && (block.space == Space::Push || has_its_slot(block, layout));
+        let is_exact = name == Some(buffer.name().value.as_str());
+        (by_name != (false, false) || by_place).then_some((
+            by_name,
+            is_same_space,
+            has_its_slot(block, layout),
+            is_exact,
+        ))
+    };
+    let blocks = buffers.iter().copied().filter(|layout| layout.buffer.space != Space::Loose);
+    let best = blocks.clone().filter_map(rank).max();
+    blocks.filter(|layout| best.is_some() && rank(layout) == best).collect()
+}

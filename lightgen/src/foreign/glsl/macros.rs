@@ -1,0 +1,180 @@
+//! GLSL's macros.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use crate::foreign::Result;
+use crate::foreign::tokens::{Stream, Token};
+use crate::limits;
+
+pub(super) struct Macro {
+    pub name: Token,
+    /// `None` if it takes no parentheses.
+    pub parameters: Option<Vec<String>>,
+    pub body: Vec<Token>,
+}
+
+pub(super) struct Macros {
+    pub defined: BTreeMap<String, Rc<Macro>>,
+    /// The tokens that may yet be read or made.
+    pub budget: usize,
+    /// Those that are being expanded.
+    active: BTreeSet<String>,
+}
+
+enum Pending {
+    Token(Token),
+    EndOf(Rc<Macro>),
+}
+
+impl Macro {
+    /// From what follows `#define`.
+    pub fn parse(directive: &Token, mut line: Stream<'_>) -> Result<Self> {
+        let name = line
+            .next()
+            .filter(|name| name.is_word())
+            .ok_or_else(|| directive.error("this needs a name"))?
+            .clone();
+        let has_parameters = line.peek() == "("
+            && line.0.first().is_some_and(|open| open.span().range.start == name.span().range.end);
+        let parameters = has_parameters.then(|| line.enclosed()).transpose()?;
+        let parameters = parameters.map(|list| {
+            list.0
+                .iter()
+                .filter(|token| token.is_word())
+                .map(|token| token.text().to_owned())
+                .collect()
+        });
+        Ok(Self { name, parameters, body: line.0.to_vec() })
+    }
+}
+
+impl Macros {
+    pub fn new() -> Self {
+        Self { defined: BTreeMap::new(), budget: limits::SHADER_TOKENS, active: BTreeSet::new() }
+    }
+
+    pub fn define(&mut self, definition: Macro) {
+        self.defined.insert(definition.name.text().into(), Rc::new(definition));
+    }
+
+    pub fn spend(&mut self, tokens: usize, cause: &Token) -> Result<()> {
+        let error = || {
+            cause
+                .error(format!("this expands to over {} tokens", limits::SHADER_TOKENS))
+                .help("a macro or an include repeats itself without end")
+        };
+        self.budget = self.budget.checked_sub(tokens).ok_or_else(error)?;
+        Ok(())
+    }
+
+    pub fn expand(&mut self, tokens: &[Token]) -> Result<Vec<Token>> {
+        self.active.clear();
+        self.expand_within(tokens, 0)
+    }
+
+    fn expand_within(&mut self, tokens: &[Token], depth: usize) -> Result<Vec<Token>> {
+        let mut pending: Vec<Pending> = tokens.iter().rev().cloned().map(Pending::Token).collect();
+        let mut expanded = Vec::new();
+        while let Some(mut token) = self.next(&mut pending) {
+            token.is_final |= self.active.contains(token.text());
+            let is_called = || {
+                pending.iter().rev().find_map(|next| {
+                    if let Pending::Token(next) = next { Some(next.text() == "(") } else { None }
+                })
+            };
+            let definition = self.defined.get(token.text()).filter(|found| {
+                !token.is_final && (found.parameters.is_none() || is_called() == Some(true))
+            });
+            let Some(definition) = definition.cloned() else {
+                expanded.push(token);
+                continue;
+            };
+            if depth > limits::EXPRESSION_DEPTH {
+                return Err(token.error(format!(
+                    "macros nest more than {} deep here",
+                    limits::EXPRESSION_DEPTH
+                )));
+            }
+            let arguments = if definition.parameters.is_some() {
+                self.arguments(&mut pending)
+            } else {
+                Vec::new()
+            };
+            let body = self.substitute(&definition, &arguments, &token, depth)?;
+            self.active.insert(token.text().into());
+            pending.push(Pending::EndOf(definition));
+            pending.extend(body.into_iter().rev().map(Pending::Token));
+        }
+        Ok(expanded)
+    }
+
+    fn next(&mut self, pending: &mut Vec<Pending>) -> Option<Token> {
+        loop {
+            match pending.pop()? {
+                Pending::Token(token) => return Some(token),
+                Pending::EndOf(definition) => _ = self.active.remove(definition.name.text()),
+            }
+        }
+    }
+
+    fn arguments(&mut self, pending: &mut Vec<Pending>) -> Vec<Vec<Token>> {
+        let (mut arguments, mut current, mut depth) = (Vec::new(), Vec::new(), 0);
+        self.next(pending);
+        while let Some(token) = self.next(pending).filter(|token| depth > 0 || token.text() != ")")
+        {
+            depth += i32::from(token.text() == "(") - i32::from(token.text() == ")");
+            if depth == 0 && token.text() == "," {
+                arguments.push(std::mem::take(&mut current))
+            } else {
+                current.push(token)
+            }
+        }
+        arguments.push(current);
+        arguments
+    }
+
+    fn substitute(
+        &mut self,
+        definition: &Macro,
+        arguments: &[Vec<Token>],
+        call: &Token,
+        depth: usize,
+    ) -> Result<Vec<Token>> {
+        let (mut body, mut left_is_empty): (Vec<Token>, _) = (Vec::new(), true);
+        let is_paste = |index: Option<usize>| {
+            index
+                .and_then(|index| definition.body.get(index))
+                .is_some_and(|token| token.text() == "##")
+        };
+        self.spend(1 + arguments.iter().map(Vec::len).sum::<usize>(), call)?;
+        for (index, token) in
+            definition.body.iter().enumerate().filter(|(index, _)| !is_paste(Some(*index)))
+        {
+            let position =
+                definition.parameters.iter().flatten().position(|name| name == token.text());
+            let (is_right, is_left) = (is_paste(index.checked_sub(1)), is_paste(Some(index + 1)));
+            let mut tokens = match position
+                .map(|position| arguments.get(position).map_or(&[][..], Vec::as_slice))
+            {
+                Some(argument) if is_left || is_right => argument.to_vec(),
+                Some(argument) => self.expand_within(argument, depth + 1)?,
+                None => {
+                    let mut own = token.clone();
+                    own.site = Some(call.span().clone());
+                    vec![own]
+                }
+            };
+            self.spend(tokens.len().max(1), call)?;
+            if let Some(right) = tokens.first_mut().filter(|_| is_right && !left_is_empty)
+                && let Some(left) = body.pop()
+            {
+                self.spend(left.text().len() + right.text().len(), call)?;
+                *right = Token::made(format!("{}{}", left.text(), right.text()), call.span());
+            }
+            left_is_empty = tokens.is_empty() && (left_is_empty || !is_right);
+            body.extend(tokens);
+        }
+        Ok(body)
+    }
+}

@@ -1,0 +1,109 @@
+//! The declarations of a SPIR-V module.
+
+use rspirv::binary::{Consumer, ParseAction, parse_words};
+use rspirv::dr::{Instruction, ModuleHeader};
+use rspirv::spirv::{MAGIC_NUMBER, Op};
+
+const HEADER_WORDS: usize = 5;
+
+/// The operations of specialisation constants that a length is made with.
+pub(super) const ARITHMETIC: [(Op, &str); 12] = [
+    (Op::IAdd, "+"),
+    (Op::ISub, "-"),
+    (Op::IMul, "*"),
+    (Op::SDiv, "/"),
+    (Op::UDiv, "/"),
+    (Op::SMod, "%"),
+    (Op::UMod, "%"),
+    (Op::ShiftLeftLogical, "<<"),
+    (Op::ShiftRightLogical, ">>"),
+    (Op::ShiftRightArithmetic, ">>"),
+    (Op::BitwiseAnd, "&"),
+    (Op::BitwiseOr, "|"),
+];
+
+/// Any other is left out, so that one from a newer extension does no harm.
+const WANTED: [Op; 19] = [
+    Op::Name,
+    Op::MemberName,
+    Op::Decorate,
+    Op::MemberDecorate,
+    Op::TypeBool,
+    Op::TypeInt,
+    Op::TypeFloat,
+    Op::TypeVector,
+    Op::TypeMatrix,
+    Op::TypeArray,
+    Op::TypeRuntimeArray,
+    Op::TypeStruct,
+    Op::TypePointer,
+    Op::TypeForwardPointer,
+    Op::Constant,
+    Op::SpecConstant,
+    Op::SpecConstantOp,
+    Op::ConstantComposite,
+    Op::Variable,
+];
+
+/// rspirv takes a module that stops short for a whole one, and panics on some operands that no
+/// compiler writes. So this finds where each instruction ends, and passes on only what it needs.
+pub(super) fn parse(bytes: &[u8]) -> Result<Vec<Instruction>, String> {
+    const TRUNCATED: &str = "this SPIR-V is truncated";
+    let (words, odd) = bytes.as_chunks();
+    let is_swapped = words.first() == Some(&MAGIC_NUMBER.to_be_bytes());
+    let words: Vec<u32> = words
+        .iter()
+        .map(|word| if is_swapped { u32::from_be_bytes(*word) } else { u32::from_le_bytes(*word) })
+        .collect();
+    if words.first() != Some(&MAGIC_NUMBER) {
+        return Err("it does not start as SPIR-V does".into());
+    }
+    let (header, mut rest) =
+        words.split_at_checked(HEADER_WORDS).filter(|_| odd.is_empty()).ok_or(TRUNCATED)?;
+    let (mut kept, mut is_in_function, mut awaited) = (header.to_vec(), false, Vec::new());
+    while let Some(&first) = rest.first() {
+        let instruction;
+        (instruction, rest) = rest
+            .split_at_checked((first >> 16) as usize)
+            .ok_or("this SPIR-V is truncated or corrupt")?;
+        match (Op::from_u32(first & 0xFFFF), instruction) {
+            (_, []) => return Err("this SPIR-V is corrupt: an instruction has no length".into()),
+            (Some(Op::EntryPoint), [_, _, function, ..]) => awaited.push(*function),
+            (Some(Op::Function), [_, _, id, ..]) => {
+                awaited.retain(|function| function != id);
+                is_in_function = true;
+            }
+            (Some(Op::FunctionEnd), _) => is_in_function = false,
+            (Some(Op::SpecConstantOp), [_, _, _, op, ..])
+                if ARITHMETIC.iter().all(|(known, _)| *known as u32 != *op) => {}
+            (Some(op), _) if WANTED.contains(&op) && !is_in_function => kept.extend(instruction),
+            _ => {}
+        }
+    }
+    let mut collector = Collector(Vec::new());
+    parse_words(&kept, &mut collector)
+        .map_err(|cause| format!("this SPIR-V is corrupt: {cause}"))?;
+    let has_function = words.last() == Some(&(1 << 16 | Op::FunctionEnd as u32));
+    if has_function && awaited.is_empty() { Ok(collector.0) } else { Err(TRUNCATED.into()) }
+}
+
+struct Collector(Vec<Instruction>);
+
+impl Consumer for Collector {
+    fn initialize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn finalize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn consume_header(&mut self, _: ModuleHeader) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn consume_instruction(&mut self, instruction: Instruction) -> ParseAction {
+        self.0.push(instruction);
+        ParseAction::Continue
+    }
+}

@@ -1,0 +1,215 @@
+//! A block's members, with their offsets and strides.
+
+use std::fmt;
+use std::rc::Rc;
+
+use crate::keyword::Scalar;
+use crate::layout::{Arithmetic, Extent, Matrix};
+use crate::limits;
+use crate::model::Shape;
+use crate::source::Span;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum LaneType {
+    Known(Scalar),
+    /// An integer of 1 or 2 bytes, which no schema has.
+    Narrow {
+        is_signed: bool,
+        bytes: u64,
+    },
+}
+
+#[derive(Clone)]
+pub(crate) enum Ty {
+    /// A scalar or a vector.
+    Lanes(LaneType, u8),
+    Atomic(Scalar),
+    Matrix(Matrix),
+    Struct(Rc<Struct>),
+    /// `length_name` is the constant that gives the length.
+    Array {
+        element: Rc<Ty>,
+        length: Option<u64>,
+        length_name: Option<String>,
+        stride: u64,
+    },
+}
+
+pub(crate) struct Struct {
+    pub name: Option<String>,
+    pub span: Option<Span>,
+    pub members: Vec<Member>,
+    /// With tail padding, except in SPIR-V, which does not state any.
+    pub size: u64,
+    /// Its depth, and its members, counting nested ones.
+    complexity: (usize, usize),
+}
+
+#[derive(Clone)]
+pub(crate) struct Member {
+    pub name: Option<String>,
+    pub span: Option<Span>,
+    pub offset: u64,
+    pub ty: Ty,
+}
+
+impl LaneType {
+    pub fn size(self) -> u64 {
+        match self {
+            Self::Known(scalar) => scalar.size(),
+            Self::Narrow { bytes, .. } => bytes,
+        }
+    }
+}
+
+/// Everything that walks a type relies on these bounds.
+fn within_limits(size: u64, (depth, count): (usize, usize)) -> Result<(), String> {
+    match () {
+        _ if size > limits::TYPE_SIZE => {
+            Err(format!("this type is over {} GiB", limits::TYPE_SIZE >> 30))
+        }
+        _ if depth > limits::TYPE_DEPTH => {
+            Err(format!("this type nests more than {} structs and arrays", limits::TYPE_DEPTH))
+        }
+        _ if count > limits::FIELD_COUNT => {
+            Err(format!("this type has over {} members, counting nested ones", limits::FIELD_COUNT))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Struct {
+    pub fn new(
+        name: Option<String>,
+        span: Option<Span>,
+        members: Vec<Member>,
+        least_size: u64,
+    ) -> Result<Rc<Self>, String> {
+        let parts = members.iter().map(|member| member.ty.complexity());
+        let complexity = parts
+            .fold((1, 0), |(depth, count), inner| (depth.max(inner.0 + 1), count + inner.1 + 1));
+        let size = members
+            .iter()
+            .map(|member| member.offset.saturating_add(member.ty.size()))
+            .fold(least_size, u64::max);
+        within_limits(size, complexity)
+            .map(|()| Rc::new(Self { name, span, members, size, complexity }))
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Struct {
+    /// At any depth.
+    pub fn holds(&self, name: &str) -> bool {
+        self.members.iter().any(|member| matches!(member.ty.innermost(), Ty::Struct(inner) if inner.name.as_deref() == Some(name) || inner.holds(name)))
+    }
+}
+
+impl Ty {
+    pub fn array(
+        element: Self,
+        length: Option<u64>,
+        length_name: Option<String>,
+        stride: u64,
+    ) -> Result<Self, String> {
+        let (depth, count) = element.complexity();
+        within_limits(stride.saturating_mul(length.unwrap_or(1)), (depth + 1, count))?;
+        if length == Some(0) || stride == 0 {
+            return Err("this array is empty".into());
+        }
+        Ok(Self::Array { element: Rc::new(element), length, length_name, stride })
+    }
+
+    pub fn matrix(
+        scalar: Scalar,
+        (columns, rows): (u8, u8),
+        row_major: bool,
+        stride: impl FnOnce(u8) -> u64,
+    ) -> Self {
+        let (vectors, lanes) = if row_major { (rows, columns) } else { (columns, rows) };
+        Self::Matrix(Matrix { scalar, vectors, lanes, stride: stride(lanes), row_major })
+    }
+
+    fn complexity(&self) -> (usize, usize) {
+        match self {
+            Self::Struct(inner) => inner.complexity,
+            Self::Array { element, .. } => (element.complexity().0 + 1, element.complexity().1),
+            _ => (0, 0),
+        }
+    }
+
+    /// Up to the end of its data; nothing for a runtime array.
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::Lanes(lane, count) => lane.size() * u64::from(*count),
+            Self::Atomic(scalar) => scalar.size(),
+            Self::Matrix(matrix) => {
+                matrix.stride * u64::from(matrix.vectors - 1) + matrix.vector_size()
+            }
+            Self::Struct(inner) => inner.size,
+            Self::Array { element, length, stride, .. } => {
+                length.map_or(0, |length| (length - 1) * stride + element.size())
+            }
+        }
+    }
+
+    /// The room and the alignment that a rule gives it.
+    pub fn extent(&self, rule: Arithmetic) -> Extent {
+        match self {
+            Self::Lanes(lane, count) => rule.lanes(lane.size(), (*count).into()),
+            Self::Atomic(scalar) => rule.vector(*scalar, 1),
+            Self::Matrix(matrix) => {
+                rule.array(rule.vector(matrix.scalar, matrix.lanes.into()), matrix.vectors.into())
+            }
+            Self::Struct(inner) => {
+                let align = inner
+                    .members
+                    .iter()
+                    .map(|member| member.ty.extent(rule).align)
+                    .fold(1, u64::max);
+                rule.aggregate(Extent { size: inner.size, align })
+            }
+            Self::Array { element, length, .. } => {
+                rule.array(element.extent(rule), length.unwrap_or(0))
+            }
+        }
+    }
+
+    pub fn innermost(&self) -> &Self {
+        match self {
+            Self::Array { element, .. } => element.innermost(),
+            other => other,
+        }
+    }
+}
+
+/// As a schema spells it.
+impl fmt::Display for Ty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Lanes(lane, count) => {
+                let scalar = match *lane {
+                    LaneType::Known(scalar) => scalar.to_string(),
+                    LaneType::Narrow { is_signed, bytes } => {
+                        format!("{}{}", if is_signed { "i" } else { "u" }, 8 * bytes)
+                    }
+                };
+                f.write_str(&Shape::of_lanes((*count).into()).spell(&scalar))
+            }
+            Self::Atomic(scalar) => write!(f, "atomic<{scalar}>"),
+            Self::Matrix(matrix) => {
+                let (columns, rows) = if matrix.row_major {
+                    (matrix.lanes, matrix.vectors)
+                } else {
+                    (matrix.vectors, matrix.lanes)
+                };
+                f.write_str(&Shape::Matrix { columns, rows }.spell(&matrix.scalar.to_string()))
+            }
+            Self::Struct(inner) => f.write_str(inner.name.as_deref().unwrap_or("struct")),
+            Self::Array { element, length: Some(length), .. } => {
+                write!(f, "array<{element}, {length}>")
+            }
+            Self::Array { element, .. } => write!(f, "array<{element}>"),
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! WGSL, with naga's offsets.
+//!
+//! Functions are blanked first, so a file that calls those of another can still be read.
+
+mod outline;
+
+use std::collections::BTreeSet;
+
+use naga::{AddressSpace, ArraySize, ScalarKind, TypeInner};
+use outline::{Entry, Outline};
+
+use super::tokens::{Comments, tokenize};
+use super::{Block, LaneType, Member, Result, Shader, Struct, Ty};
+use crate::diagnostic::Diagnostic;
+use crate::keyword::{Access, Rule, Scalar, Space};
+use crate::layout::Arithmetic;
+use crate::source::Span;
+
+/// `sources` are read as one, in order.
+pub(super) fn read(sources: &[Span]) -> Result<Shader> {
+    let tokens: Vec<_> =
+        sources.iter().map(|source| tokenize(source, Comments::Nested)).collect::<Result<_>>()?;
+    let (mut outline, mut text) = (Outline::default(), String::new());
+    for (source, tokens) in sources.iter().zip(&tokens) {
+        let mut own = source.text().to_owned();
+        outline
+            .add(tokens)?
+            .into_iter()
+            .for_each(|function| own.replace_range(function.clone(), &" ".repeat(function.len())));
+        text += &own;
+    }
+    let module = naga::front::wgsl::parse_str(&text).map_err(|error| located(&error, sources))?;
+
+    let mut shader = Shader { constants: outline.constants(), ..Shader::default() };
+    // Each type follows those that it holds.
+    let mut types: Vec<Option<Ty>> = Vec::new();
+    for (_, ty) in module.types.iter() {
+        let converted = convert(ty, &types, &outline);
+        shader.structs.extend(if let Some(Ty::Struct(inner)) = &converted {
+            Some(vec![(Rule::Wgsl, inner.clone())])
+        } else {
+            None
+        });
+        types.push(converted);
+    }
+    for (_, variable) in module.global_variables.iter() {
+        let (space, access) = match variable.space {
+            AddressSpace::Uniform => (Space::Uniform, Access::Read),
+            AddressSpace::Immediate => (Space::Push, Access::Read),
+            AddressSpace::Storage { access } if access.contains(naga::StorageAccess::STORE) => {
+                (Space::Storage, Access::ReadWrite)
+            }
+            AddressSpace::Storage { .. } => (Space::Storage, Access::Read),
+            _ => continue,
+        };
+        let Some(entry) = outline.entries.get(&("", variable.name.as_deref().unwrap_or_default()))
+        else {
+            continue;
+        };
+        let body = match types.get(variable.ty.index()).cloned().flatten() {
+            Some(Ty::Struct(body)) => Ok(body),
+            Some(ty) => Struct::new(
+                None,
+                Some(entry.name.span().clone()),
+                vec![member(variable.name.clone(), 0, ty, Some(entry))],
+                0,
+            ),
+            None => Err("no buffer can hold this type, or it is too large".into()),
+        };
+        let (body, mut hazards) = (body.map_err(|cause| entry.name.error(cause))?, Vec::new());
+        find_hazards(&body, space, &outline, &mut BTreeSet::new(), &mut hazards);
+        let slot = variable.binding.map(|binding| (binding.group.into(), binding.binding.into()));
+        shader.blocks.push(Block {
+            body,
+            instance: variable.name.clone(),
+            space,
+            rule: Some(Rule::Wgsl),
+            slot,
+            access,
+            hazards,
+        });
+    }
+    Ok(shader)
+}
+
+fn located(error: &naga::front::wgsl::ParseError, sources: &[Span]) -> Diagnostic {
+    let range = error.labels().find_map(|(span, _)| span.to_range()).unwrap_or(0..0);
+    let mut start = 0;
+    for source in sources {
+        if range.end <= start + source.range.end {
+            return Diagnostic::error(error.message()).at(&source.at(range.start.saturating_sub(start)..range.end.saturating_sub(start)));
+        }
+        start += source.range.end;
+    }
+    Diagnostic::error(error.message())
+}
+
+fn lane_type(scalar: naga::Scalar) -> LaneType {
+    LaneType::Known(match (scalar.kind, scalar.width) {
+        (ScalarKind::Bool, _) => Scalar::Bool,
+        (ScalarKind::Sint | ScalarKind::Uint, bytes @ ..4) => {
+            return LaneType::Narrow {
+                is_signed: scalar.kind == ScalarKind::Sint,
+                bytes: bytes.into(),
+            };
+        }
+        (ScalarKind::Sint, 4) => Scalar::I32,
+        (ScalarKind::Uint, 4) => Scalar::U32,
+        (ScalarKind::Sint, _) => Scalar::I64,
+        (ScalarKind::Uint, _) => Scalar::U64,
+        (_, 2) => Scalar::F16,
+        (_, 4) => Scalar::F32,
+        _ => Scalar::F64,
+    })
+}
+
+fn convert(ty: &naga::Type, types: &[Option<Ty>], outline: &Outline<'_>) -> Option<Ty> {
+    let earlier = |handle: naga::Handle<naga::Type>| types.get(handle.index())?.clone();
+    let known =
+        |scalar| if let LaneType::Known(scalar) = lane_type(scalar) { Some(scalar) } else { None };
+    Some(match ty.inner {
+        TypeInner::Scalar(scalar) => Ty::Lanes(lane_type(scalar), 1),
+        TypeInner::Vector { size, scalar } => Ty::Lanes(lane_type(scalar), size as u8),
+        TypeInner::Atomic(scalar) if scalar.width == 4 && scalar.kind != ScalarKind::Float => {
+            Ty::Atomic(known(scalar)?)
+        }
+        TypeInner::Atomic(scalar) => Ty::Lanes(lane_type(scalar), 1),
+        TypeInner::Matrix { columns, rows, scalar } => {
+            let (scalar, rule) = (known(scalar)?, Arithmetic::from(Rule::Wgsl));
+            Ty::matrix(scalar, (columns as u8, rows as u8), false, |lanes| {
+                rule.stride(rule.vector(scalar, lanes.into()))
+            })
+        }
+        TypeInner::Array { base, size, stride } => {
+            let length = if let ArraySize::Constant(length) = size {
+                Some(length.get().into())
+            } else {
+                None
+            };
+            Ty::array(earlier(base)?, length, None, stride.into()).ok()?
+        }
+        TypeInner::BindingArray { base, .. } => earlier(base)?,
+        TypeInner::Struct { ref members, span: size } => {
+            let name = ty.name.as_deref()?;
+            let converted = members.iter().map(|own| {
+                Some(member(
+                    own.name.clone(),
+                    own.offset.into(),
+                    earlier(own.ty)?,
+                    outline.entries.get(&(name, own.name.as_deref()?)),
+                ))
+            });
+            let (members, span): (Vec<Member>, _) =
+                (converted.collect::<Option<_>>()?, outline.entries.get(&("", name))?.name.span());
+            let is_open = members
+                .last()
+                .is_some_and(|last| matches!(last.ty, Ty::Array { length: None, .. }));
+            Ty::Struct(
+                Struct::new(
+                    ty.name.clone(),
+                    Some(span.clone()),
+                    members,
+                    if is_open { 0 } else { size.into() },
+                )
+                .ok()?,
+            )
+        }
+        _ => return None,
+    })
+}
+
+fn member(name: Option<String>, offset: u64, mut ty: Ty, entry: Option<&Entry<'_>>) -> Member {
+    if let (Ty::Array { length_name, .. }, Some([.., comma, length, _])) =
+        (&mut ty, entry.map(|entry| entry.ty))
+    {
+        *length_name = (comma.text() == ",").then(|| length.text().into());
+    }
+    Member { name, span: entry.map(|entry| entry.name.span().clone()), offset, ty }
+}
+
+fn find_hazards<'a>(
+    body: &'a Struct,
+    space: Space,
+    outline: &Outline<'_>,
+    seen: &mut BTreeSet<&'a str>,
+    hazards: &mut Vec<Diagnostic>,
+) {
+    let owner = body.name.as_deref().unwrap_or_default();
+    if !seen.insert(owner) {
+        return;
+    }
+    for member in &body.members {
+        let Some(entry) = outline.entries.get(&(owner, member.name.as_deref().unwrap_or_default()))
+        else {
+            continue;
+        };
+        hazards.extend(entry.placement.map(|attribute| {
+            let warning =
+                Diagnostic::warning(format!("back ends do not all honour `@{}`", attribute.text()))
+                    .at(attribute.span());
+            warning.help("wgpu's OpenGL one ignores it; use padding members")
+        }));
+        match member.ty.innermost() {
+            Ty::Struct(inner) => find_hazards(inner, space, outline, seen, hazards),
+            Ty::Matrix(matrix) if matrix.lanes == 2 && space == Space::Uniform => hazards.push(
+                Diagnostic::warning("back ends disagree about a two-row matrix in a uniform")
+                    .at(entry.name.span())
+                    .help("wgpu's OpenGL one reads its columns 16 bytes apart; declare them as vectors"),
+            ),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A shader's names, changed only where a schema could not have them.
+
+use std::collections::BTreeSet;
+
+use crate::emit::naming::{camel, shouty, snake};
+use crate::limits;
+use crate::model::numeric_type;
+use crate::syntax::is_identifier;
+
+/// Those of one scope, each as written and as Rust has it.
+#[derive(Default)]
+pub(super) struct Names(BTreeSet<String>);
+
+fn is_valid(name: &str) -> bool {
+    is_identifier(name) && name.len() <= limits::NAME_LENGTH / 2
+}
+
+impl Names {
+    fn take(&mut self, name: &str, sort: &str, recase: fn(&str) -> String) -> bool {
+        let spellings = [name.to_owned(), format!("{sort} {}", recase(name))];
+        let is_free = is_valid(name) && spellings.iter().all(|spelling| !self.0.contains(spelling));
+        self.0.extend(spellings.into_iter().filter(|_| is_free));
+        is_free
+    }
+
+    /// The first wish that is free, or else the first with a number.
+    fn choose<'a>(
+        &mut self,
+        wishes: impl Iterator<Item = &'a str>,
+        sort: &str,
+        recase: fn(&str) -> String,
+    ) -> String {
+        let wishes: Vec<String> =
+            wishes.map(|wish| wish.replace(|c: char| !c.is_ascii_alphanumeric(), "_")).collect();
+        let stem = wishes.iter().find(|wish| is_valid(wish)).map_or(sort.into(), String::clone);
+        let is_type = |name: &str| {
+            sort == "Item"
+                && (numeric_type(name).is_some() || ["array", "atomic", "option"].contains(&name))
+        };
+        let numbered = (self.0.len() / 2..)
+            .map(|number| format!("{}_{number}", stem.get(..50).unwrap_or(&stem)));
+        wishes
+            .into_iter()
+            .chain(numbered)
+            .find(|name| !is_type(name) && self.take(name, sort, recase))
+            .unwrap_or_default()
+    }
+
+    pub fn item<'a>(&mut self, wishes: impl Iterator<Item = &'a str>) -> String {
+        self.choose(wishes, "Item", camel)
+    }
+
+    pub fn field(&mut self, wish: &str) -> String {
+        self.choose([wish].into_iter(), "field", snake)
+    }
+
+    pub fn instance(&mut self, name: &str) -> Option<String> {
+        self.take(name, "instance", str::to_owned).then(|| name.into())
+    }
+
+    pub fn take_constant(&mut self, name: &str) -> bool {
+        self.take(name, "constant", shouty)
+    }
+}

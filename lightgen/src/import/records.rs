@@ -1,0 +1,243 @@
+//! A block's fields and its structs, with the keys that give them the shader's offsets.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use super::names::Names;
+use crate::foreign::{Block, LaneType, Member, Struct, Ty};
+use crate::keyword::{Rule, Space};
+use crate::layout::{Arithmetic, Cursor, Extent, Matrix};
+
+type Result<T> = std::result::Result<T, String>;
+
+pub(super) struct Records<'a> {
+    /// The structs so far.
+    pub text: String,
+    names: Names,
+    lengths: BTreeMap<&'a str, u64>,
+    /// The name of each struct, by the shader's name for it and its keys.
+    declared: BTreeMap<(Option<String>, String), String>,
+}
+
+pub(super) struct Placed {
+    pub rule: Rule,
+    /// The `fields` key.
+    pub fields: String,
+    pub size: u64,
+}
+
+/// The offsets that must be stated to reach the shader's under `rule`; `None` if none would do.
+/// `size` is the room that the struct must fill.
+fn stated_offsets(members: &[Member], rule: Arithmetic, size: Option<u64>) -> Option<usize> {
+    let (mut cursor, mut count) = (Cursor::START, 0);
+    for member in members {
+        let (mut ty, mut room, extent) = (&member.ty, None, member.ty.extent(rule));
+        while let Ty::Array { element, stride, .. } = ty {
+            let natural = element.extent(rule);
+            let fits = if matches!(**element, Ty::Struct(_)) {
+                *stride >= natural.size && stride.is_multiple_of(natural.align)
+            } else {
+                *stride == rule.stride(natural)
+            };
+            (ty, room) = fits.then_some((element, Some(*stride)))?;
+        }
+        count += match ty {
+            Ty::Struct(inner) => stated_offsets(&inner.members, rule, room)?,
+            Ty::Matrix(matrix)
+                if matrix.stride
+                    != rule.stride(rule.vector(matrix.scalar, matrix.lanes.into())) =>
+            {
+                return None;
+            }
+            _ => 0,
+        };
+        let overlaps = members
+            .iter()
+            .any(|other| (member.offset + 1..member.offset + extent.size).contains(&other.offset));
+        if overlaps || !member.offset.is_multiple_of(extent.align) {
+            return None;
+        }
+        count += usize::from(cursor.offset(extent.align) != member.offset);
+        cursor.place(member.offset, extent);
+    }
+    Some(
+        count
+            + usize::from(
+                size.is_some_and(|size| size != rule.stride(rule.aggregate(cursor.content))),
+            ),
+    )
+}
+
+impl<'a> Records<'a> {
+    pub fn new(names: Names, lengths: BTreeMap<&'a str, u64>) -> Self {
+        Self { text: String::new(), names, lengths, declared: BTreeMap::new() }
+    }
+
+    pub fn block(&mut self, block: &Block) -> Result<Placed> {
+        let usual = if block.space == Space::Uniform { Rule::Std140 } else { Rule::Std430 };
+        let costs =
+            [usual, Rule::Std140, Rule::Std430, Rule::Scalar].into_iter().filter_map(|rule| {
+                Some((stated_offsets(&block.body.members, rule.into(), None)?, rule))
+            });
+        let rule = block
+            .rule
+            .or_else(|| Some(costs.min_by_key(|(cost, _)| *cost)?.1))
+            .ok_or("its offsets and strides follow no layout rule")?;
+        if block
+            .body
+            .members
+            .iter()
+            .rev()
+            .skip(usize::from(block.space == Space::Storage))
+            .any(|member| matches!(member.ty, Ty::Array { length: None, .. }))
+        {
+            return Err("it has an array with no length that does not end a storage buffer".into());
+        }
+        let text_before = (self.text.len(), self.declared.clone());
+        let placed = self.fields(&block.body, rule, Some(block.space), block.body.size, false);
+        if placed.is_err() {
+            self.text.truncate(text_before.0);
+            self.declared = text_before.1;
+        }
+        placed
+    }
+
+    /// Declares it to take at least `room` bytes, and gives its name.
+    pub fn structure(
+        &mut self,
+        body: &Struct,
+        rule: Rule,
+        room: u64,
+        states_rule: bool,
+    ) -> Result<String> {
+        let Placed { fields, size, .. } = self.fields(body, rule, None, room, states_rule)?;
+        let layout = if states_rule { format!("layout = \"{rule}\"\n") } else { String::new() };
+        let keys = format!("{layout}size = {size}\n{fields}");
+        // One struct may come out the same under two rules and still place its members differently.
+        let offsets: Vec<u64> = body.members.iter().map(|member| member.offset).collect();
+        let identity = (body.name.clone(), format!("{keys}{offsets:?}"));
+        if let Some(name) = self.declared.get(&identity) {
+            return Ok(name.clone());
+        }
+        let own = body.name.clone().unwrap_or(format!("Struct{}", self.declared.len() + 1));
+        let name = self.names.item([own.as_str(), &format!("{own}_{rule}")].into_iter());
+        let alias = body
+            .name
+            .iter()
+            .filter(|own| **own != name && crate::syntax::is_identifier(own))
+            .map(|own| format!("aliases = [{own:?}]\n"));
+        _ = write!(self.text, "\n[struct.{name}]\n{}{keys}", alias.collect::<Vec<_>>().concat());
+        self.declared.insert(identity, name.clone());
+        Ok(name)
+    }
+
+    /// `space` is `None` for a struct.
+    fn fields(
+        &mut self,
+        body: &Struct,
+        rule: Rule,
+        space: Option<Space>,
+        room: u64,
+        states_rule: bool,
+    ) -> Result<Placed> {
+        let (arithmetic, mut cursor, mut names, mut lines) =
+            (Arithmetic::from(rule), Cursor::START, Names::default(), String::new());
+        let last = body
+            .members
+            .iter()
+            .map(|member| member.offset)
+            .max()
+            .ok_or("it has an empty struct")?;
+        for member in &body.members {
+            // Only a buffer's own matrix can be row-major, and elsewhere its transpose has the same bytes.
+            let is_row_major =
+                matches!(member.ty.innermost(), Ty::Matrix(matrix) if matrix.row_major);
+            let is_turned = is_row_major && space.is_none();
+            let own = member.name.clone().unwrap_or(format!("at_{}", member.offset));
+            let name = names.field(&if is_turned { format!("{own}_transposed") } else { own });
+            let (ty, mut keys) = (
+                self.ty(&member.ty, rule, member.ty.size(), is_turned, states_rule)?,
+                String::new(),
+            );
+            let mut extent = padded_extent(&member.ty, arithmetic);
+            let offset = if space == Some(Space::Loose) {
+                cursor.offset(extent.align)
+            } else {
+                member.offset
+            };
+            if offset != cursor.offset(extent.align) {
+                _ = write!(keys, ", offset = {offset}");
+            }
+            let natural = arithmetic.aggregate(Extent {
+                size: offset + extent.size,
+                align: cursor.content.align.max(extent.align),
+            });
+            if offset == last && space != Some(Space::Loose) && arithmetic.stride(natural) < room {
+                extent.size = room - offset;
+                _ = write!(keys, ", size = {}", extent.size);
+            }
+            if is_row_major && !is_turned {
+                keys += ", row_major = true";
+            }
+            cursor.place(offset, extent);
+            _ = if keys.is_empty() {
+                writeln!(lines, "  \"{name}: {ty}\",")
+            } else {
+                writeln!(lines, "  {{ name = \"{name}\", type = \"{ty}\"{keys} }},")
+            };
+        }
+        let is_open =
+            body.members.iter().any(|member| matches!(member.ty, Ty::Array { length: None, .. }));
+        let size = match space {
+            Some(_) if is_open => cursor.content.size,
+            Some(space) => crate::layout::buffer_size(space, cursor.content),
+            None => arithmetic.aggregate(cursor.content).size,
+        };
+        Ok(Placed { rule, fields: format!("fields = [\n{lines}]\n"), size })
+    }
+
+    fn ty(
+        &mut self,
+        ty: &Ty,
+        rule: Rule,
+        room: u64,
+        is_turned: bool,
+        states_rule: bool,
+    ) -> Result<String> {
+        Ok(match ty {
+            Ty::Lanes(LaneType::Narrow { .. }, _) => return Err(format!("a schema has no `{ty}`")),
+            Ty::Matrix(matrix) if is_turned => {
+                Ty::Matrix(Matrix { row_major: false, ..*matrix }).to_string()
+            }
+            Ty::Struct(inner) => self.structure(inner, rule, room, states_rule)?,
+            Ty::Array { element, length, length_name, stride } => {
+                let named = length_name
+                    .as_ref()
+                    .filter(|name| self.lengths.get(name.as_str()) == length.as_ref());
+                let length = named
+                    .cloned()
+                    .or(length.map(|length| length.to_string()))
+                    .map(|length| format!(", {length}"));
+                format!(
+                    "array<{}{}>",
+                    self.ty(element, rule, *stride, is_turned, states_rule)?,
+                    length.unwrap_or_default()
+                )
+            }
+            _ => ty.to_string(),
+        })
+    }
+}
+
+/// An array's structs are padded to its stride, which may be more than the rule would give.
+fn padded_extent(ty: &Ty, rule: Arithmetic) -> Extent {
+    let natural = ty.extent(rule);
+    match ty {
+        Ty::Array { element, length, stride, .. }
+            if *stride > rule.stride(element.extent(rule)) =>
+        {
+            Extent { size: stride * length.unwrap_or(0), ..natural }
+        }
+        _ => natural,
+    }
+}

@@ -1,0 +1,62 @@
+//! The end of `lightgen check`, and its JSON.
+
+use serde_json::{Value, json};
+
+use crate::check::Report;
+use crate::diagnostic::Diagnostic;
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(crate) fn summary(report: &Report) -> String {
+    let errors = report.findings.iter().filter(|found| found.diagnostic.is_error()).count();
+    let extras = [
+        (report.structs, "struct", "compared"),
+        (report.constants, "constant", "compared"),
+        (report.unmatched.len(), "block", "not in the schema"),
+        (report.unreadable.len(), "input", "not read"),
+    ];
+    let extras = extras
+        .into_iter()
+        .filter(|(count, ..)| *count > 0)
+        .map(|(count, noun, fate)| format!("; {} {fate}", counted(count, noun)));
+    let (blocks, files) = (counted(report.blocks, "block"), counted(report.files, "file"));
+    format!(
+        "compared {blocks} in {files}: {}{}\n",
+        counted(errors, "difference"),
+        extras.collect::<String>()
+    )
+}
+
+pub(crate) fn json(report: &Report) -> String {
+    let places = |diagnostic: &Diagnostic| {
+        diagnostic
+            .lines()
+            .map(|(file, line)| json!({ "file": file, "line": line }))
+            .collect::<Value>()
+    };
+    let findings = report.findings.iter().map(|found| {
+        json!({
+            "severity": if found.diagnostic.is_error() { "error" } else { "warning" },
+            "shader": found.shader.to_string_lossy(),
+            "item": found.item,
+            "byte": found.byte,
+            "message": found.diagnostic.message(),
+            "reads": found.reads,
+            "places": places(&found.diagnostic),
+        })
+    });
+    let unreadable = report.unreadable.iter().map(|(path, error)| json!({ "shader": path.to_string_lossy(), "message": error.message(), "places": places(error) }));
+    let whole = json!({
+        "format": 1,
+        "files": report.files,
+        "blocks": report.blocks,
+        "structs": report.structs,
+        "constants": report.constants,
+        "unmatched": report.unmatched,
+        "findings": findings.collect::<Value>(),
+        "unreadable": unreadable.collect::<Value>(),
+    });
+    format!("{whole:#}\n")
+}

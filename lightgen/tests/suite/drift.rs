@@ -1,0 +1,165 @@
+//! What `lightgen check` calls an error, a warning and a pass.
+
+use crate::scratch::Scratch;
+
+const SCHEMA: &str = r#"
+const = { COUNT = 2, GAIN = 0.1 }
+enum.Mode.values = { Off = 0, On = 2 }
+struct.Lamp.fields = ["position: vec3f", "range: f32", "intensity: f32", "isOn: bool"]
+
+[buffer.Scene]
+space = "uniform"
+binding = 3
+fields = ["turn: mat3x3f", "near: f32", "far: f32", "mode: Mode", "lamps: array<Lamp, COUNT>"]
+
+[buffer.Loose]
+space = "loose"
+fields = ["fog: vec3f", "weights: array<f32, 4>"]
+"#;
+
+const SHADER: &str = "#version 450
+#define COUNT 2
+const float GAIN = 1.0 / 10.0;
+const uint MODE_ON = 2u;
+struct Lamp { vec3 position; float range; float intensity; bool is_on; };
+layout(binding = 3) uniform Scene {
+    mat3 turn;
+    float near; float far;
+    uint mode;
+    Lamp lamps[COUNT];
+};
+uniform float weights[4];
+";
+
+fn check(name: &str, shader: &str) -> crate::scratch::Run {
+    let scratch = Scratch::with_schema(SCHEMA);
+    scratch.write(name, shader);
+    scratch.run(&format!("check scene.toml {name}"))
+}
+
+fn assert_each(status: i32, cases: &[(&str, &str, &str)]) {
+    for (old, new, message) in cases {
+        assert!(SHADER.contains(old));
+        let run = check("a.frag", &SHADER.replace(old, new));
+        let is_told =
+            if message.is_empty() { run.stderr.is_empty() } else { run.stderr.contains(message) };
+        assert!(run.status == status && is_told, "{new}: {} {}", run.status, run.stderr);
+    }
+}
+
+#[test]
+fn errors() {
+    assert_each(
+        1,
+        &[
+            ("float near; float far;", "float far; float near;", "far reads near"),
+            (
+                "float range; float intensity;",
+                "float intensity; float range;",
+                "lamps[0].intensity reads lamps[0].range",
+            ),
+            ("uint mode", "int mode", "is `i32`, but the schema has `Mode` there"),
+            (
+                "lamps[COUNT]",
+                "lamps[3]",
+                "at byte 128: `lamps` has 3 entries, but the schema has 2",
+            ),
+            ("bool is_on;", "bool is_on; vec4 pad;", "stride of 48"),
+            ("lamps[COUNT];", "lamps[COUNT]; float extra;", "extra reads past the end"),
+            ("uint mode;", "uint mode; float extra;", "extra reads padding"),
+            ("mat3 turn", "layout(row_major) mat3 turn", "row-major"),
+            ("mat3 turn;", "vec3 x; vec3 y; vec3 z; float pad;", "y reads turn[1]"),
+            ("10.0", "100.0", "`GAIN` is 0.01 in the shader, but 0.1"),
+            ("2u", "1u", "`MODE_ON` is 1"),
+            ("weights[4]", "weights[5]", "`weights` is `array<f32, 5>`"),
+        ],
+    );
+}
+
+#[test]
+fn warnings_and_passes() {
+    assert_each(
+        0,
+        &[
+            ("float far", "float back", "`back` is called `far` in the schema"),
+            ("float near; float far;", "vec2 planes;", "one vector over several"),
+            ("binding = 3", "binding = 4", "at set and binding 0.4"),
+            ("float near; float far;", "uvec2 _pad0;", ""),
+            ("    Lamp lamps[COUNT];", "", ""),
+            ("mat3 turn;\n    float near;", "layout(offset = 48) float near;", ""),
+            ("uniform Scene {", "uniform SCENE_ {", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_struct_is_compared_even_in_no_block() {
+    assert_eq!(
+        check("a.glsl", "struct Lamp { vec3 position; float range, intensity; uint isOn; };")
+            .status,
+        0
+    );
+    assert_eq!(check("a.glsl", "struct Lamp { vec3 position; float range; };").status, 1);
+}
+
+#[test]
+fn wgsl_is_read_and_its_hazards_are_named() {
+    let shader = "const COUNT = HALF * 2; const HALF = 1;
+        struct Scene { turn: mat3x3<f32>, @size(8) near: f32, mode: u32 }
+        @group(0) @binding(3) var<uniform> scene: Scene;
+        fn main() { in_another_file(); }";
+    let run = check("a.wgsl", shader);
+    assert!(run.status == 0 && run.stderr.contains("do not all honour `@size`"), "{}", run.stderr);
+    assert!(
+        check("a.wgsl", &shader.replace("HALF = 1", "HALF = 2")).stderr.contains("`COUNT` is 4")
+    );
+    assert!(check("a.wgsl", &shader.replace("mat3x3", "mat3x2")).stderr.contains("two-row matrix"));
+    let run = check("a.wgsl", "#import bevy_pbr::mesh\n");
+    assert!(run.status == 2 && run.stderr.contains("needs a preprocessor"));
+}
+
+#[test]
+fn a_report_has_both_lines_the_byte_and_what_is_read() {
+    let scratch = Scratch::with_schema(&std::fs::read_to_string("../schema/ohao.toml").unwrap());
+    scratch.write("forward.vert", std::fs::read("tests/shaders/forward.vert").unwrap());
+    let command = "check scene.toml forward.vert --match push=ObjectPushConstants";
+    let run = scratch.run(command);
+    insta::assert_snapshot!(format!(
+        "{}{}{}",
+        run.stderr,
+        run.stdout,
+        scratch.run(&format!("{command} --json")).stdout
+    ));
+}
+
+#[test]
+fn what_is_not_read_or_not_matched_never_passes() {
+    let scratch = Scratch::with_schema(SCHEMA);
+    scratch.write("shaders/a.frag", "uniform Other { float x; };\n#define COUNT 2");
+    scratch.refuses("check scene.toml shaders", "nothing in these shaders matches");
+    scratch.refuses("check scene.toml shaders --match Other=Sceen", "did you mean `Scene`?");
+    scratch.refuses("check scene.toml shaders --match Othr=Scene", "no shader has a block `Othr`");
+    scratch.write("shaders/deep/b.vert", SHADER);
+    assert!(scratch.ok("check scene.toml shaders").starts_with("compared 2 blocks in 2 files"));
+    scratch.write("shaders/c.comp", "uniform Broken {");
+    let run = scratch.run("check scene.toml shaders");
+    assert!(
+        run.status == 2
+            && run.stderr.contains("never closed")
+            && run.stdout.starts_with("compared 2 blocks")
+    );
+}
+
+#[test]
+fn lightgens_own_output_passes() {
+    for entry in ["../schema", "tests/schemas/valid"]
+        .into_iter()
+        .flat_map(|folder| std::fs::read_dir(folder).unwrap())
+    {
+        let (schema, scratch) = (entry.unwrap().path(), Scratch::with_schema(""));
+        let builder = lightgen::Builder::new().schema(&schema);
+        builder.generate().unwrap().write_to(scratch.path("out")).unwrap();
+        let checked = builder.check(scratch.path("out")).check_report(false).unwrap();
+        assert!(checked.diagnostics.is_empty(), "{}: {:?}", schema.display(), checked.diagnostics);
+    }
+}
