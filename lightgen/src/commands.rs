@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::compile::{self, Compiler};
 use crate::diagnostic::{Diagnostic, Diagnostics, Error};
 use crate::layout::{Layout, Side};
+use crate::source::Span;
 use crate::{Builder, foreign, import, report, values};
 
 /// What a command gives.
@@ -65,6 +66,13 @@ impl Builder {
         self.answer(|layout, diagnostics| {
             let items = layout.select(Side::Host, |_| true);
             if as_json { diagnostics.ok(report::json(&items)) } else { Some(report::table(&items)) }
+        })
+    }
+
+    pub fn placed_schema(&self) -> Result<Answer<String>, Error> {
+        self.answer(|layout, diagnostics| {
+            diagnostics
+                .ok(report::placed(layout, layout.schema.text.as_ref().map_or("", Span::text)))
         })
     }
 

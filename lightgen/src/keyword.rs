@@ -112,12 +112,6 @@ keywords! {
 }
 
 keywords! {
-    pub(crate) enum Format: "format" {
-        FloatBits = "float_bits",
-    }
-}
-
-keywords! {
     /// How a stored kind of light reaches a point.
     pub(crate) enum LightShape: "shape" {
         Point = "point",

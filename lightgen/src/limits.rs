@@ -28,3 +28,5 @@ pub(crate) const INLINED_SIZE: usize = 100_000;
 pub(crate) const INLINED_DEPTH: usize = 200;
 /// Parameters of a function. WGSL and SPIR-V allow no more.
 pub(crate) const PARAMETER_COUNT: usize = 255;
+/// Slots of a packing whose struct lightgen designs.
+pub(crate) const DESIGNED_SLOTS: usize = 256;

@@ -60,6 +60,12 @@ impl std::fmt::Display for Name {
     }
 }
 
+/// `a` to `z`, then `aa`. Generated names never end in a digit, which naga would rename.
+pub(crate) fn letters(index: usize) -> String {
+    let prefix = (index / 26).checked_sub(1).map(letters).unwrap_or_default();
+    format!("{prefix}{}", char::from(b'a' + (index % 26) as u8))
+}
+
 pub(crate) fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;

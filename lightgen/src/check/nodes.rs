@@ -157,9 +157,16 @@ fn of_schema_type(
             }
         }
         (&Stored::Matrix(matrix), _) => Form::Matrix(matrix),
-        _ => lanes(LaneType::Known(written.lanes().0), stand_in, written.lanes().1.lanes() as u8),
+        _ => {
+            let (scalar, shape) = placed.field.stored_lanes();
+            lanes(LaneType::Known(scalar), stand_in, shape.lanes() as u8)
+        }
     };
-    vec![Node { path: Vec::new(), span: None, offset: 0, type_name: written.to_string(), form }]
+    let type_name = match &ty.format {
+        Some(format) => crate::model::Type::Numeric(Scalar::U32, format.words).to_string(),
+        None => written.to_string(),
+    };
+    vec![Node { path: Vec::new(), span: None, offset: 0, type_name, form }]
 }
 
 /// The nodes of a member's type, as its struct sees them.

@@ -6,6 +6,7 @@ use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Name;
+pub(super) use crate::source::letters;
 
 /// Underscores at either end stay, since shaders use them to tell `Scene_` from `Scene`.
 fn recase(name: &str, convert: fn(&str) -> String) -> String {
@@ -23,12 +24,6 @@ pub(crate) fn shouty(name: &str) -> String {
 
 pub(crate) fn camel(name: &str) -> String {
     recase(name, str::to_upper_camel_case)
-}
-
-/// `a` to `z`, then `aa`. Generated names never end in a digit, which naga would rename.
-pub(super) fn letters(index: usize) -> String {
-    let prefix = (index / 26).checked_sub(1).map(letters).unwrap_or_default();
-    format!("{prefix}{}", char::from(b'a' + (index % 26) as u8))
 }
 
 /// Whether a whitespace-separated list holds `word`.

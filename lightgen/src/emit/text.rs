@@ -44,6 +44,12 @@ pub(super) fn meaning(field: &Field) -> Vec<String> {
         Type::Enum(item) => notes.push(item.header.name.value.clone()),
         _ => {}
     }
+    notes.extend(
+        field
+            .format
+            .iter()
+            .map(|format| format!("{} as {}", field.ty.innermost(), format.encoding.format())),
+    );
     match &field.role {
         Role::Count { list } => notes.push(format!("count of {list}")),
         _ if field.dense => notes.push("four entries to a vector".into()),

@@ -179,7 +179,8 @@ impl Placer<'_> {
                     Matrix { scalar, vectors, lanes, stride: arithmetic.stride(vector), row_major };
                 (Stored::Matrix(matrix), arithmetic.array(vector, vectors.into()))
             }
-            &Type::Numeric(scalar, shape) => {
+            Type::Numeric(..) => {
+                let (scalar, shape) = field.stored_lanes();
                 (Stored::Lanes(scalar, shape), arithmetic.vector(scalar, shape.lanes() as u64))
             }
             &Type::Atomic(scalar) => (Stored::Atomic(scalar), arithmetic.vector(scalar, 1)),
@@ -208,7 +209,8 @@ impl Placer<'_> {
             }
         };
         self.within_limit(extent.size.max(extent.align), &field.ty_span)?;
-        Some(TypeLayout { stored, extent })
+        let format = field.format.clone().filter(|_| matches!(stored, Stored::Lanes(..)));
+        Some(TypeLayout { stored, format, extent })
     }
 
     fn within_limit(&mut self, size: u64, span: &Span) -> Option<()> {

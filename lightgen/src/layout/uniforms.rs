@@ -55,7 +55,7 @@ fn collect<'a>(
             collect_fields(record, offset + index * stride, &path(length.map(|_| index)), uniforms)
         });
     }
-    let (scalar, shape) = field.ty.innermost().lanes();
+    let (scalar, shape) = field.stored_lanes();
     if scalar.size() != 4 {
         return refuse(&format!("there is no GL call for `{scalar}`"), "use a 32-bit type");
     }

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::scope::{Resolved, Scope, fault, report, report_all};
-use super::{Field, Header, Nesting, Record, Role, Shape, Type, defaults, storage};
+use super::{
+    Field, FieldFormat, Format, Header, Nesting, Record, Role, Shape, Type, defaults, storage,
+};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::keyword::{Format, Overflow, Scalar, Space};
+use crate::keyword::{Overflow, Scalar, Space};
 use crate::limits;
-use crate::source::{Name, Spanned};
+use crate::source::Name;
 use crate::syntax::{self, TypeExpr};
 
 /// `space` is `None` for a struct.
@@ -47,7 +49,7 @@ pub(super) fn of_light(
     let fields = written.iter().map(|written| {
         let field = siblings.field(written, scope)?;
         let is_placed = field.offset.is_some() || field.align.is_some() || field.size.is_some();
-        if field.role != Role::Value || is_placed || field.float_bits || field.dense {
+        if field.role != Role::Value || is_placed || written.format.is_some() || field.dense {
             let help = "a light exists only on the host; its fields take `name`, `type`, `default` and `doc`";
             return fault(format!("`{}` says how it is stored", field.name), &field.name.span, help);
         }
@@ -199,7 +201,11 @@ impl<'a> Siblings<'a> {
             align,
             size: scope.bytes(field.size.as_ref(), "`size`")?,
             row_major: field.row_major.is_some(),
-            float_bits: float_bits(field.format.as_ref(), &ty)?,
+            format: FieldFormat::of(field, &ty)?,
+            float_bits: field
+                .format
+                .as_ref()
+                .is_some_and(|format| format.value == Format::FloatBits),
             dense: storage::check_dense(field, &ty)?,
             ..Field::plain(&field.name, ty, &field.ty.span)
         };
@@ -296,17 +302,5 @@ impl<'a> Siblings<'a> {
             );
         }
         Ok(Role::Count { list: list.value.clone() })
-    }
-}
-
-fn float_bits(format: Option<&Spanned<Format>>, ty: &Type) -> Resolved<bool> {
-    let Some(Spanned { value: Format::FloatBits, span }) = format else { return Ok(false) };
-    match ty.innermost() {
-        Type::Numeric(Scalar::U32 | Scalar::I32, _) | Type::Enum(_) => Ok(true),
-        _ => fault(
-            format!("`float_bits` carries a 32-bit integer in a float, but this field is `{ty}`"),
-            span,
-            "give the field the type that it has on the host, such as `u32`",
-        ),
     }
 }

@@ -4,6 +4,7 @@ mod buffers;
 mod defaults;
 mod expr;
 mod fields;
+mod format;
 mod function;
 mod initial;
 mod items;
@@ -27,24 +28,28 @@ pub(crate) use expr::{
 };
 #[cfg(feature = "cli")]
 pub(crate) use expr::{Datum, EXTRA_BITS, narrow, widen};
+pub(crate) use format::{Encoding, FieldFormat};
 #[cfg(feature = "cli")]
 pub(crate) use function::Curves;
 pub(crate) use function::{Falloff, Function, KindBranch, Local, Statement};
 pub(crate) use initial::{Authored, Initial};
 pub(crate) use lights::{Kind, Light};
+pub(crate) use packing::{Packing, Place, Recipe, Slot, Source, StoredKind};
 #[cfg(feature = "cli")]
-pub(crate) use packing::Place;
-pub(crate) use packing::{Packing, Recipe, Slot, Source, StoredKind};
+pub(crate) use packing::{Piece, Storage};
 pub(crate) use resolve::{Defines, resolve};
 pub(crate) use types::{Length, Shape, Type, numeric_type};
 
-use crate::keyword::{Access, Overflow, Rule, Space, Target};
+use crate::keyword::{Access, Overflow, Rule, Scalar, Space, Target};
 use crate::source::{Name, Span, Spanned};
-pub(crate) use crate::syntax::Twins;
+pub(crate) use crate::syntax::{Format, Twins};
 
 /// Each list is in name order, except that a struct follows the structs that it holds.
 #[derive(Default)]
 pub(crate) struct Schema {
+    /// Its own file.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub text: Option<Span>,
     pub targets: Vec<Target>,
     pub twins: Option<Twins>,
     pub constants: Vec<Rc<Constant>>,
@@ -167,6 +172,8 @@ pub(crate) struct Field {
     pub size: Option<Spanned<u64>>,
     pub row_major: bool,
     pub float_bits: bool,
+    /// Any other format that changes its bytes, or those of each of its entries.
+    pub format: Option<Rc<FieldFormat>>,
     pub dense: bool,
     /// The members that stand in its place, if it is flattened: one for each field of its struct.
     pub hoisted: Vec<Rc<Field>>,
@@ -189,6 +196,7 @@ impl Field {
             size: None,
             row_major: false,
             float_bits: false,
+            format: None,
             dense: false,
             hoisted: Vec::new(),
             feed: None,
@@ -199,6 +207,13 @@ impl Field {
     /// What it is in memory and in shaders: itself, or the members that it is flattened to.
     pub fn members(self: &Rc<Self>) -> &[Rc<Self>] {
         if self.hoisted.is_empty() { std::slice::from_ref(self) } else { &self.hoisted }
+    }
+
+    /// The numbers that it, or each of its entries, is in memory.
+    pub fn stored_lanes(&self) -> (Scalar, Shape) {
+        self.format
+            .as_ref()
+            .map_or(self.ty.innermost().lanes(), |format| (Scalar::U32, format.words))
     }
 
     pub fn counts(&self, list: &Self) -> bool {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Span;
 use crate::syntax::{
-    Bodies, Expr, ExprKind, Field, Function, Init, Item, ItemKind, Record, Statement,
+    Bodies, Expr, ExprKind, Field, Function, Init, Item, ItemKind, Record, Slot, Statement,
     StatementKind, TypeExpr,
 };
 
@@ -53,14 +53,14 @@ impl<'a> Mentions<'a> {
                     [&item.name, &packing.from].map(|name| (name.value.as_str(), &name.span)),
                 );
                 mentions.exprs(packing.kinds.iter().filter_map(|kind| kind.code.as_ref()));
-                mentions.exprs(packing.tag.iter().filter_map(|tag| tag.at.as_ref()));
+                mentions.exprs(packing.tag.iter().flat_map(places));
                 for values in [&packing.common]
                     .into_iter()
                     .chain(packing.kinds.iter().map(|kind| &kind.values))
                 {
                     mentions.exprs(values.lets.iter().map(|(_, value)| value));
                     mentions.exprs(
-                        values.slots.iter().flat_map(|slot| slot.at.iter().chain([&slot.value])),
+                        values.slots.iter().flat_map(|slot| places(slot).chain([&slot.value])),
                     );
                 }
             }
@@ -141,6 +141,10 @@ impl<'a> Mentions<'a> {
             });
         }
     }
+}
+
+fn places(slot: &Slot) -> impl Iterator<Item = &Expr> {
+    slot.at.iter().flat_map(|at| &at.value)
 }
 
 /// For each item, the items that it needs and where it names them.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::order::{Mentions, Needs, dependency_order};
-use super::scope::{Declaration, Definition, Resolved, Scope, callee_keys, report};
+use super::scope::{Declaration, Definition, Fault, Resolved, Scope, callee_keys, report};
 use super::types::numeric_type;
 use super::{Header, Schema, buffers, fields, function, items, lights, packing};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -26,6 +26,11 @@ pub(crate) fn resolve(
     let mut schema = Schema::default();
     let Some(root) = files.last() else { return schema };
     schema.targets = root.document.targets.clone().unwrap_or(DEFAULT_TARGETS.into());
+    schema.text = root
+        .document
+        .items
+        .first()
+        .map(|item| item.name.span.at(0..item.name.span.source.text.len()));
     schema.twins.clone_from(&root.document.twins);
     if root.document.items.is_empty() {
         diagnostics.push(
@@ -55,7 +60,10 @@ pub(crate) fn resolve(
         };
         let scope =
             Scope { declarations: &declarations, visible_files: &files[file].sees, is_library };
-        let defined = define(item, header, scope, defines.get(name), &mut schema, diagnostics);
+        let defined = match is_designed_struct(name, item) {
+            true => designed_struct(item, scope),
+            false => define(item, header, scope, defines.get(name), &mut schema, diagnostics),
+        };
         let definition = report(defined, diagnostics).flatten();
         declarations.insert(name, Declaration { item, file, definition });
     }
@@ -68,9 +76,17 @@ pub(crate) fn resolve(
 /// All items share one namespace, as they do in a shader.
 fn declare<'a>(files: &'a Documents, diagnostics: &mut Diagnostics) -> Declarations<'a> {
     let mut declarations = Declarations::new();
-    for (file, entry) in files.iter().enumerate() {
-        for item in &entry.document.items {
-            let name = item.key.as_str();
+    let items = files
+        .iter()
+        .enumerate()
+        .flat_map(|(file, entry)| entry.document.items.iter().map(move |item| (file, item)));
+    // A packing declares its struct, unless something else has the name.
+    let designed = items.clone().filter(|(_, item)| matches!(item.kind, ItemKind::Packing(_)));
+    let designed = designed.map(|(file, item)| (item.name.value.as_str(), file, item));
+    for (name, file, item) in
+        items.map(|(file, item)| (item.key.as_str(), file, item)).chain(designed)
+    {
+        if !is_designed_struct(name, item) || !declarations.contains_key(name) {
             let is_type = !matches!(item.kind, ItemKind::Constant { .. } | ItemKind::Buffer(..));
             if let Some(first) = declarations.get(name) {
                 diagnostics.push(
@@ -92,6 +108,19 @@ fn declare<'a>(files: &'a Documents, diagnostics: &mut Diagnostics) -> Declarati
     declarations
 }
 
+fn is_designed_struct(key: &str, item: &Item) -> bool {
+    key != item.key
+}
+
+fn designed_struct(packing: &Item, scope: Scope<'_>) -> Resolved<Option<Definition>> {
+    match scope.declarations.get(packing.key.as_str()).and_then(|entry| entry.definition.as_ref()) {
+        Some(Definition::Packing(packing)) => {
+            Ok(Some(Definition::Struct(Rc::clone(&packing.record))))
+        }
+        _ => Err(Fault::Reported),
+    }
+}
+
 fn needs<'a>(
     declarations: &Declarations<'a>,
     files: &Documents,
@@ -99,7 +128,16 @@ fn needs<'a>(
 ) -> Needs<'a> {
     let kind = |name: &str| declarations.get(name).map(|declaration| &declaration.item.kind);
     let needs_of = |name: &str, &Declaration { item, file, .. }: &Declaration<'a>| {
+        if is_designed_struct(name, item) {
+            return [(item.key.as_str(), &item.name.span)].into();
+        }
         let mut mentions = Mentions::of(item);
+        if matches!(
+            (&item.kind, kind(&item.name.value)),
+            (ItemKind::Packing(_), Some(ItemKind::Packing(_)))
+        ) {
+            mentions.types.remove(item.name.value.as_str());
+        }
         mentions.exprs(defines.get(name));
         let is_library = files[file].is_library;
         let calls = mentions.calls.iter().flat_map(|(name, span)| {
@@ -166,10 +204,12 @@ fn define(
             &mut schema.lights,
             lights::light(header, light, scope, diagnostics)?,
         )),
-        ItemKind::Packing(written) => Definition::Packing(add(
-            &mut schema.packings,
-            packing::packing(header, written, scope, diagnostics)?,
-        )),
+        ItemKind::Packing(written) => {
+            let packing =
+                add(&mut schema.packings, packing::packing(header, written, scope, diagnostics)?);
+            schema.structs.extend(packing.is_designed.then(|| Rc::clone(&packing.record)));
+            Definition::Packing(packing)
+        }
         ItemKind::Function(written) => {
             let function = Rc::new(function::function(header, written, scope, diagnostics)?);
             schema.functions.extend((!scope.is_library).then(|| Rc::clone(&function)));

@@ -99,6 +99,7 @@ pub(super) fn hoist(
                 .or(member.align.clone().filter(|_| is_single)),
             size: member.size.clone().filter(|_| is_single),
             float_bits: member.float_bits,
+            format: member.format.clone(),
             dense: member.dense,
             ..Field::plain(
                 &member.name,

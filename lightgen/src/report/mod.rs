@@ -4,10 +4,12 @@ pub(crate) mod drift;
 mod grid;
 mod json;
 mod lanes;
+mod placed;
 mod plot;
 mod table;
 
 pub(crate) use json::json;
+pub(crate) use placed::placed;
 pub use plot::Plot;
 pub(crate) use plot::plot;
 pub(crate) use table::table;

@@ -25,6 +25,8 @@ pub(crate) enum ExprKind {
     /// A swizzle, or a member of an enum or of flags.
     Member(Box<Expr>, Name),
     Index(Box<Expr>, Box<Expr>),
+    /// A place, and the start and the end of a range of its bits.
+    Bits(Box<[Expr; 3]>),
 }
 
 impl Expr {
@@ -42,6 +44,7 @@ impl Expr {
                 left.walk(visit);
                 right.walk(visit);
             }
+            ExprKind::Bits(parts) => parts.iter().for_each(|inner| inner.walk(visit)),
             ExprKind::Call(_, arguments) => arguments.iter().for_each(|inner| inner.walk(visit)),
         }
     }

@@ -57,7 +57,7 @@ pub(super) fn read(node: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<Fie
         when_empty: table.optional("when_empty", Node::init),
         count_of: table.optional("count_of", Node::name),
         overflow: table.optional("overflow", Node::keyword),
-        format: table.optional("format", Node::keyword),
+        format: table.optional("format", super::format::read),
         name: name?,
         ty: ty?,
     })

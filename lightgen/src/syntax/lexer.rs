@@ -36,7 +36,7 @@ impl<'a> Text<'a> {
 pub(super) enum TokenKind {
     Word,
     Number,
-    /// One character. The parser joins them, since `>>` may also close two types.
+    /// `..`, or one character. The parser joins them, since `>>` may also close two types.
     Symbol,
 }
 
@@ -63,7 +63,9 @@ pub(super) fn tokenize<'a>(text: &Text<'a>) -> Result<Vec<Token<'a>>, Diagnostic
     while let Some(first) = rest.chars().next() {
         let start = text.content.len() - rest.len();
         let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-        let (kind, length) = if starts_with_digit(rest.strip_prefix('.').unwrap_or(rest)) {
+        let (kind, length) = if rest.starts_with("..") {
+            (TokenKind::Symbol, 2)
+        } else if starts_with_digit(rest.strip_prefix('.').unwrap_or(rest)) {
             (TokenKind::Number, number_length(rest))
         } else if is_word_character(first) {
             (TokenKind::Word, rest.find(|c| !is_word_character(c)).unwrap_or(rest.len()))
@@ -108,5 +110,6 @@ pub(crate) fn number_length(text: &str) -> usize {
         previous = character;
         !(is_word_character(character) || character == '.' || exponent_sign)
     });
-    end.unwrap_or(text.len())
+    let number = &text[..end.unwrap_or(text.len())];
+    number.find("..").unwrap_or(number.len())
 }

@@ -3,10 +3,12 @@
 use super::document::open;
 use super::expression::{parse_binding, parse_expr};
 use super::table::{Node, Table, identifier};
-use super::{Expr, Field, ItemKind, field};
+use super::{Expr, Field, Format, ItemKind, field, format};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::keyword::{Format, LightShape};
+use crate::keyword::LightShape;
 use crate::source::{Name, Spanned};
+
+pub(crate) const PLACES: &str = "a place is a field, a swizzle, a column or a range of bits: `color.rgb`, `m[1].xyz`, `flags[8..16]`";
 
 pub(crate) struct Light {
     pub common: Part,
@@ -46,7 +48,8 @@ pub(crate) struct Values {
 pub(crate) struct Slot {
     pub name: Name,
     pub doc: String,
-    pub at: Option<Expr>,
+    /// One place, or several that it fills in turn; never none.
+    pub at: Option<Spanned<Vec<Expr>>>,
     pub value: Expr,
     pub format: Option<Spanned<Format>>,
 }
@@ -140,9 +143,9 @@ fn slot(name: Name, node: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<Sl
     let mut table = open("slot", &name, node, &["at", "value", "format", "doc"], diagnostics)?;
     Some(Slot {
         doc: table.doc(),
-        at: table.optional("at", place),
+        at: table.optional("at", places),
         value: table.optional("value", Node::expr).unwrap_or_else(|| Expr::name(&name)),
-        format: table.optional("format", Node::keyword),
+        format: table.optional("format", format::read),
         name,
     })
 }
@@ -153,16 +156,19 @@ fn read_tag(node: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<Slot> {
     let (at, format) = if node.value.is_table() {
         let mut table =
             Table::open(node, node.span.with("the tag".into()), &["at", "format"], diagnostics)?;
-        let format = table.optional("format", Node::keyword);
-        (table.required("at", "\"position.w\"", place)?, format)
+        (table.optional("at", places), table.optional("format", format::read))
     } else {
-        (diagnostics.ok(place(node))?, None)
+        (Some(diagnostics.ok(places(node))?), None)
     };
-    Some(Slot { value: Expr::name(&name), name, doc: String::new(), at: Some(at), format })
+    Some(Slot { value: Expr::name(&name), name, doc: String::new(), at, format })
 }
 
-fn place(node: &Node<'_>) -> Result<Expr, Diagnostic> {
-    parse_expr(&node.text()?).map_err(|error| {
-        error.help("a place is a field, a swizzle or a column: `color.rgb`, `m[1].xyz`")
-    })
+fn places(node: &Node<'_>) -> Result<Spanned<Vec<Expr>>, Diagnostic> {
+    let place = |node: &Node<'_>| parse_expr(&node.text()?).map_err(|error| error.help(PLACES));
+    let places = if node.value.is_array() { node.list(place)? } else { vec![place(node)?] };
+    match &places[..] {
+        [] => Err(Diagnostic::error("this names no place").at(&node.span).help(PLACES)),
+        [only] => Ok(only.span.clone().with(places)),
+        _ => Ok(node.span.with(places)),
+    }
 }

@@ -21,6 +21,13 @@ pub(crate) fn library_with(function: &str) -> Option<&'static str> {
     LIBRARIES.into_iter().find(|(_, text)| text.contains(&header)).map(|(label, _)| label)
 }
 
+/// The functions that formats are made of.
+pub(crate) fn format_functions() -> Document {
+    let source =
+        Source { label: "std:formats".into(), text: include_str!("../../std/formats.toml").into() };
+    document::parse(&Span::whole(source), &mut Diagnostics::default())
+}
+
 pub(crate) struct File {
     pub path: PathBuf,
     pub document: Document,

@@ -3,6 +3,7 @@
 mod document;
 mod expression;
 mod field;
+mod format;
 mod function;
 mod lexer;
 mod light;
@@ -13,18 +14,19 @@ pub(crate) use expression::{
     BinaryOp, Expr, ExprKind, Literal, Statement, StatementKind, TypeExpr, UnaryOp, ValueTypeExpr,
     parse_expr,
 };
+pub(crate) use format::Format;
 pub(crate) use function::{Bodies, Body, Falloff, FalloffPart, Function};
 pub(crate) use lexer::Text;
 #[cfg(feature = "cli")]
 pub(crate) use lexer::is_identifier;
 #[cfg(feature = "check")]
 pub(crate) use lexer::number_length;
-pub(crate) use light::{Light, PackedKind, Packing, Part, Slot};
+pub(crate) use light::{Light, PLACES, PackedKind, Packing, Part, Slot};
 #[cfg(feature = "cli")]
 pub(crate) use load::load_text;
-pub(crate) use load::{Documents, library_with, load};
+pub(crate) use load::{Documents, format_functions, library_with, load};
 
-use crate::keyword::{Access, Format, Overflow, Rule, Space, Target};
+use crate::keyword::{Access, Overflow, Rule, Space, Target};
 use crate::source::{Name, Span, Spanned};
 
 /// One schema file.

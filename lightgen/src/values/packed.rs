@@ -8,7 +8,8 @@ use super::leaves;
 use super::node::Node;
 use crate::diagnostic::Diagnostic;
 use crate::model::{
-    Element, Field, Frame, Initial, Kind, Packing, Role, Slot, Source, StoredKind, Type, Value,
+    Element, Field, Frame, Initial, Kind, Packing, Role, Slot, Source, Storage, StoredKind, Type,
+    Value,
 };
 use crate::source::Name;
 
@@ -63,9 +64,12 @@ pub(super) fn write(packing: &Packing, packed: &Initial) -> std::result::Result<
 }
 
 fn slot_type(slot: &Slot) -> Type {
-    match slot.place.field.ty.innermost() {
-        ty @ Type::Enum(_) => ty.clone(),
-        _ => Type::Numeric(slot.scalar, slot.place.shape),
+    match &slot.storage {
+        Storage::Value(place, scalar) => match place.field.ty.innermost() {
+            ty @ Type::Enum(_) => ty.clone(),
+            _ => Type::Numeric(*scalar, place.shape),
+        },
+        Storage::Bits(_) => Type::Numeric(slot.ty().0, slot.ty().1),
     }
 }
 

@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::lanes::{from_bits, to_bits};
 use crate::keyword::Scalar;
 use crate::layout::{FieldLayout, RecordLayout, Stored, TypeLayout};
-use crate::model::{Element, Field, Initial, Lane, Type, Value};
+use crate::model::{
+    Datum, Element, Field, FieldFormat, Frame, Function, Initial, Lane, Type, Value, ValueType,
+};
 
 #[derive(Clone, Copy)]
 pub(super) enum Site<'a> {
@@ -16,7 +18,7 @@ pub(super) enum Site<'a> {
 
 /// One scalar's place.
 #[derive(Clone, Copy)]
-pub(super) struct Cell {
+struct Cell {
     scalar: Scalar,
     offset: u64,
 }
@@ -58,7 +60,7 @@ impl<'a> Site<'a> {
     }
 
     /// The lanes of a value that is neither a struct nor an array, column by column.
-    pub fn cells(self) -> Vec<Cell> {
+    fn cells(self) -> Vec<Cell> {
         let Self::Whole(ty, base) = self else { return Vec::new() };
         ty.lane_offsets()
             .into_iter()
@@ -84,14 +86,32 @@ impl<'a> Site<'a> {
                 Initial::Each(indices.map(|index| self.entry(index).load(element, bytes)).collect())
             }
             _ => {
-                let ((scalar, shape), cells) = (ty.lanes(), self.cells());
+                let (scalar, shape) = ty.lanes();
                 Initial::Numeric(Value::new(
                     Element::Concrete(scalar),
                     shape,
-                    cells.iter().map(|cell| cell.load(bytes)).collect(),
+                    self.load_lanes(bytes),
                 ))
             }
         }
+    }
+
+    pub fn load_lanes(self, bytes: &[u8]) -> Vec<Lane> {
+        self.coded(self.cells().iter().map(|cell| cell.load(bytes)).collect(), |format| {
+            &format.decoder
+        })
+    }
+
+    /// `lanes` through one function of its format, if it has one.
+    fn coded(self, lanes: Vec<Lane>, function: fn(&FieldFormat) -> &Function) -> Vec<Lane> {
+        let Self::Whole(TypeLayout { format: Some(format), .. }, _) = self else { return lanes };
+        let [(_, ValueType::Number(scalar, shape))] = function(format).parameters[..] else {
+            return lanes;
+        };
+        let argument = Datum::Number(Value::new(Element::Concrete(scalar), shape, lanes));
+        let result =
+            Frame::new(None).call(function(format), vec![argument]).and_then(Datum::into_number);
+        result.map(|value| value.lanes).unwrap_or_default()
     }
 
     /// The inverse of `load`. What `value` leaves out takes its default.
@@ -112,7 +132,10 @@ impl<'a> Site<'a> {
     }
 
     pub fn store_lanes(self, lanes: Vec<Lane>, out: &mut Vec<u8>) {
-        self.cells().iter().zip(lanes).for_each(|(cell, lane)| cell.store(lane, out));
+        self.cells()
+            .iter()
+            .zip(self.coded(lanes, |format| &format.encoder))
+            .for_each(|(cell, lane)| cell.store(lane, out));
     }
 
     pub fn is_zero(self, bytes: &[u8]) -> bool {
@@ -138,7 +161,7 @@ impl Cell {
             .rfold(0, |bits, byte| bits << 8 | u64::from(*byte))
     }
 
-    pub fn load(self, bytes: &[u8]) -> Lane {
+    fn load(self, bytes: &[u8]) -> Lane {
         from_bits(self.bits(bytes), self.scalar)
     }
 

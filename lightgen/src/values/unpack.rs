@@ -71,7 +71,7 @@ impl Unpacker<'_> {
         let entries = fields().map(|(field, site)| {
             let count = || {
                 let (_, site) = fields().find(|(other, _)| other.counts(field))?;
-                Some(site.cells().first()?.load(self.bytes).as_float())
+                Some(site.load_lanes(self.bytes).first()?.as_float())
             };
             let json = match field.role {
                 Role::List(_) => self.list(field, count(), site),
@@ -144,10 +144,7 @@ impl Unpacker<'_> {
                     self.value(element, site.entry(index))
                 })
             }
-            _ => Ok(leaves::write(
-                &site.cells().iter().map(|cell| cell.load(self.bytes)).collect::<Vec<_>>(),
-                ty,
-            )?),
+            _ => Ok(leaves::write(&site.load_lanes(self.bytes), ty)?),
         }
     }
 }

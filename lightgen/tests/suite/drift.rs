@@ -141,6 +141,10 @@ fn what_is_not_read_or_not_matched_never_passes() {
     scratch.refuses("check scene.toml shaders --match Othr=Scene", "no shader has a block `Othr`");
     scratch.write("shaders/deep/b.vert", SHADER);
     assert!(scratch.ok("check scene.toml shaders").starts_with("compared 2 blocks in 2 files"));
+    scratch.write("shaders/own.frag", "uniform Scene { int x; } own;");
+    assert_eq!(scratch.run("check scene.toml shaders").status, 1);
+    scratch.ok("check scene.toml shaders --match own=");
+    std::fs::remove_file(scratch.path("shaders/own.frag")).unwrap();
     scratch.write("shaders/c.comp", "uniform Broken {");
     let run = scratch.run("check scene.toml shaders");
     assert!(

@@ -2,6 +2,7 @@
 //! root of the workspace.
 
 mod command_line;
+mod design;
 mod drift;
 mod expressions;
 mod hand_written;

@@ -19,6 +19,12 @@ impl Probe {
         Self { wgsl, glsl, expected: expected.to_bits() }
     }
 
+    /// A float that the driver computes, and so may round in its own way.
+    pub fn near(path: &str, expected: f32) -> Self {
+        let slack = 4.0 * f32::EPSILON * expected.abs().max(0.5);
+        Self::integer(&format!("abs({path} - ({expected:e})) <= {slack:e}"), 1)
+    }
+
     /// An integer or a `bool`.
     pub fn integer(path: &str, expected: u32) -> Self {
         Self { wgsl: format!("u32({path})"), glsl: format!("uint({path})"), expected }

@@ -29,6 +29,9 @@ pub enum Command {
         /// Print JSON instead of tables
         #[arg(long)]
         json: bool,
+        /// Print the schema itself, with the structs that lightgen designed declared and every slot placed
+        #[arg(long, conflicts_with = "json")]
+        placed: bool,
     },
     /// Turn a buffer's values, given as JSON, into its bytes
     #[command(

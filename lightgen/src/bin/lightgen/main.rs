@@ -31,7 +31,8 @@ impl From<lightgen::Error> for Failure {
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Generate(arguments) => generate(&arguments),
-        Command::Layout { schema, json } => show(schema.builder().layout_report(json)),
+        Command::Layout { schema, placed: true, .. } => show(schema.builder().placed_schema()),
+        Command::Layout { schema, json, .. } => show(schema.builder().layout_report(json)),
         Command::Check(arguments) => check(&arguments),
         Command::Import { shader, preprocessing } => {
             show(preprocessing.apply(Builder::new()).import(&shader))

@@ -8,6 +8,7 @@ use crate::model::Shape;
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     language: "GLSL",
     has_nested_arrays: true,
+    unpackers: &UNPACKERS,
     operation: super::operations::spell,
     is_keyword: |name| {
         let has_reserved_prefix =
@@ -25,6 +26,18 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     },
     is_predeclared: |name| lists(FUNCTIONS, name) || is_texture_function(name),
 };
+
+pub(super) const ES_VOCABULARY: Vocabulary =
+    Vocabulary { has_nested_arrays: false, unpackers: UNPACKERS.split_at(3).0, ..VOCABULARY };
+
+/// ES has only those of 16 bits.
+const UNPACKERS: [(&str, &str); 5] = [
+    ("unpack2x16float", "unpackHalf2x16"),
+    ("unpack2x16snorm", "unpackSnorm2x16"),
+    ("unpack2x16unorm", "unpackUnorm2x16"),
+    ("unpack4x8snorm", "unpackSnorm4x8"),
+    ("unpack4x8unorm", "unpackUnorm4x8"),
+];
 
 fn is_numeric_type(name: &str) -> bool {
     let prefixes = [

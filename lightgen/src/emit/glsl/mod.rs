@@ -35,7 +35,7 @@ pub(super) fn emit(
         if glsl.is_es { Dialect::GlslEs } else { Dialect::Glsl },
         diagnostics,
     )?;
-    let vocabulary = Vocabulary { has_nested_arrays: !glsl.is_es, ..keywords::VOCABULARY };
+    let vocabulary = if glsl.is_es { keywords::ES_VOCABULARY } else { keywords::VOCABULARY };
     let shader = declare(&selection, &fitted, &vocabulary, diagnostics);
 
     let (marker, stem) = (job.origin.marker_comment(), job.origin.stem());

@@ -1,16 +1,17 @@
 //! The expressions that turn one value into bytes, and back.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::names;
 use super::print::number;
 use super::support::{Helper, Support};
+use super::{functions, names};
 use crate::keyword::Scalar;
 use crate::layout::{RecordLayout, Stored, TypeLayout};
-use crate::model::{Role, Shape};
+use crate::model::{FieldFormat, Role, Shape};
 
 /// How a value lies in its bytes.
 pub(super) struct Codec {
@@ -24,6 +25,8 @@ enum Kind {
     /// Scalars end to end, in arrays of any depth.
     Tight(Scalar),
     Half,
+    /// Words that encode the value.
+    Formatted(Rc<FieldFormat>),
     /// A generated type with its own `store` and `load`.
     Named(Ident),
     Strided {
@@ -53,6 +56,13 @@ impl Codec {
             kind: Kind::Named(names::ty(name)),
             is_fallible,
         };
+        if let Some(format) = &ty.format {
+            return Self {
+                size: ty.size(),
+                kind: Kind::Formatted(Rc::clone(format)),
+                is_fallible: false,
+            };
+        }
         match &ty.stored {
             &Stored::Lanes(scalar, Shape::Scalar) | &Stored::Atomic(scalar) => Self::scalar(scalar),
             &Stored::Lanes(scalar, _) => Self::scalar(scalar).repeated(scalar.size(), ty.size()),
@@ -109,6 +119,17 @@ impl Codec {
     pub fn store(&self, value: &TokenStream, out: &TokenStream, support: &Support) -> TokenStream {
         match &self.kind {
             Kind::Strided { entry, stride } => entry.store_entries(value, out, *stride, support),
+            Kind::Formatted(format) => {
+                let (encoder, text) =
+                    (functions::name(&format.encoder, support), value.to_string());
+                let value = if text.starts_with('&') {
+                    value.clone().into_iter().skip(1).collect()
+                } else {
+                    quote!(*#value)
+                };
+                support
+                    .call(Helper::Tight(Scalar::U32), quote!(store(&self::#encoder(#value), #out)))
+            }
             Kind::Transposed(stored) => {
                 support.need(Helper::Transpose);
                 stored.store(&quote!(&transpose(#value)), out, support)
@@ -164,7 +185,7 @@ impl Codec {
                 let body = codec.store(&quote!(&entry.#name), &quote!(out), support);
                 quote!(|entry, out| #body)
             }
-            Kind::Strided { .. } | Kind::Transposed(_) => {
+            Kind::Strided { .. } | Kind::Transposed(_) | Kind::Formatted(_) => {
                 let body = self.store(&quote!(entry), &quote!(out), support);
                 quote!(|entry, out| #body)
             }
@@ -183,6 +204,10 @@ impl Codec {
                 support
                     .call(Helper::TryLoadArray, quote!(try_load_array(#bytes, #stride, #function)))
             }
+            Kind::Formatted(format) => {
+                let decoder = functions::name(&format.decoder, support);
+                support.call(Helper::Tight(Scalar::U32), quote!(self::#decoder(load(#bytes))))
+            }
             Kind::Transposed(stored) => {
                 let stored = stored.load(bytes, support);
                 support.call(Helper::Transpose, quote!(transpose(&#stored)))
@@ -200,7 +225,7 @@ impl Codec {
             Kind::Half => support.call(Helper::Half, quote!(load_f16)),
             Kind::Named(name) => quote!(#name::load),
             Kind::Field(_, codec) => codec.loader(support),
-            Kind::Strided { .. } | Kind::Transposed(_) => {
+            Kind::Strided { .. } | Kind::Transposed(_) | Kind::Formatted(_) => {
                 let body = self.load(&quote!(bytes), support);
                 quote!(|bytes| #body)
             }

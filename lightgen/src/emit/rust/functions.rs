@@ -36,10 +36,8 @@ fn definition(function: &Function, name: &Ident, support: &Support) -> TokenStre
     let own_words =
         if function.header.doc.trim().is_empty() { "A function of the schema." } else { "" };
     let (doc, body) = (doc(&function.header.doc, own_words), printer.block(&function.body, true));
-    quote! {
-        #doc
-        #[inline]
-        pub fn #name(#(#parameters),*) -> #returns { #body }
+    let visibility = (!function.is_private).then(|| quote!(pub));
+    quote! { #doc #[inline] #visibility fn #name(#(#parameters),*) -> #returns { #body }
     }
 }
 

@@ -49,6 +49,12 @@ impl Operations<'_> {
                 self.product(&operands, scalar)
             }
             Op::Unary(op) => self.each(first, *shape, &|lane| unary(*op, scalar, lane)),
+            // A constant shift is known to be in range.
+            Op::Binary(op @ (BinaryOp::ShiftLeft | BinaryOp::ShiftRight))
+                if arguments.last().is_some_and(Typed::is_constant) =>
+            {
+                self.lanewise(&operands, &|lanes| Code::binary(*op, &lanes[0], &lanes[1]))
+            }
             Op::Binary(op) => self.lanewise(&operands, &|lanes| self.binary(*op, scalar, lanes)),
             Op::Builtin(Builtin::Select) => self.select(arguments, operands),
             Op::Builtin(builtin) => self.builtin(*builtin, scalar, &operands),

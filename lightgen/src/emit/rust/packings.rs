@@ -8,7 +8,7 @@ use super::expression::Printer;
 use super::print::{doc, note, number};
 use super::support::Support;
 use super::{enums, names, values};
-use crate::model::{Light, Packing, Recipe, Shape, Slot, Source, Type, Typed};
+use crate::model::{Light, Packing, Place, Recipe, Shape, Source, Type, Typed};
 
 pub(super) fn declare(packing: &Packing, support: &Support) -> TokenStream {
     let (ty, source) = (names::ty(&packing.name().value), names::ty(&packing.source.name().value));
@@ -96,12 +96,12 @@ fn statements(recipe: &Recipe, source: &str, support: &Support) -> (TokenStream,
     let mut printer = Printer::new(source, &recipe.survey(), support);
     let mut statements: TokenStream =
         recipe.locals.iter().map(|(local, value)| printer.binding_of(local, value)).collect();
-    statements.extend(recipe.writes.iter().map(|(slot, value)| write(slot, value, &printer)));
+    statements.extend(recipe.writes.iter().map(|(place, value)| write(place, value, &printer)));
     (printer.binding().clone(), statements)
 }
 
-fn write(slot: &Slot, value: &Typed, printer: &Printer<'_>) -> TokenStream {
-    let (place, printed) = (&slot.place, printer.expr(value));
+fn write(place: &Place, value: &Typed, printer: &Printer<'_>) -> TokenStream {
+    let printed = printer.expr(value);
     let code = value
         .value
         .as_integer()

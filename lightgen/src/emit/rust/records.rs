@@ -97,12 +97,13 @@ fn member(subject: &Subject<'_>, declared: Declared<'_>, support: &Support) -> M
         (None, ty) if field.role == Role::Optional => (quote!(Option<#ty>), quote!(None)),
         (None, ty) => (ty, values::initial(field.default.as_ref(), &field.ty)),
     };
-    let remark = match field {
-        _ if field.float_bits => ", as the bits of a float",
-        _ if field.role == Role::Optional => "; `None` stores its defaults",
-        _ => "",
-    };
-    let doc =
-        doc(&field.doc, &format!("`{}` at byte {}{remark}.", field.ty, declared.first.offset));
+    let format = field.format.as_ref().map(|format| format!(", as `{}`", format.encoding.format()));
+    let format =
+        format.or(field.float_bits.then(|| ", as the bits of a float".into())).unwrap_or_default();
+    let remark = if field.role == Role::Optional { "; `None` stores its defaults" } else { "" };
+    let doc = doc(
+        &field.doc,
+        &format!("`{}` at byte {}{format}{remark}.", field.ty, declared.first.offset),
+    );
     Member { doc, name: names::field(field), ty, default }
 }

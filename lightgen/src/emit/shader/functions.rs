@@ -40,8 +40,12 @@ impl Names<'_> {
             .number(value)
     }
 
-    fn library_function(&mut self, function: &model::Function) -> String {
+    pub(super) fn library_function(&mut self, function: &model::Function) -> String {
         let wish = &function.header.name.value;
+        if let Some((_, built_in)) = self.vocabulary.unpackers.iter().find(|(name, _)| name == wish)
+        {
+            return (*built_in).into();
+        }
         self.once(&format!("library {wish}"), wish, |names, name| {
             names.add_function(function, name)
         })

@@ -47,7 +47,12 @@ impl Names<'_> {
         else {
             return;
         };
+        let decoder = field.format.as_ref().map(|format| self.library_function(&format.decoder));
         let (value, returns) = match (held.clone(), field.ty.innermost()) {
+            (_, &model::Type::Numeric(scalar, shape)) if decoder.is_some() => (
+                Expr::Call(decoder.unwrap_or_default(), vec![stored.clone()]),
+                Type::Numeric(scalar.on_host(), shape),
+            ),
             (Type::Numeric(_, shape), &model::Type::Numeric(scalar, _)) if field.float_bits => {
                 float_bits(stored.clone(), scalar, shape)
             }

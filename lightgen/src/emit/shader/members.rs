@@ -147,7 +147,7 @@ impl Names<'_> {
         }
         let mut notes = field.map(|field| meaning(field)).unwrap_or_default();
         if let (Some(model::Type::Numeric(Scalar::Bool, _)), Type::Numeric(Scalar::U32, _)) =
-            (field.map(|field| field.ty.innermost()), &ty)
+            (field.filter(|field| field.format.is_none()).map(|field| field.ty.innermost()), &ty)
         {
             notes.push("0 or 1".into());
         }

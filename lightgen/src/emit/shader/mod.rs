@@ -27,6 +27,8 @@ pub(super) struct Vocabulary {
     pub is_predeclared: fn(&str) -> bool,
     /// Without them, an array of arrays becomes one long array and a getter.
     pub has_nested_arrays: bool,
+    /// The functions of formats that it has built in, each with its own name for it.
+    pub unpackers: &'static [(&'static str, &'static str)],
     /// It gives `None` for an operation that is spelt as in every other language.
     pub operation: fn(&operation::Operation<'_>, &mut dyn operation::Helpers) -> Option<Expr>,
 }

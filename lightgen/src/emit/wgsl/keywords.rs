@@ -7,6 +7,13 @@ use crate::model::numeric_type;
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     language: "WGSL",
     has_nested_arrays: true,
+    unpackers: &[
+        ("unpack2x16float", "unpack2x16float"),
+        ("unpack2x16snorm", "unpack2x16snorm"),
+        ("unpack2x16unorm", "unpack2x16unorm"),
+        ("unpack4x8snorm", "unpack4x8snorm"),
+        ("unpack4x8unorm", "unpack4x8unorm"),
+    ],
     operation: |_, _| None,
     is_keyword: |name| lists(RESERVED, name),
     is_predeclared: |name| {

@@ -40,13 +40,15 @@ impl Manner {
     }
 }
 
+type Placed<'a> = BTreeMap<(&'a str, Manner), Result<Rc<Struct>>>;
+
 #[derive(Default)]
 pub(super) struct Scope<'a> {
     pub constants: BTreeMap<&'a str, Number>,
     pub structs: BTreeMap<&'a str, &'a Declaration<'a>>,
     /// The blocks whose names are pointers.
     pub references: BTreeSet<&'a str>,
-    placed: RefCell<BTreeMap<(&'a str, Manner), Result<Rc<Struct>>>>,
+    placed: RefCell<Placed<'a>>,
     depth: Cell<usize>,
 }
 

@@ -73,6 +73,11 @@ impl<'a> Checker<'a> {
             ExprKind::Binary(op, left, right) => {
                 apply(Op::Binary(*op), vec![self.check(left)?, self.check(right)?], expr)
             }
+            ExprKind::Bits(_) => fault(
+                "only a slot's place can be a range of bits",
+                &expr.span,
+                "here, use `>>` and `&`",
+            ),
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, expr),
             ExprKind::Name(_) | ExprKind::Member(..) | ExprKind::Index(..) => {
                 self.part(expr)?.read(&expr.span)

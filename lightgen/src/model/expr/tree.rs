@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::value::common_element;
 use super::{
-    BinaryOp, Builtin, Element, Folded, Maths, Term, UnaryOp, Value, Whole, construct, operators,
-    portable,
+    BinaryOp, Builtin, Element, Folded, Lane, Maths, Term, UnaryOp, Value, Whole, construct,
+    operators, portable,
 };
 use crate::keyword::Scalar;
 use crate::model::{Constant, Field, Function, Shape, Slot, Type};
@@ -108,6 +108,10 @@ impl Typed {
         Self { value, node: Node::Constant(None) }
     }
 
+    pub(in crate::model) fn unsigned(value: u32) -> Self {
+        Self::constant(Value::single(Element::Concrete(Scalar::U32), Lane::Int(value.into())))
+    }
+
     /// Something of this type that is known only at run time. An `f16` reads as an `f32`.
     pub(in crate::model) fn runtime((scalar, shape): (Scalar, Shape), node: Node) -> Self {
         Self { value: Value::sample(Element::Concrete(scalar.on_host()), shape), node }
@@ -180,6 +184,25 @@ impl Typed {
                 })
             }
             _ => Self::apply(Op::Construct(Some(scalar), self.value.shape), vec![self]),
+        }
+    }
+
+    /// The same bits in another 32-bit type.
+    pub(in crate::model) fn reinterpret(self, scalar: Scalar) -> Folded<Self> {
+        let op = Op::Bitcast(scalar);
+        match &self.node {
+            _ if self.scalar() == scalar => Ok(self),
+            Node::Apply(Op::Bitcast(_), operands)
+                if operands.iter().all(|inner| inner.scalar() == scalar) =>
+            {
+                Ok(operands.first().unwrap_or(&self).clone())
+            }
+            // It is never folded, since the bits of a constant may be a NaN, which has no literal.
+            _ if scalar.is_float() => {
+                Ok(Self::runtime((scalar, self.value.shape), Node::Apply(op, vec![self])))
+            }
+            _ if self.is_constant() || self.scalar().is_float() => Self::apply(op, vec![self]),
+            _ => self.convert(scalar),
         }
     }
 

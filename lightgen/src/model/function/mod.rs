@@ -24,6 +24,8 @@ pub(crate) struct Function {
     pub header: Header,
     /// It is built in. It uses no item of the schema, and gives way to one of the same name.
     pub is_library: bool,
+    /// It is part of a format, and not for users to call.
+    pub is_private: bool,
     /// Numbered from 0.
     pub parameters: Vec<(Local, ValueType)>,
     pub returns: ValueType,
@@ -61,7 +63,7 @@ impl KindBranch {
 }
 
 impl Function {
-    fn new(
+    pub(super) fn new(
         mut header: Header,
         parameters: Vec<(Local, ValueType)>,
         returns: ValueType,
@@ -86,7 +88,7 @@ impl Function {
                 ValueType::Whole(_) => false,
             });
         header.uses.extend(survey.uses());
-        Ok(Self { header, is_library: false, parameters, returns, body, survey })
+        Ok(Self { header, is_library: false, is_private: false, parameters, returns, body, survey })
     }
 }
 

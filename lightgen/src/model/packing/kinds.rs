@@ -30,6 +30,7 @@ impl Plan<'_> {
 pub(super) fn plan<'a>(
     name: &Name,
     written: &'a syntax::Packing,
+    is_designed: bool,
     source: &'a Source,
     scope: Scope<'_>,
     diagnostics: &mut Diagnostics,
@@ -65,7 +66,7 @@ pub(super) fn plan<'a>(
     let plans = light.kinds.iter().map(|kind| account(name, written, light, kind, scope));
     let plans: Vec<Plan<'a>> = report_all(plans, diagnostics)?.into_iter().flatten().collect();
     let errors_before = diagnostics.error_count();
-    report(check_codes(name, written, &plans, diagnostics), diagnostics);
+    report(check_codes(name, written, is_designed, &plans, diagnostics), diagnostics);
     if diagnostics.error_count() > errors_before { Err(Fault::Reported) } else { Ok(plans) }
 }
 
@@ -146,6 +147,7 @@ fn account<'a>(
 fn check_codes(
     packing: &Name,
     written: &syntax::Packing,
+    is_designed: bool,
     plans: &[Plan<'_>],
     diagnostics: &mut Diagnostics,
 ) -> Resolved<()> {
@@ -157,7 +159,7 @@ fn check_codes(
             "take one out of `skip`",
         );
     }
-    if stored.len() > 1 && written.tag.is_none() {
+    if stored.len() > 1 && written.tag.is_none() && !is_designed {
         let message = format!(
             "packing `{packing}` stores several kinds, and has no `tag` to tell them apart"
         );
@@ -167,7 +169,9 @@ fn check_codes(
             "say where the code goes, for example `tag = \"position.w\"`",
         );
     }
-    for (index, plan) in stored.iter().enumerate().filter(|_| written.tag.is_some()) {
+    for (index, plan) in
+        stored.iter().enumerate().filter(|_| written.tag.is_some() || stored.len() > 1)
+    {
         let Some(code) = &plan.code else {
             let error = Diagnostic::error(format!("kind `{}` has no `code`", plan.name))
                 .at(&plan.name.span);

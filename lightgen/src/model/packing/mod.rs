@@ -1,23 +1,26 @@
 //! How a light, or a struct, is stored in another struct.
 
+mod design;
 mod kinds;
+mod pieces;
 mod place;
+mod placing;
 #[cfg(feature = "cli")]
 mod run;
+mod slot;
 mod slots;
 mod values;
 
 use std::rc::Rc;
 
+pub(crate) use pieces::Piece;
 pub(crate) use place::Place;
+pub(crate) use slot::{Slot, Storage};
 
-use super::expr::located;
 use super::scope::{Definition, Resolved, Scope, fault};
-use super::{
-    Field, Header, Kind, Light, Local, Node, Op, Record, Role, Shape, Survey, Term, Type, Typed,
-};
+use super::{Field, Header, Kind, Light, Local, Record, Role, Survey, Term, Type, Typed};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::keyword::{LightShape, Scalar};
+use crate::keyword::LightShape;
 use crate::source::Name;
 use crate::syntax::{self, ItemKind};
 
@@ -25,6 +28,8 @@ pub(crate) struct Packing {
     /// It has its struct's name.
     pub header: Header,
     pub record: Rc<Record>,
+    /// The schema does not declare the struct.
+    pub is_designed: bool,
     pub source: Source,
     pub tag: Option<Rc<Slot>>,
     /// The slots that every kind has, in order of place.
@@ -49,55 +54,14 @@ pub(crate) struct StoredKind {
     pub slots: Vec<Rc<Slot>>,
 }
 
-pub(crate) struct Slot {
-    pub name: Name,
-    pub doc: String,
-    pub place: Place,
-    /// The type that it is decoded as. Its shape is its place's.
-    pub scalar: Scalar,
-    /// It is an integer whose bits, not whose value, go in a float.
-    pub float_bits: bool,
-    /// Its value, from the fields of the packed struct.
-    pub decoded: Typed,
-}
-
 /// How one kind that an author sets becomes a stored one.
 pub(crate) struct Recipe {
     /// `None` in a packing from a struct.
     pub kind: Option<Rc<Kind>>,
     pub form: Rc<StoredKind>,
     pub locals: Vec<(Local, Term)>,
-    /// The tag and each of the form's slots, with its value in the type of its place's lanes.
-    pub writes: Vec<(Rc<Slot>, Typed)>,
-}
-
-impl Slot {
-    fn new(declared: &syntax::Slot, place: Place, scalar: Scalar) -> Resolved<Rc<Self>> {
-        let float_bits = declared.format.is_some();
-        let decoded = place.read().and_then(|lanes| match float_bits {
-            true => Typed::apply(Op::Bitcast(scalar), vec![lanes]),
-            false => lanes.convert(scalar.on_host()),
-        });
-        let (name, doc, decoded) =
-            (declared.name.clone(), declared.doc.clone(), located(decoded, &place.span)?);
-        Ok(Rc::new(Self { name, doc, place, scalar, float_bits, decoded }))
-    }
-
-    /// The type that expressions see.
-    pub fn ty(&self) -> (Scalar, Shape) {
-        self.decoded.ty()
-    }
-
-    /// `value`, which has the slot's type, as the lanes that hold it.
-    pub fn encode(&self, value: Typed) -> Result<Typed, String> {
-        if self.float_bits {
-            // The bits of a constant may be a NaN, which has no literal.
-            let operand = Typed::runtime(value.ty(), Node::Local(0));
-            let cast = Typed::apply(Op::Bitcast(Scalar::F32), vec![operand])?;
-            return Ok(Typed { node: Node::Apply(Op::Bitcast(Scalar::F32), vec![value]), ..cast });
-        }
-        value.convert(self.place.holder.0.on_host())
-    }
+    /// What the tag and the form's slots put in each place, in the type of its lanes.
+    pub writes: Vec<(Place, Typed)>,
 }
 
 impl Recipe {
@@ -166,15 +130,16 @@ pub(super) fn packing(
     diagnostics: &mut Diagnostics,
 ) -> Resolved<Packing> {
     let (record, source) =
-        (target(&header.name, scope)?, source(&written.from, &header.name, scope)?);
-    let plans = kinds::plan(&header.name, written, &source, scope, diagnostics)?;
-    let slots = slots::build(&record, written, &plans, scope, diagnostics)?;
+        (target(&header.name, written, scope)?, source(&written.from, &header.name, scope)?);
+    let plans = kinds::plan(&header.name, written, record.is_none(), &source, scope, diagnostics)?;
+    let slots = slots::build(&header, record.as_ref(), written, &plans, scope, diagnostics)?;
     header
         .uses
         .extend(slots.recipes.iter().flat_map(|recipe| recipe.survey().uses().collect::<Vec<_>>()));
     Ok(Packing {
         header,
-        record,
+        record: slots.record,
+        is_designed: record.is_none(),
         source,
         tag: slots.tag,
         common: slots.common,
@@ -183,21 +148,55 @@ pub(super) fn packing(
     })
 }
 
-fn target(name: &Name, scope: Scope<'_>) -> Resolved<Rc<Record>> {
-    let Some(Definition::Struct(record)) = scope.find(&name.value, &name.span)? else {
-        let structs = scope.names(|kind| matches!(kind, ItemKind::Struct(_)));
-        return Err(Diagnostic::error(format!("there is no struct `{name}` to pack into"))
-            .at(&name.span)
-            .suggest_nearest(&name.value, structs)
-            .help(format!("declare `[struct.{name}]`, and give each slot a place in it with `at`"))
-            .into());
+/// `None` if lightgen is to design the struct.
+fn target(
+    name: &Name,
+    written: &syntax::Packing,
+    scope: Scope<'_>,
+) -> Resolved<Option<Rc<Record>>> {
+    let declared = scope.declarations.get(name.value.as_str()).map(|declaration| declaration.item);
+    let record = match declared.filter(|item| !matches!(item.kind, ItemKind::Packing(_))) {
+        Some(item) => match scope.find(&name.value, &name.span)? {
+            Some(Definition::Struct(record)) => record,
+            _ => {
+                let error = Diagnostic::error(format!(
+                    "a packing has the name of its struct, but `{name}` is no struct"
+                ));
+                return Err(error
+                    .at(&name.span)
+                    .label(&item.name.span, "declared here")
+                    .help("rename the packing")
+                    .into());
+            }
+        },
+        None => {
+            let slots = written
+                .kinds
+                .iter()
+                .flat_map(|kind| &kind.values.slots)
+                .chain(&written.common.slots);
+            let Some(at) = slots.chain(&written.tag).find_map(|slot| slot.at.as_ref()) else {
+                return Ok(None);
+            };
+            return Err(Diagnostic::error(format!("there is no struct `{name}` to pack into"))
+                .at(&name.span)
+                .label(&at.span, "this is a place in it")
+                .suggest_nearest(
+                    &name.value,
+                    scope.names(|kind| matches!(kind, ItemKind::Struct(_))),
+                )
+                .help(format!(
+                    "declare `[struct.{name}]`, or give no place at all and lightgen designs it"
+                ))
+                .into());
+        }
     };
     let is_plain = |field: &Field| {
         field.role == Role::Value
             && matches!(field.ty.innermost(), Type::Numeric(..) | Type::Enum(_))
     };
     match record.fields.iter().find(|field| !is_plain(field)) {
-        None => Ok(Rc::clone(record)),
+        None => Ok(Some(Rc::clone(record))),
         Some(field) => fault(
             format!("struct `{name}` has a packing, so it cannot hold `{}`", field.name),
             &field.name.span,
@@ -207,11 +206,11 @@ fn target(name: &Name, scope: Scope<'_>) -> Resolved<Rc<Record>> {
 }
 
 fn source(from: &Name, packing: &Name, scope: Scope<'_>) -> Resolved<Source> {
-    match scope.find(&from.value, &from.span)? {
+    let found =
+        if from.value == packing.value { None } else { scope.find(&from.value, &from.span)? };
+    match found {
         Some(Definition::Light(light)) => Ok(Source::Light(Rc::clone(light))),
-        Some(Definition::Struct(record)) if from.value != packing.value => {
-            Ok(Source::Struct(Rc::clone(record)))
-        }
+        Some(Definition::Struct(record)) => Ok(Source::Struct(Rc::clone(record))),
         _ => {
             let choices =
                 scope.names(|kind| matches!(kind, ItemKind::Light(_) | ItemKind::Struct(_)));

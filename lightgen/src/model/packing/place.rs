@@ -8,7 +8,7 @@ use crate::model::expr::Folded;
 use crate::model::scope::{Resolved, Scope, fault};
 use crate::model::{Field, Input, Node, Op, Record, Shape, Step, Type, Typed, lanes_named};
 use crate::source::Span;
-use crate::syntax::{Expr, ExprKind};
+use crate::syntax::{Expr, ExprKind, PLACES};
 
 #[derive(Clone)]
 pub(crate) struct Place {
@@ -45,7 +45,8 @@ impl Place {
         Ok(Self { span: at.span.clone(), ..place })
     }
 
-    fn walk(at: &Expr, record: &Record, scope: Scope<'_>) -> Resolved<Self> {
+    /// It may be a whole array.
+    pub(super) fn walk(at: &Expr, record: &Record, scope: Scope<'_>) -> Resolved<Self> {
         match &at.kind {
             ExprKind::Name(name) => Self::whole_field(name, &at.span, record),
             ExprKind::Member(base, letters) => {
@@ -61,7 +62,7 @@ impl Place {
                     .iter()
                     .filter_map(|lane| base.lanes.get(usize::from(*lane)).copied())
                     .collect();
-                Ok(Self { shape: Shape::of_lanes(lanes.len()), lanes, ..base })
+                Ok(base.with_lanes(lanes))
             }
             ExprKind::Index(base, index) => {
                 let mut base = Self::walk(base, record, scope)?;
@@ -73,24 +74,22 @@ impl Place {
                     return Ok(base);
                 }
                 let Some(shape) = base.shape.part() else {
-                    return Err(Diagnostic::error("a scalar cannot be indexed")
-                        .at(&at.span)
-                        .into());
+                    return fault(
+                        "a scalar cannot be indexed",
+                        &at.span,
+                        "one of its bits is a range, such as `[4..5]`",
+                    );
                 };
                 let mut parts = base.lanes.chunks(shape.lanes());
                 let position = below(parts.len() as u64)?.value as usize;
                 let lanes = parts.nth(position).unwrap_or_default().to_vec();
                 Ok(Self { lanes, shape, ..base })
             }
-            _ => fault(
-                "this is not a place",
-                &at.span,
-                "a place is a field, a swizzle or a column: `color.rgb`, `m[1].xyz`",
-            ),
+            _ => fault("this is not a place", &at.span, PLACES),
         }
     }
 
-    fn whole_field(name: &str, span: &Span, record: &Record) -> Resolved<Self> {
+    pub(super) fn whole_field(name: &str, span: &Span, record: &Record) -> Resolved<Self> {
         let Some((position, field)) =
             record.fields.iter().enumerate().find(|(_, field)| field.name.value == name)
         else {
@@ -112,14 +111,13 @@ impl Place {
         })
     }
 
-    pub fn overlaps(&self, other: &Self) -> bool {
-        (self.position, &self.entries) == (other.position, &other.entries)
-            && self.lanes.iter().any(|lane| other.lanes.contains(lane))
+    pub(super) fn with_lanes(&self, lanes: Vec<u8>) -> Self {
+        Self { shape: Shape::of_lanes(lanes.len()), lanes, ..self.clone() }
     }
 
     /// Orders places as their struct does.
-    pub fn key(&self) -> (usize, Vec<u64>, Option<u8>) {
-        (self.position, self.entries.clone(), self.lanes.iter().min().copied())
+    pub fn key(&self) -> (usize, &[u64], Option<u8>) {
+        (self.position, &self.entries, self.lanes.iter().min().copied())
     }
 
     /// The matrix column that it lies in, and its lanes within that vector. `None` for a whole holder.

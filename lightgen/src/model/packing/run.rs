@@ -2,33 +2,42 @@
 
 use std::collections::BTreeMap;
 
-use super::{Packing, Place, Recipe, Slot, StoredKind};
+use super::{Packing, Place, Recipe, Slot, Storage, StoredKind, slot};
 use crate::model::expr::Folded;
-use crate::model::{Datum, Element, Frame, Initial, Lane, Node, Op, Type, Typed, Value};
+use crate::model::{
+    Datum, Element, Frame, Initial, Lane, Local, Node, Op, Term, Type, Typed, Value,
+};
 
 impl Packing {
     /// The packed struct for a light with these `fields`.
     pub fn pack(&self, recipe: &Recipe, fields: &Initial) -> Folded<Initial> {
-        let mut frame = Frame::new(Some(fields));
-        for (local, value) in &recipe.locals {
-            frame.set(local.number, frame.term(value)?);
-        }
-        let mut packed = self.blank();
-        for (slot, value) in &recipe.writes {
-            write(&mut packed, &slot.place, &frame.number(value)?.lanes);
-        }
-        Ok(Initial::Fields(packed))
+        self.run(Frame::new(Some(fields)), &recipe.locals, &recipe.writes)
     }
 
     /// The packed struct of this kind, with these values in its slots.
     pub fn pack_slots(&self, form: &StoredKind, slots: Vec<(&Slot, Vec<Lane>)>) -> Folded<Initial> {
-        let tag = self.tag.as_deref().zip(form.code.map(|code| vec![Lane::Int(code.into())]));
-        let (mut packed, mut frame) = (self.blank(), Frame::new(None));
-        for (slot, lanes) in tag.into_iter().chain(slots) {
+        let (mut frame, mut values) = (Frame::new(None), Vec::new());
+        for (number, (slot, lanes)) in slots.into_iter().enumerate() {
             let (scalar, shape) = slot.ty();
-            frame.set(0, Datum::Number(Value::new(Element::Concrete(scalar), shape, lanes)));
-            let encoded = slot.encode(Typed::runtime(slot.ty(), Node::Local(0)))?;
-            write(&mut packed, &slot.place, &frame.number(&encoded)?.lanes);
+            frame.set(number, Datum::Number(Value::new(Element::Concrete(scalar), shape, lanes)));
+            values.push((slot, Typed::runtime(slot.ty(), Node::Local(number))));
+        }
+        values.extend(self.tag.as_deref().zip(form.code.map(Typed::unsigned)));
+        self.run(frame, &[], &slot::writes(values, &mut Vec::new())?)
+    }
+
+    fn run(
+        &self,
+        mut frame: Frame<'_>,
+        locals: &[(Local, Term)],
+        writes: &[(Place, Typed)],
+    ) -> Folded<Initial> {
+        for (local, value) in locals {
+            frame.set(local.number, frame.term(value)?);
+        }
+        let mut packed = self.blank();
+        for (place, value) in writes {
+            write(&mut packed, place, &frame.number(value)?.lanes);
         }
         Ok(Initial::Fields(packed))
     }
@@ -36,7 +45,11 @@ impl Packing {
     pub fn form_of(&self, packed: &Initial) -> Folded<&StoredKind> {
         // Before it is converted, so that 1.5 is no code.
         let stored = self.tag.as_ref().map(|tag| match &tag.decoded.node {
-            Node::Apply(Op::Construct(..), operands) => operands.first().unwrap_or(&tag.decoded),
+            Node::Apply(Op::Construct(..), operands)
+                if matches!(tag.storage, Storage::Value(..)) =>
+            {
+                operands.first().unwrap_or(&tag.decoded)
+            }
             _ => &tag.decoded,
         });
         let stored = stored.map(|tag| Frame::new(Some(packed)).number(tag)).transpose()?;

@@ -1,26 +1,30 @@
 //! Gives each slot one place and one type, whichever kind fills it.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::kinds::Plan;
+use super::placing::{self, Wanted};
 use super::values::{self, Checked};
-use super::{Place, Recipe, Slot, StoredKind};
+use super::{Recipe, Slot, StoredKind, design, slot};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::keyword::Scalar;
+use crate::model::expr::located;
 use crate::model::scope::{Fault, Resolved, Scope, fault, report, report_all};
-use crate::model::{Element, Input, Lane, Node, Record, Shape, Type, Typed, Value};
-use crate::source::Span;
-use crate::syntax;
+use crate::model::{Header, Record, Type, Typed};
+use crate::syntax::{self, Expr};
 
 pub(super) struct Slots {
+    pub record: Rc<Record>,
     pub tag: Option<Rc<Slot>>,
     pub common: Vec<Rc<Slot>>,
     pub forms: Vec<Rc<StoredKind>>,
     pub recipes: Vec<Recipe>,
 }
 
+/// With no `record`, it designs one.
 pub(super) fn build(
-    record: &Record,
+    header: &Header,
+    record: Option<&Rc<Record>>,
     written: &syntax::Packing,
     plans: &[Plan<'_>],
     scope: Scope<'_>,
@@ -32,248 +36,167 @@ pub(super) fn build(
     let checked = report_all(checked, diagnostics)?;
     warn_of_unused_lets(written, &checked, diagnostics);
 
-    // A slot is known by its declaration, which all the kinds that fill it share.
-    let mut slots: Vec<(&syntax::Slot, Option<Rc<Slot>>)> = Vec::new();
-    let all_values = || checked.iter().flat_map(|kind| &kind.slots);
-    for (declared, ..) in all_values() {
-        if !slots.iter().any(|(known, _)| std::ptr::eq(*known, *declared)) {
-            let values = all_values().filter(|(other, ..)| std::ptr::eq(*other, *declared));
-            let typed = values
-                .map(|(_, value, _)| value.value.element)
-                .find(|element| matches!(element, Element::Concrete(_)));
-            slots.push((declared, report(slot(declared, typed, record, scope), diagnostics)));
-        }
-    }
-    let slot_of = |declared: &syntax::Slot| {
-        slots.iter().find(|(known, _)| std::ptr::eq(*known, declared))?.1.clone()
+    let (name, has_several) = (
+        header.name.span.with("tag".to_owned()),
+        plans.iter().filter(|plan| plan.alias.is_none()).count() > 1,
+    );
+    let own_tag =
+        syntax::Slot { value: Expr::name(&name), name, doc: String::new(), at: None, format: None };
+    let declared_tag = written.tag.as_ref().or(has_several.then_some(&own_tag));
+    let wanted = wanted(declared_tag, plans, &checked);
+    let (record, slots): (_, Vec<_>) = match record {
+        Some(record) => (
+            Rc::clone(record),
+            wanted.iter().map(|slot| report(slot.place(record, scope), diagnostics)).collect(),
+        ),
+        None => design::design(header, &wanted, declared_tag, diagnostics)
+            .map(|(record, slots)| (record, slots.into_iter().map(Some).collect()))?,
     };
-    let tag = written
-        .tag
-        .as_ref()
-        .and_then(|declared| report(tag(declared, plans, record, scope), diagnostics));
+    let slots: BTreeMap<_, _> =
+        wanted.iter().map(|slot| std::ptr::from_ref(slot.declared)).zip(slots).collect();
+    let slot_of = |declared: &syntax::Slot| slots.get(&std::ptr::from_ref(declared))?.clone();
+    let codes = plans.iter().filter_map(|plan| plan.code.as_ref());
+    let tag = declared_tag.and_then(|declared| {
+        report(placing::tag(declared, slot_of(declared)?, codes), diagnostics)
+    });
+    let mut common: Vec<_> = written.common.slots.iter().filter_map(slot_of).collect();
+    common.sort_by(|a, b| a.compare(b));
 
-    let mut filled = Vec::new();
-    for kind in &checked {
+    let (mut filled, mut forms) = (Vec::new(), Vec::new());
+    for (plan, kind) in plans.iter().zip(&checked) {
         let values = kind.slots.iter().filter_map(|(declared, value, span)| {
             let slot = slot_of(declared)?;
-            let value = report(stored(value.clone(), span, &slot), diagnostics)?;
-            Some((slot, value))
+            Some((report(placing::stored(value.clone(), span, &slot), diagnostics)?, slot))
         });
         let mut values: Vec<_> = values.collect();
-        values.sort_by_key(|(slot, _)| slot.place.key());
-        filled.push(values.into_iter().unzip::<_, _, Vec<_>, Vec<_>>());
-    }
-    let mut forms = Vec::new();
-    for (plan, (slots, _)) in plans.iter().zip(&filled).filter(|(plan, _)| plan.alias.is_none()) {
-        let all: Vec<&Slot> = tag.iter().chain(slots).map(Rc::as_ref).collect();
-        check_overlaps(&all, written, plan, diagnostics);
-        if diagnostics.error_count() == errors_before {
-            report(check_unused_enums(record, &all, plan), diagnostics);
+        values.sort_by(|(_, a), (_, b)| a.compare(b));
+        if plan.alias.is_none() {
+            let form = form(plan, values.iter().map(|(_, slot)| Rc::clone(slot)).collect());
+            check_overlaps(tag.as_ref(), &common, &form, plan, diagnostics);
+            if diagnostics.error_count() == errors_before {
+                report(
+                    check_unused_enums(
+                        &record,
+                        &tag.iter().chain(&form.slots).collect::<Vec<_>>(),
+                        plan,
+                    ),
+                    diagnostics,
+                );
+            }
+            forms.push(form);
         }
-        let doc = plan.base.map(|table| table.doc.clone()).unwrap_or_default();
-        let code = plan.code.as_ref().map(|code| code.value);
-        forms.push(Rc::new(StoredKind {
-            name: plan.name.clone(),
-            doc,
-            code,
-            shape: plan.base.and_then(|table| Some(table.shape.as_ref()?.value)),
-            slots: slots.clone(),
-        }));
+        filled.push(values);
     }
     if diagnostics.error_count() > errors_before {
         return Err(Fault::Reported);
     }
     forms.sort_by_key(|form| form.code);
-    let recipes =
-        plans.iter().zip(&checked).zip(filled).filter_map(|((plan, kind), (_, values))| {
-            let base = plan.base.map_or(plan.name, |table| &table.name);
-            let form = Rc::clone(forms.iter().find(|form| form.name.value == base.value)?);
-            let code = tag.clone().zip(form.code.map(code_value));
-            let writes = code.into_iter().chain(form.slots.iter().cloned().zip(values));
-            let writes = writes.filter_map(|(slot, value)| Some((slot.encode(value).ok()?, slot)));
-            let writes = writes.map(|(value, slot)| (slot, value)).collect();
-            Some(Recipe { kind: plan.kind.cloned(), form, locals: kind.locals.clone(), writes })
-        });
-    let recipes = recipes.collect();
-    let mut common: Vec<_> = written.common.slots.iter().filter_map(slot_of).collect();
-    common.sort_by_key(|slot| slot.place.key());
-    Ok(Slots { tag, common, recipes, forms })
-}
 
-/// `typed` is the type of its values, unless they are all bare numbers, which take their place's.
-fn slot(
-    declared: &syntax::Slot,
-    typed: Option<Element>,
-    record: &Record,
-    scope: Scope<'_>,
-) -> Resolved<Rc<Slot>> {
-    let name = &declared.name;
-    let Some(at) = &declared.at else {
-        let help = format!(
-            "say where it goes: `slots.{name} = {{ at = \"field.xyz\", value = \"...\" }}`"
+    let recipes = plans.iter().zip(&checked).zip(&filled).map(|((plan, kind), values)| {
+        let base = plan.base.map_or(plan.name, |table| &table.name);
+        let form = Rc::clone(
+            forms.iter().find(|form| form.name.value == base.value).ok_or(Fault::Reported)?,
         );
-        return fault(format!("slot `{name}` has no place"), &name.span, help);
-    };
-    let place = Place::resolve(at, record, scope)?;
-    let lane = place.holder.0;
-    let is_word = |scalar| matches!(scalar, Scalar::I32 | Scalar::U32);
-    let scalar = match (typed, &declared.format) {
-        (_, Some(format)) if lane != Scalar::F32 => {
-            let message = format!("`float_bits` needs an `f32` lane, but this place is `{lane}`");
-            return fault(message, &format.span, "remove `format`");
-        }
-        (Some(Element::Concrete(scalar)), Some(_)) if is_word(scalar) => scalar,
-        (_, Some(_)) => Scalar::U32,
-        // Whole numbers and truth values are stored by value, and decoded as what they were.
-        _ if matches!(place.shape, Shape::Matrix { .. }) => lane,
-        (Some(Element::Concrete(scalar)), None)
-            if scalar == Scalar::Bool || (is_word(scalar) && lane.is_float()) =>
-        {
-            scalar
-        }
-        _ => lane,
-    };
-    Slot::new(declared, place, scalar)
+        let values = values.iter().map(|(value, slot)| (slot.as_ref(), value.clone()));
+        let mut locals = kind.locals.clone();
+        let writes = slot::writes(
+            values.chain(tag.as_deref().zip(form.code.map(Typed::unsigned))),
+            &mut locals,
+        );
+        Ok(Recipe {
+            kind: plan.kind.cloned(),
+            form,
+            locals,
+            writes: located(writes, &plan.name.span)?,
+        })
+    });
+    Ok(Slots { recipes: report_all(recipes, diagnostics)?, record, tag, common, forms })
 }
 
-fn tag(
-    declared: &syntax::Slot,
+/// The tag, and then each declaration of a slot.
+fn wanted<'a>(
+    tag: Option<&'a syntax::Slot>,
     plans: &[Plan<'_>],
-    record: &Record,
-    scope: Scope<'_>,
-) -> Resolved<Rc<Slot>> {
-    let tag = slot(declared, Some(Element::Concrete(Scalar::U32)), record, scope)?;
-    let Slot { place, float_bits, .. } = tag.as_ref();
-    if place.shape != Shape::Scalar {
-        return fault(
-            "the tag takes one lane",
-            &place.span,
-            "name a scalar field or one component, such as `position.w`",
-        );
-    }
-    // The greatest code below which the lane holds every whole number.
-    let greatest = match place.holder.0 {
-        Scalar::Bool => 1,
-        Scalar::F16 => 1 << 11,
-        Scalar::F32 if !float_bits => 1 << 24,
-        Scalar::I32 => i32::MAX.unsigned_abs(),
-        _ => u32::MAX,
-    };
-    for code in plans.iter().filter_map(|plan| plan.code.as_ref()) {
-        if code.value > greatest || !suits_enum(&code_value(code.value), place) {
-            let message = format!(
-                "code {} does not fit the tag, which is `{}`",
-                code.value,
-                place.field.ty.innermost()
-            );
-            return Err(Diagnostic::error(message)
-                .at(&code.span)
-                .label(&place.span, "the tag")
-                .into());
+    checked: &[Checked<'a>],
+) -> Vec<Wanted<'a>> {
+    let (mut wanted, mut positions) = (Vec::<Wanted<'a>>::new(), BTreeMap::new());
+    for (index, (plan, kind)) in plans.iter().zip(checked).enumerate() {
+        let code = Typed::unsigned(plan.code.as_ref().map_or(0, |code| code.value));
+        let slots = kind.slots.iter().map(|(declared, value, _)| (*declared, value));
+        for (declared, value) in tag.map(|tag| (tag, &code)).into_iter().chain(slots) {
+            let position = *positions.entry(std::ptr::from_ref(declared)).or_insert_with(|| {
+                wanted.push(Wanted { declared, values: Vec::new(), kinds: Vec::new() });
+                wanted.len() - 1
+            });
+            wanted[position].values.push(value.clone());
+            wanted[position].kinds.extend(plan.alias.is_none().then_some(index));
         }
     }
-    Slot::new(declared, place.clone(), Scalar::U32)
+    wanted
 }
 
-fn code_value(code: u32) -> Typed {
-    Typed::constant(Value::single(Element::Concrete(Scalar::U32), Lane::Int(code.into())))
-}
-
-/// `value` in the type of `slot`.
-fn stored(value: Typed, span: &Span, slot: &Slot) -> Resolved<Typed> {
-    let (scalar, shape) = (slot.scalar, slot.place.shape);
-    let fits = match value.value.element {
-        Element::AbstractInt => scalar != Scalar::Bool,
-        element @ (Element::AbstractFloat | Element::Concrete(_)) if element.is_float() => {
-            scalar.is_float()
-        }
-        element => element == Element::Concrete(scalar),
-    };
-    let (place, found) = (&slot.place, value.value.describe());
-    let help = if value.value.shape != shape {
-        "make the value and the place the same size".into()
-    } else if !fits {
-        format!("convert it with `{}(...)`", Type::Numeric(scalar, shape))
-    } else {
-        let value =
-            value.convert(scalar.on_host()).map_err(|cause| Diagnostic::error(cause).at(span))?;
-        if suits_enum(&value, place) {
-            return Ok(value);
-        }
-        "use one of its members, or a field of that type".into()
-    };
-    let held = match place.field.ty.innermost() {
-        ty @ Type::Enum(_) => ty.to_string(),
-        _ => Type::Numeric(place.holder.0, shape).to_string(),
-    };
-    let decoded = match scalar == place.holder.0 {
-        true => String::new(),
-        false => format!(", and the slot is `{}`", Type::Numeric(scalar, shape)),
-    };
-    Err(Diagnostic::error(format!("slot `{}` does not fit its place", slot.name))
-        .label(span, format!("this is {found}"))
-        .label(&place.span, format!("this is `{held}`{decoded}"))
-        .help(help)
-        .into())
-}
-
-/// An enum field takes only values that are sure to be among its codes.
-fn suits_enum(value: &Typed, place: &Place) -> bool {
-    match (place.field.ty.innermost(), &value.node) {
-        (Type::Enum(item), _) if item.is_flags => true,
-        (Type::Enum(item), Node::Input(Input { ty: Type::Enum(other), .. })) => {
-            Rc::ptr_eq(item, other)
-        }
-        (Type::Enum(item), _) => {
-            value.is_constant()
-                && item
-                    .members
-                    .iter()
-                    .any(|member| value.value.as_integer() == Some(member.code.into()))
-        }
-        _ => true,
-    }
+fn form(plan: &Plan<'_>, slots: Vec<Rc<Slot>>) -> Rc<StoredKind> {
+    Rc::new(StoredKind {
+        name: plan.name.clone(),
+        doc: plan.base.map(|table| table.doc.clone()).unwrap_or_default(),
+        code: plan.code.as_ref().map(|code| code.value),
+        shape: plan.base.and_then(|table| Some(table.shape.as_ref()?.value)),
+        slots,
+    })
 }
 
 fn check_overlaps(
-    slots: &[&Slot],
-    written: &syntax::Packing,
+    tag: Option<&Rc<Slot>>,
+    common: &[Rc<Slot>],
+    form: &StoredKind,
     plan: &Plan<'_>,
     diagnostics: &mut Diagnostics,
 ) {
-    let is_declared_by =
-        |slot: &Slot, declared: &syntax::Slot| declared.name.span.range == slot.name.span.range;
-    let is_tag = |slot: &Slot| written.tag.iter().any(|tag| is_declared_by(slot, tag));
-    let is_common = |slot: &Slot| {
-        is_tag(slot) || written.common.slots.iter().any(|declared| is_declared_by(slot, declared))
-    };
+    let is_tag = |slot| tag.is_some_and(|tag| Rc::ptr_eq(tag, slot));
+    let is_common = |slot| is_tag(slot) || common.iter().any(|other| Rc::ptr_eq(other, slot));
     let describe =
-        |slot: &Slot| if is_tag(slot) { "the tag".into() } else { format!("slot `{}`", slot.name) };
-    for (index, slot) in slots.iter().enumerate() {
-        if let Some(other) = slots[..index].iter().find(|other| other.place.overlaps(&slot.place)) {
+        |slot| if is_tag(slot) { "the tag".into() } else { format!("slot `{}`", slot.name) };
+    let mut by_lane = BTreeMap::<_, Vec<_>>::new();
+    for slot in tag.into_iter().chain(&form.slots) {
+        let overlap = slot.pieces.iter().find_map(|piece| {
+            let earlier = by_lane.get(&piece.lane.key())?;
+            earlier
+                .iter()
+                .find(|(_, other)| piece.overlaps(other))
+                .map(|(other, _)| (*other, piece.is_whole()))
+        });
+        if let Some((other, is_whole)) = overlap {
             let owner = if is_common(slot) && is_common(other) {
                 String::new()
             } else {
                 format!(" in {}", plan.owner())
             };
+            let unit = if is_whole { "lane" } else { "bit" };
             diagnostics.push(
                 Diagnostic::error(format!(
                     "{} overlaps {}{owner}",
                     describe(slot),
                     describe(other)
                 ))
-                .at(&slot.place.span)
-                .label(&other.place.span, "shares a lane with this")
-                .help("move one of them; only different kinds may share a lane"),
+                .at(&slot.span)
+                .label(&other.span, format!("shares a {unit} with this"))
+                .help(format!("move one of them; only different kinds may share a {unit}")),
             );
         }
+        slot.pieces.iter().for_each(|piece| {
+            by_lane.entry(piece.lane.key()).or_default().push((slot, piece.clone()))
+        });
     }
 }
 
 /// Unused lanes are zero, which not every enum can be.
-fn check_unused_enums(record: &Record, slots: &[&Slot], plan: &Plan<'_>) -> Resolved<()> {
+fn check_unused_enums(record: &Record, slots: &[&Rc<Slot>], plan: &Plan<'_>) -> Resolved<()> {
     for (position, field) in record.fields.iter().enumerate() {
-        let filled = slots.iter().filter(|slot| slot.place.position == position).count() as u64;
+        let filled = slots
+            .iter()
+            .flat_map(|slot| &slot.pieces)
+            .filter(|piece| piece.lane.position == position)
+            .count() as u64;
         if let Type::Enum(item) = field.ty.innermost()
             && !item.is_flags
             && item.members.iter().all(|member| member.code != 0)

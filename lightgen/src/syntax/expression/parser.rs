@@ -206,15 +206,23 @@ impl<'a> Parser<'a> {
         let mut kind = self.primary()?;
         loop {
             let base = Expr { kind, span: self.span_from(&start) };
-            kind = if self.take(".") {
+            kind = if !self.sees("..") && self.take(".") {
                 ExprKind::Member(Box::new(base), self.name("a member's name")?)
             } else if self.take("[") {
-                ExprKind::Index(Box::new(base), Box::new(self.enclosed("]")?))
+                self.subscript(base)?
             } else {
                 return Ok(base);
             };
             self.descend()?;
         }
+    }
+
+    fn subscript(&mut self, base: Expr) -> Result<ExprKind> {
+        let index = self.expr(0, Context::Open)?;
+        if self.take("..") {
+            return Ok(ExprKind::Bits(Box::new([base, index, self.enclosed("]")?])));
+        }
+        self.expect("]").map(|()| ExprKind::Index(Box::new(base), Box::new(index)))
     }
 
     fn enclosed(&mut self, closer: &str) -> Result<Expr> {

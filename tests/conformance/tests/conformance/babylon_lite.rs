@@ -127,8 +127,13 @@ fn shaders_decode_the_lights_and_a_meshs_indices() {
     let indices = [1, 2, 3, 5, 8, 13];
     let packed = pack(&scene, &[indices.into()], MAX_LIGHTS);
     let values = Interpreter::new(SCHEMA, "lightsUniforms").unpack(&packed[0]);
-    let mut probes =
-        list_probes("LightEntry", |index| format!("lights.lights[{index}]"), &values["lights"], 4);
+    let mut probes = list_probes(
+        "LightEntry",
+        |index| format!("lights.lights[{index}]"),
+        &values["lights"],
+        4,
+        Probe::float,
+    );
     probes.push(Probe::integer("lights.count", 16));
     assert_shaders_read(
         SCHEMA,

@@ -8,12 +8,15 @@ use serde_json::Value;
 
 use crate::scenes::Json;
 
+/// `Probe::float` or `Probe::near`.
+type FloatProbe = fn(&str, f32) -> Probe;
+
 /// Probes for each slot of the packed light `entry`, whose values `unpack` printed as `light`.
-pub fn slot_probes(packing: &str, entry: &str, light: &Value) -> Vec<Probe> {
+pub fn slot_probes(packing: &str, entry: &str, light: &Value, float: FloatProbe) -> Vec<Probe> {
     let slots = light["slots"].as_object().unwrap().iter();
     let slots = slots.flat_map(|(slot, value)| match light["kind"].as_str() {
-        Some(kind) => lanes(&format!("{packing}_{kind}({entry}).{slot}"), value),
-        None => lanes(&format!("{packing}_{slot}({entry})"), value),
+        Some(kind) => lanes(&format!("{packing}_{kind}({entry}).{slot}"), value, float),
+        None => lanes(&format!("{packing}_{slot}({entry})"), value, float),
     });
     slots.collect()
 }
@@ -24,29 +27,31 @@ pub fn list_probes(
     entry: impl Fn(usize) -> String,
     list: &Value,
     kind_count: usize,
+    float: FloatProbe,
 ) -> Vec<Probe> {
     let (mut probes, mut kinds) = (Vec::new(), BTreeSet::new());
     for (index, light) in list.as_array().unwrap().iter().enumerate() {
         let kind = light["kind"].as_str().unwrap();
         let constant = format!("{packing} {kind}").to_shouty_snake_case();
         probes.push(Probe::integer(&format!("{packing}_kind({}) == {constant}", entry(index)), 1));
-        probes.extend(slot_probes(packing, &entry(index), light));
+        probes.extend(slot_probes(packing, &entry(index), light, float));
         kinds.insert(kind);
     }
     assert_eq!(kinds.len(), kind_count);
     probes
 }
 
-fn lanes(path: &str, value: &Value) -> Vec<Probe> {
+/// Probes for each lane of the expression `path`.
+pub fn lanes(path: &str, value: &Value, float: FloatProbe) -> Vec<Probe> {
     match value {
         Value::Array(parts) => parts
             .iter()
             .enumerate()
-            .flat_map(|(index, part)| lanes(&format!("{path}[{index}]"), part))
+            .flat_map(|(index, part)| lanes(&format!("{path}[{index}]"), part, float))
             .collect(),
         Value::Bool(value) => vec![Probe::integer(path, (*value).into())],
         _ => vec![value.as_i64().map_or_else(
-            || Probe::float(path, f32::from_json(value)),
+            || float(path, f32::from_json(value)),
             |whole| Probe::integer(path, whole as u32),
         )],
     }
@@ -68,7 +73,9 @@ pub fn assert_shaders_read(schema: &str, buffer: &str, input: Input<'_>, probes:
         );
         Glslang::find().inspect(|glslang| gpu.assert_glsl_reads(glslang, &glsl, input, probes));
     }
-    if let Input::Uniform(_, bytes) = input {
+    if let Input::Uniform(_, bytes) = input
+        && generated.common("es.glsl").exists()
+    {
         Gles::find()
             .inspect(|gles| gles.assert_reads(&generated.joined(buffer, "es.glsl"), bytes, probes));
     }

@@ -145,10 +145,21 @@ fn a_real_program_gets_only_the_calls_that_it_needs() {
             |index| format!("SceneLights_punctual({index})"),
             &values["punctual"],
             2,
+            Probe::float,
         ),
-        slot_probes("DirectionalLight", "SceneLights_directional()", &values["directional"]),
-        slot_probes("HemisphereLight", "SceneLights_hemisphere()", &values["hemisphere"]),
-        slot_probes("ShadowUniforms", "SceneLights_shadow()", &values["shadow"]),
+        slot_probes(
+            "DirectionalLight",
+            "SceneLights_directional()",
+            &values["directional"],
+            Probe::float,
+        ),
+        slot_probes(
+            "HemisphereLight",
+            "SceneLights_hemisphere()",
+            &values["hemisphere"],
+            Probe::float,
+        ),
+        slot_probes("ShadowUniforms", "SceneLights_shadow()", &values["shadow"], Probe::float),
     ]
     .concat();
 

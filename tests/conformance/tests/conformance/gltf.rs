@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 use crate::decoding::{assert_shaders_read, list_probes};
 use crate::scenes::*;
 
-mod generated {
+pub mod generated {
     include!("../../../../generated/gltf.rs");
 }
 use generated::*;
 
-const SCHEMA: &str = "schema/gltf.toml";
+pub const SCHEMA: &str = "schema/gltf.toml";
 
 json_structs!(LightDirectional: [color intensity direction]);
 json_structs!(LightPoint: [color intensity position range]);
@@ -80,6 +80,7 @@ fn shaders_decode_the_same_entries_from_both_buffers() {
         |index| format!("scene.lights[{index}]"),
         &values["lights"],
         3,
+        Probe::float,
     );
     probes.push(Probe::integer("scene.count", 9));
     assert_shaders_read(SCHEMA, "LightStorage", Input::Storage(0, &storage), &probes);

@@ -84,7 +84,13 @@ fn shaders_decode_unusual_places() {
     ];
     let bytes = pack(&scene, None, &json!([{ "inner": 0.125 }, { "outer": 2 }]));
     let values = Interpreter::new(SCHEMA, "Lamps").unpack(&bytes);
-    let mut probes = list_probes("Entry", |index| format!("lamps.all[{index}]"), &values["all"], 3);
+    let mut probes = list_probes(
+        "Entry",
+        |index| format!("lamps.all[{index}]"),
+        &values["all"],
+        3,
+        Probe::float,
+    );
     probes.extend(Probe::vector("lamps.all[0].data[0]", &[3.0, 2.0, 1.0, -7.0]));
     probes.extend(Probe::vector("Entry_Bulb(lamps.all[0]).position", &[4.0, 5.0, 6.0]));
     probes.extend([

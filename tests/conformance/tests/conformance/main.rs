@@ -9,6 +9,7 @@ mod derive;
 mod drift;
 mod expressions;
 mod falloffs;
+mod formats;
 mod fourjs;
 mod gltf;
 mod library;

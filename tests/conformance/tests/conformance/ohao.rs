@@ -176,8 +176,13 @@ fn one_of_each_kind() -> Vec<Value> {
 fn shaders_decode_the_raster_lights() {
     let bytes = raster(&one_of_each_kind());
     let values = Interpreter::new(SCHEMA, "LightUniformBuffer").unpack(&bytes);
-    let mut probes =
-        list_probes("LightData", |index| format!("lighting.lights[{index}]"), &values["lights"], 3);
+    let mut probes = list_probes(
+        "LightData",
+        |index| format!("lighting.lights[{index}]"),
+        &values["lights"],
+        3,
+        Probe::float,
+    );
     probes.extend([
         Probe::integer("lighting.numLights", 6),
         Probe::float("lighting.ambientIntensity", 0.35),
@@ -200,8 +205,13 @@ fn shaders_decode_the_raster_lights() {
 fn shaders_decode_the_traced_lights() {
     let bytes = traced(json!({ "envMapTexIdx": 7 }), &one_of_each_kind());
     let values = Interpreter::new(SCHEMA, "LightBuffer").unpack(&bytes);
-    let mut probes =
-        list_probes("GPULight", |index| format!("lightBuf.lights[{index}]"), &values["lights"], 4);
+    let mut probes = list_probes(
+        "GPULight",
+        |index| format!("lightBuf.lights[{index}]"),
+        &values["lights"],
+        4,
+        Probe::float,
+    );
     probes.extend([
         Probe::integer("lightBuf.lightCount", 5),
         Probe::integer("lightBuf.envMapTexIdx", 7),

@@ -45,6 +45,9 @@ impl Checker<'_> {
                 ));
             }
         }
+        if let ("bitcast", Some(to), true) = (name, &callee.element, self.scope.is_library) {
+            return Ok(Op::Bitcast(self.scope.ty(to)?.lanes().0));
+        }
         match self.scope.ty(callee)? {
             Type::Numeric(scalar, shape) if scalar != Scalar::F16 => {
                 Ok(Op::Construct(Some(scalar), shape))

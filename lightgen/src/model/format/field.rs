@@ -1,0 +1,108 @@
+//! A format on a plain field, which then takes whole words.
+
+use std::rc::Rc;
+
+use super::{Encoding, Run, assemble, components, union};
+use crate::keyword::Scalar;
+use crate::model::expr::{Folded, located};
+use crate::model::scope::{Resolved, fault};
+use crate::model::{Format, Function, Header, Local, Node, Shape, Statement, Term, Type, Typed};
+use crate::source::Span;
+use crate::syntax;
+
+pub(crate) struct FieldFormat {
+    pub encoding: Encoding,
+    /// Of the `u32`s that hold a value.
+    pub words: Shape,
+    pub encoder: Rc<Function>,
+    pub decoder: Rc<Function>,
+}
+
+impl FieldFormat {
+    /// `None` where the field's own bytes already are the format's.
+    pub(in crate::model) fn of(field: &syntax::Field, ty: &Type) -> Resolved<Option<Rc<Self>>> {
+        let Some(format) = &field.format else { return Ok(None) };
+        let (span, value) = (&format.span, ty.innermost());
+        if !matches!(value, Type::Numeric(_, Shape::Scalar | Shape::Vector(_)) | Type::Enum(_)) {
+            let help = "it goes on scalars, vectors, enums and arrays of them";
+            return fault(format!("a `{value}` cannot have a format"), span, help);
+        }
+        let encoding = located(
+            Encoding::new(format.value, (value.lanes().0.on_host(), value.lanes().1)),
+            span,
+        )?;
+        match value {
+            Type::Enum(item) => located(encoding.check_enum(item), span).map(|()| None),
+            _ if format.value == Format::FloatBits => Ok(None),
+            _ if field.count_of.is_some() => {
+                fault("a count cannot have this format", span, "remove `format`")
+            }
+            _ if field.dense.is_some() => fault(
+                "a dense array cannot have this format",
+                span,
+                "make it an array of vectors, without `dense`",
+            ),
+            _ => Self::new(encoding, span).map(|format| Some(Rc::new(format))),
+        }
+    }
+
+    fn new(encoding: Encoding, span: &Span) -> Resolved<Self> {
+        let (ty, words) = (encoding.ty(), Shape::of_lanes(encoding.runs().len()));
+        let suffix = format!("{}_{}", Type::Numeric(ty.0, ty.1), encoding.format)
+            .replace('<', "_")
+            .replace('>', "");
+        let function = |verb: &str,
+                        name: &str,
+                        ty,
+                        body: fn(Encoding, &Typed) -> Folded<Typed>|
+         -> Resolved<_> {
+            let parameter = Typed::runtime(ty, Node::Local(0));
+            let result = Term::Number(located(body(encoding, &parameter), span)?);
+            let doc = format!("Part of the format `{}`.", encoding.format);
+            let header = Header {
+                name: span.with(format!("{verb}_{suffix}")),
+                doc,
+                is_imported: true,
+                uses: [].into(),
+            };
+            let parameters =
+                vec![(Local { name: name.into(), number: 0 }, Term::Number(parameter).ty())];
+            let function =
+                Function::new(header, parameters, result.ty(), vec![Statement::Return(result)])?;
+            Ok(Rc::new(Function { is_library: true, is_private: true, ..function }))
+        };
+        let encoder = function("encode", "value", ty, Encoding::to_words)?;
+        let decoder = function("decode", "bits", (Scalar::U32, words), Encoding::of_words)?;
+        Ok(Self { encoding, words, encoder, decoder })
+    }
+}
+
+impl Encoding {
+    fn runs(self) -> Vec<Run> {
+        let starts = (0..self.bits()).step_by(u32::BITS as usize).enumerate();
+        starts
+            .map(|(word, start)| Run { word, bits: 0..u32::BITS.min(self.bits() - start) })
+            .collect()
+    }
+
+    fn to_words(self, value: &Typed) -> Folded<Typed> {
+        let parts = self.encode(value, &self.runs())?;
+        let words = parts
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|parts| union(parts.iter().map(|(_, part)| part.clone())));
+        assemble((Scalar::U32, Shape::of_lanes(self.runs().len())), words.collect::<Folded<_>>()?)
+    }
+
+    fn of_words(self, words: &Typed) -> Folded<Typed> {
+        self.decode(&self.runs(), &components(words)?)
+    }
+
+    /// `value` as a shader will read it.
+    pub(in crate::model) fn rounded(self, value: &Typed) -> Folded<Typed> {
+        if self.format.takes_floats() {
+            self.of_words(&self.to_words(value)?)
+        } else {
+            Ok(value.clone())
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The bits that a slot takes, lane by lane.
+
+use std::ops::Range;
+
+use super::Place;
+use crate::keyword::Scalar;
+use crate::model::scope::{Resolved, Scope, fault};
+use crate::model::{Record, Shape, Type};
+use crate::syntax::{Expr, ExprKind};
+
+/// The bits of a `mat4x4f`, which is the largest slot.
+const MOST_BITS: u64 = 512;
+const WORD: u64 = u32::BITS as u64;
+
+/// Some bits of one lane, or all of them.
+#[derive(Clone)]
+pub(crate) struct Piece {
+    pub lane: Place,
+    pub bits: Range<u32>,
+}
+
+impl Piece {
+    pub(super) fn of_lanes(place: &Place) -> Vec<Self> {
+        let bits = 0..8 * place.holder.0.size() as u32;
+        place
+            .lanes
+            .iter()
+            .map(|lane| Self { lane: place.with_lanes(vec![*lane]), bits: bits.clone() })
+            .collect()
+    }
+
+    /// `at` is a range of bits or a place, in lanes that can hold any bits.
+    pub(super) fn resolve(at: &Expr, record: &Record, scope: Scope<'_>) -> Resolved<Vec<Self>> {
+        let (base, range) = match &at.kind {
+            ExprKind::Bits(parts) => (&parts[0], Some((&parts[1], &parts[2]))),
+            _ => (at, None),
+        };
+        let place = Place { span: at.span.clone(), ..Place::walk(base, record, scope)? };
+        let is_word = match place.field.ty.innermost() {
+            Type::Enum(item) => item.is_flags,
+            _ => matches!(place.holder.0, Scalar::U32 | Scalar::I32 | Scalar::F32),
+        };
+        if !is_word || place.field.format.is_some() {
+            let help =
+                "bits go in `u32`, `i32` and `f32` lanes of a field that has no format of its own";
+            return fault(format!("`{}` cannot hold bits", place.field.name), &at.span, help);
+        }
+        let lengths: Vec<u64> = place.field.ty.lengths().skip(place.entries.len()).collect();
+        let total =
+            lengths.iter().copied().fold(WORD * place.lanes.len() as u64, u64::saturating_mul);
+        let (start, end) = match range {
+            Some((start, end)) => {
+                let start = scope.integer(start, "the first bit", 0..=total - 1)?.value;
+                (
+                    start,
+                    scope
+                        .integer(
+                            end,
+                            "the end of the range, which is not part of it,",
+                            start + 1..=total,
+                        )?
+                        .value,
+                )
+            }
+            None => (0, total),
+        };
+        if end - start > MOST_BITS {
+            return fault(
+                format!("no slot takes {} bits", end - start),
+                &at.span,
+                "name a part of it",
+            );
+        }
+        let pieces = (start / WORD..end.div_ceil(WORD)).map(|word| {
+            let bit = |bit: u64| bit.saturating_sub(word * WORD).min(WORD) as u32;
+            Self { lane: nth_lane(&place, &lengths, word), bits: bit(start)..bit(end) }
+        });
+        Ok(pieces.collect())
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.bits.len() as u64 == 8 * self.lane.holder.0.size()
+    }
+
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
+        self.lane.key() == other.lane.key()
+            && self.bits.start < other.bits.end
+            && other.bits.start < self.bits.end
+    }
+
+    /// Whether both are whole lanes of one vector.
+    pub fn joins(&self, other: &Self) -> bool {
+        let vector = |Self { lane, .. }: &Self| match lane.holder.1 {
+            Shape::Matrix { rows, .. } => lane.lanes.first().map(|lane| lane / rows),
+            _ => None,
+        };
+        self.is_whole()
+            && other.is_whole()
+            && (self.lane.position, &self.lane.entries, vector(self))
+                == (other.lane.position, &other.lane.entries, vector(other))
+    }
+
+    /// The one place that `pieces` make up, if there is one.
+    pub(super) fn joined(pieces: &[Self]) -> Option<Place> {
+        let first = pieces.first().filter(|first| pieces.iter().all(|piece| first.joins(piece)))?;
+        Some(
+            first
+                .lane
+                .with_lanes(pieces.iter().flat_map(|piece| piece.lane.lanes.clone()).collect()),
+        )
+    }
+}
+
+/// Counts through the lanes of each entry of arrays with these `lengths`.
+fn nth_lane(place: &Place, lengths: &[u64], index: u64) -> Place {
+    let count = place.lanes.len() as u64;
+    let (mut lane, mut rest) =
+        (place.with_lanes(vec![place.lanes[(index % count) as usize]]), index / count);
+    for length in lengths.iter().rev() {
+        lane.entries.insert(place.entries.len(), rest % length);
+        rest /= length;
+    }
+    lane
+}

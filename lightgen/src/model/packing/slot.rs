@@ -1,0 +1,148 @@
+//! A slot, and the expressions that read and write it.
+
+use std::rc::Rc;
+
+use super::{Piece, Place};
+use crate::keyword::Scalar;
+use crate::model::expr::{Folded, located};
+use crate::model::format::{Run, union};
+use crate::model::scope::Resolved;
+use crate::model::{Encoding, Local, Node, Shape, Term, Typed};
+use crate::source::{Name, Span};
+use crate::syntax;
+
+pub(crate) struct Slot {
+    pub name: Name,
+    pub doc: String,
+    /// Where its place is written, or else its name.
+    pub span: Span,
+    pub storage: Storage,
+    /// From its lowest bit up; never empty.
+    pub pieces: Vec<Piece>,
+    /// Its value, from the fields of the packed struct.
+    pub decoded: Typed,
+}
+
+pub(crate) enum Storage {
+    /// Converted to the type of the place's lanes, and from there to this one.
+    Value(Place, Scalar),
+    Bits(Encoding),
+}
+
+impl Slot {
+    pub(super) fn by_value(
+        declared: &syntax::Slot,
+        place: Place,
+        scalar: Scalar,
+    ) -> Resolved<Rc<Self>> {
+        let (pieces, decoded) = (
+            Piece::of_lanes(&place),
+            place.read().and_then(|lanes| lanes.convert(scalar.on_host())),
+        );
+        Self::new(declared, Storage::Value(place, scalar), pieces, decoded)
+    }
+
+    /// The `pieces` have exactly the encoding's bits.
+    pub(super) fn in_bits(
+        declared: &syntax::Slot,
+        pieces: Vec<Piece>,
+        encoding: Encoding,
+    ) -> Resolved<Rc<Self>> {
+        let decoded = match raw_place(&pieces, encoding) {
+            Some(place) => place.read().and_then(|lanes| lanes.reinterpret(encoding.ty().0)),
+            None => {
+                let words: Folded<Vec<_>> = pieces
+                    .iter()
+                    .map(|piece| piece.lane.read()?.reinterpret(Scalar::U32))
+                    .collect();
+                words.and_then(|words| encoding.decode(&runs(&pieces), &words))
+            }
+        };
+        Self::new(declared, Storage::Bits(encoding), pieces, decoded)
+    }
+
+    fn new(
+        declared: &syntax::Slot,
+        storage: Storage,
+        pieces: Vec<Piece>,
+        decoded: Folded<Typed>,
+    ) -> Resolved<Rc<Self>> {
+        let span = declared.at.as_ref().map_or(&declared.name.span, |at| &at.span).clone();
+        let (name, doc, decoded) =
+            (declared.name.clone(), declared.doc.clone(), located(decoded, &span)?);
+        Ok(Rc::new(Self { name, doc, span, storage, pieces, decoded }))
+    }
+
+    /// The type that expressions see.
+    pub fn ty(&self) -> (Scalar, Shape) {
+        self.decoded.ty()
+    }
+
+    /// Orders slots as their struct does.
+    pub(super) fn compare(&self, other: &Self) -> std::cmp::Ordering {
+        let [own, other] = [self, other]
+            .map(|slot| slot.pieces.iter().map(|piece| (piece.lane.key(), piece.bits.start)).min());
+        own.cmp(&other)
+    }
+}
+
+/// The lanes that hold each component's own bits, if they are one place.
+fn raw_place(pieces: &[Piece], encoding: Encoding) -> Option<Place> {
+    Piece::joined(pieces).filter(|place| encoding.is_raw() && place.shape == encoding.ty().1)
+}
+
+/// A word is known by the first piece that lies in it.
+fn runs(pieces: &[Piece]) -> Vec<Run> {
+    let word = |piece: &Piece| pieces.iter().position(|other| other.lane.key() == piece.lane.key());
+    pieces
+        .iter()
+        .map(|piece| Run { word: word(piece).unwrap_or(0), bits: piece.bits.clone() })
+        .collect()
+}
+
+/// What these values, each of its slot's type, put in each place. A value that is taken apart is
+/// added to the `locals`, so that it is computed once.
+pub(super) fn writes<'a>(
+    values: impl IntoIterator<Item = (&'a Slot, Typed)>,
+    locals: &mut Vec<(Local, Term)>,
+) -> Folded<Vec<(Place, Typed)>> {
+    let (mut writes, mut parts) = (Vec::new(), Vec::new());
+    for (slot, mut value) in values {
+        let encoding = match &slot.storage {
+            Storage::Value(place, _) => {
+                writes.push((place.clone(), converted(value, place)?));
+                continue;
+            }
+            &Storage::Bits(encoding) => encoding,
+        };
+        if let Some(place) = raw_place(&slot.pieces, encoding) {
+            writes.push((place.clone(), value.reinterpret(place.holder.0)?));
+            continue;
+        }
+        if matches!(value.node, Node::Apply(..) | Node::Call(_))
+            && (encoding.bits() > encoding.width() || slot.pieces.len() > 1)
+        {
+            let (ty, number) = (value.ty(), locals.last().map_or(0, |(local, _)| local.number + 1));
+            locals.push((Local { name: slot.name.value.clone(), number }, Term::Number(value)));
+            value = Typed::runtime(ty, Node::Local(number));
+        }
+        let encoded = encoding.encode(&value, &runs(&slot.pieces))?;
+        parts.extend(encoded.into_iter().map(|(word, part)| (&slot.pieces[word].lane, part)));
+    }
+    parts.sort_by_key(|(lane, _)| lane.key());
+    for word in parts.chunk_by(|a, b| a.0.key() == b.0.key()) {
+        let (lane, bits) = (word[0].0, union(word.iter().map(|(_, part)| part.clone()))?);
+        writes.push((lane.clone(), bits.reinterpret(lane.holder.0)?));
+    }
+    writes.sort_by(|a, b| a.0.key().cmp(&b.0.key()));
+    Ok(writes)
+}
+
+/// A field with a format is rounded at once, so that the host reads what a shader will.
+fn converted(value: Typed, place: &Place) -> Folded<Typed> {
+    let value = value.convert(place.holder.0.on_host())?;
+    match &place.field.format {
+        Some(format) => Encoding::new(format.encoding.format(), value.ty())?.rounded(&value),
+        None => Ok(value),
+    }
+}
