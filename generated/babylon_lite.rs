@@ -296,13 +296,13 @@ mod generated_babylon_lite {
             };
             match light {
                 Light::Directional(light) => {
-                    packed.v_light_data[3] = 1.0;
                     packed
                         .v_light_data[0..3]
                         .copy_from_slice(
                             &maths::normalize_or_zero_f64(light.direction)
                                 .map(|x| x as f32),
                         );
+                    packed.v_light_data[3] = 1.0;
                     packed
                         .v_light_diffuse[0..3]
                         .copy_from_slice(
@@ -319,13 +319,13 @@ mod generated_babylon_lite {
                         );
                 }
                 Light::Hemispheric(light) => {
-                    packed.v_light_data[3] = 3.0;
                     packed
                         .v_light_data[0..3]
                         .copy_from_slice(
                             &maths::normalize_or_zero_f64(light.direction)
                                 .map(|x| x as f32),
                         );
+                    packed.v_light_data[3] = 3.0;
                     packed
                         .v_light_diffuse[0..3]
                         .copy_from_slice(
@@ -349,10 +349,10 @@ mod generated_babylon_lite {
                         );
                 }
                 Light::Point(light) => {
-                    packed.v_light_data[3] = 0.0;
                     packed
                         .v_light_data[0..3]
                         .copy_from_slice(&light.position.map(|x| x as f32));
+                    packed.v_light_data[3] = 0.0;
                     packed
                         .v_light_diffuse[0..3]
                         .copy_from_slice(
@@ -369,10 +369,10 @@ mod generated_babylon_lite {
                         );
                 }
                 Light::Spot(light) => {
-                    packed.v_light_data[3] = 2.0;
                     packed
                         .v_light_data[0..3]
                         .copy_from_slice(&light.position.map(|x| x as f32));
+                    packed.v_light_data[3] = 2.0;
                     packed
                         .v_light_diffuse[0..3]
                         .copy_from_slice(

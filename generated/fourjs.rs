@@ -556,17 +556,16 @@ mod generated_fourjs {
             };
             match light {
                 Light::Point(light) => {
-                    packed.punctual_params[3] = 0.0;
                     packed.punctual_position = light.position.map(|x| x as f32);
                     packed.punctual_color = light
                         .color
                         .map(|x| x * light.intensity)
                         .map(|x| x as f32);
                     packed.punctual_params[0] = light.range as f32;
+                    packed.punctual_params[3] = 0.0;
                 }
                 Light::Spot(light) => {
                     let edge = f64::cos(light.outer_cone_angle);
-                    packed.punctual_params[3] = 1.0;
                     packed.punctual_position = light.position.map(|x| x as f32);
                     packed.punctual_color = light
                         .color
@@ -581,6 +580,7 @@ mod generated_fourjs {
                     packed.punctual_params[2] = (1.0
                         / maths::max(f64::cos(light.inner_cone_angle) - edge, 1e-6))
                         as f32;
+                    packed.punctual_params[3] = 1.0;
                 }
                 Light::Directional(_) | Light::Hemisphere(_) => return None,
             }

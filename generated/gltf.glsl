@@ -3,10 +3,115 @@
 #ifndef LIGHTGEN_gltf_GLSL
 #define LIGHTGEN_gltf_GLSL
 
+#ifndef LIGHTGEN_MAX_COMPACT_LIGHTS_950438D8
+#define LIGHTGEN_MAX_COMPACT_LIGHTS_950438D8
+// The same for compact lights.
+const int MAX_COMPACT_LIGHTS = 511;
+#endif
+
 #ifndef LIGHTGEN_MAX_LIGHTS_C923FA81
 #define LIGHTGEN_MAX_LIGHTS_C923FA81
 // As many as fit 16 KiB, the uniform buffer that every device has.
 const int MAX_LIGHTS = 255;
+#endif
+
+#ifndef LIGHTGEN_CompactLight_8BE28532
+#define LIGHTGEN_CompactLight_8BE28532
+// 32 bytes.
+struct CompactLight {
+    uvec4 lanes_a; // at 0
+    uvec4 lanes_b; // at 16
+};
+#endif
+
+#ifndef LIGHTGEN_decode_octahedral_C2E7B483
+#define LIGHTGEN_decode_octahedral_C2E7B483
+// The unit vector at a point of the unfolded octahedron.
+vec3 decode_octahedral(vec2 point) {
+    float z = 1.0 - abs(point.x) - abs(point.y);
+    float fold = max(-z, 0.0);
+    return normalize(vec3(point.x + (point.x >= 0.0 ? -fold : fold), point.y + (point.y >= 0.0 ? -fold : fold), z));
+}
+#endif
+
+#ifndef LIGHTGEN_CompactLight_18808939
+#define LIGHTGEN_CompactLight_18808939
+// One light in 32 bytes.
+const uint COMPACT_LIGHT_DIRECTIONAL = 0u;
+const uint COMPACT_LIGHT_POINT = 1u;
+const uint COMPACT_LIGHT_SPOT = 2u;
+
+uint CompactLight_kind(CompactLight light) {
+    return light.lanes_a.y >> 30u;
+}
+
+float CompactLight_intensity(CompactLight light) {
+    return uintBitsToFloat(light.lanes_a.x);
+}
+
+// Its greatest channel is 1.
+vec3 CompactLight_color(CompactLight light) {
+    return vec3(uvec3(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0;
+}
+
+// The slots of CompactLight, where its kind is Directional.
+struct CompactLightDirectional {
+    float intensity;
+    // Its greatest channel is 1.
+    vec3 color;
+    vec3 direction;
+};
+
+CompactLightDirectional CompactLight_Directional(CompactLight light) {
+    return CompactLightDirectional(
+        uintBitsToFloat(light.lanes_a.x),
+        vec3(uvec3(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0,
+        decode_octahedral(unpackSnorm2x16(light.lanes_a.w))
+    );
+}
+
+// The slots of CompactLight, where its kind is Point.
+struct CompactLightPoint {
+    float intensity;
+    // Its greatest channel is 1.
+    vec3 color;
+    // 0 is unbounded.
+    float range;
+    vec3 position;
+};
+
+CompactLightPoint CompactLight_Point(CompactLight light) {
+    return CompactLightPoint(
+        uintBitsToFloat(light.lanes_a.x),
+        vec3(uvec3(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0,
+        uintBitsToFloat(light.lanes_a.z),
+        uintBitsToFloat(light.lanes_b.xyz)
+    );
+}
+
+// The slots of CompactLight, where its kind is Spot.
+struct CompactLightSpot {
+    float intensity;
+    // Its greatest channel is 1.
+    vec3 color;
+    // 0 is unbounded.
+    float range;
+    vec3 direction;
+    vec3 position;
+    // sqrt(1 - cos(angle)), of the inner and the outer angle.
+    vec2 cone;
+};
+
+CompactLightSpot CompactLight_Spot(CompactLight light) {
+    return CompactLightSpot(
+        uintBitsToFloat(light.lanes_a.x),
+        vec3(uvec3(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0,
+        uintBitsToFloat(light.lanes_a.z),
+        decode_octahedral(unpackSnorm2x16(light.lanes_a.w)),
+        uintBitsToFloat(light.lanes_b.xyz),
+        unpackUnorm2x16(light.lanes_b.w)
+    );
+}
 #endif
 
 #ifndef LIGHTGEN_PunctualLight_AAAEF95A
@@ -109,6 +214,16 @@ struct FalloffSample {
 };
 #endif
 
+#ifndef LIGHTGEN_compact_cone_7074FD23
+#define LIGHTGEN_compact_cone_7074FD23
+// The extension's cone, from the cosine off the axis and a CompactLight's `cone`.
+float compact_cone(float c, vec2 cone) {
+    vec2 versine = cone * cone;
+    float ramp = clamp((versine.y - (1.0 - c)) / max(versine.y - versine.x, 0.001), 0.0, 1.0);
+    return ramp * ramp;
+}
+#endif
+
 #ifndef LIGHTGEN_range_window_F4B3365C
 #define LIGHTGEN_range_window_F4B3365C
 // saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
@@ -125,6 +240,56 @@ float range_window(float d, float range) {
 // From KHR_lights_punctual (KhronosGroup/glTF at 039d542), which has no floor under d^2.
 float khr_distance(float d, float range) {
     return range_window(d, range) / max(d * d, 1e-8);
+}
+#endif
+
+#ifndef LIGHTGEN_compact_sample_F20611E3
+#define LIGHTGEN_compact_sample_F20611E3
+// The same falloff as `punctual`.
+// The light that reaches `position`.
+FalloffSample compact_sample(CompactLight light, vec3 position) {
+    if (CompactLight_kind(light) == COMPACT_LIGHT_DIRECTIONAL) {
+        CompactLightDirectional directional = CompactLight_Directional(light);
+        return FalloffSample(
+            -directional.direction,
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (CompactLight_kind(light) == COMPACT_LIGHT_POINT) {
+        CompactLightPoint point = CompactLight_Point(light);
+        vec3 offset = point.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float attenuation = khr_distance(d, point.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            point.color * point.intensity * attenuation
+        );
+    }
+    if (CompactLight_kind(light) == COMPACT_LIGHT_SPOT) {
+        CompactLightSpot spot = CompactLight_Spot(light);
+        vec3 offset = spot.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float c = -dot(toward, spot.direction);
+        float attenuation = khr_distance(d, spot.range) * compact_cone(c, spot.cone);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+#endif
+
+#ifndef LIGHTGEN_compact_irradiance_88D7380D
+#define LIGHTGEN_compact_irradiance_88D7380D
+// The same falloff as `punctual`.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+vec3 compact_irradiance(CompactLight light, vec3 position, vec3 normal) {
+    FalloffSample incoming = compact_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }
 #endif
 

@@ -10,6 +10,9 @@ mod generated_gltf {
     #[allow(unused_imports)]
     use ::core::{borrow::Borrow, ops::Range};
 
+    /// The same for compact lights.
+    pub const MAX_COMPACT_LIGHTS: usize = 511;
+
     /// As many as fit 16 KiB, the uniform buffer that every device has.
     pub const MAX_LIGHTS: usize = 255;
 
@@ -182,6 +185,294 @@ mod generated_gltf {
         }
     }
 
+    /// 32 bytes when packed.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct CompactLight {
+        /// `vec4u` at byte 0.
+        pub lanes_a: [u32; 4],
+        /// `vec4u` at byte 16.
+        pub lanes_b: [u32; 4],
+    }
+
+    impl Default for CompactLight {
+        fn default() -> Self {
+            Self {
+                lanes_a: [0; 4],
+                lanes_b: [0; 4],
+            }
+        }
+    }
+
+    impl CompactLight {
+        /// The bytes that one takes, padding included.
+        pub const SIZE: usize = 32;
+
+        /// Where `lanes_a` starts.
+        pub const LANES_A_OFFSET: usize = 0;
+
+        /// Where `lanes_b` starts.
+        pub const LANES_B_OFFSET: usize = 16;
+
+        /// The bytes that a shader reads.
+        pub fn pack(&self) -> [u8; Self::SIZE] {
+            let mut out = [0; Self::SIZE];
+            self.store(&mut out);
+            out
+        }
+
+        /// Writes the first [`Self::SIZE`] bytes of `out`, reading none, and returns that size.
+        #[inline]
+        pub fn pack_into(&self, out: &mut [u8]) -> Result<usize, PackError> {
+            self.store(prefix(out, Self::SIZE)?);
+            Ok(Self::SIZE)
+        }
+
+        /// Reads packed bytes.
+        pub fn unpack(bytes: &[u8]) -> Result<Self, PackError> {
+            Ok(Self::load(at_least(bytes, Self::SIZE)?))
+        }
+
+        #[inline]
+        fn store(&self, out: &mut [u8]) {
+            store(&self.lanes_a, &mut out[0..16]);
+            store(&self.lanes_b, &mut out[16..32]);
+        }
+
+        fn load(bytes: &[u8]) -> Self {
+            Self {
+                lanes_a: load(&bytes[0..16]),
+                lanes_b: load(&bytes[16..32]),
+            }
+        }
+    }
+
+    impl CompactLight {
+        /// The code of `Directional` in this struct, and in no other.
+        pub const DIRECTIONAL_CODE: u32 = 0;
+
+        /// The code of `Point` in this struct, and in no other.
+        pub const POINT_CODE: u32 = 1;
+
+        /// The code of `Spot` in this struct, and in no other.
+        pub const SPOT_CODE: u32 = 2;
+
+        /// Whether this packing stores lights of this one's kind.
+        pub fn stores(_: &Light) -> bool {
+            true
+        }
+
+        /// One light in 32 bytes.
+        ///
+        /// Packs a light, unless its kind is skipped. Lanes that it does not use are zero.
+        #[inline]
+        pub fn from_light(light: &Light) -> Option<Self> {
+            let mut packed = Self {
+                lanes_a: [0; 4],
+                lanes_b: [0; 4],
+            };
+            match light {
+                Light::Directional(light) => {
+                    let peak = maths::max(
+                        light.color[0],
+                        maths::max(light.color[1], light.color[2]),
+                    );
+                    let color = light.color.map(|x| x / peak);
+                    packed.lanes_a[0] = f32::to_bits(light.intensity * peak);
+                    packed.lanes_a[1] = encode_unorm(color[0], 1023)
+                        | (encode_unorm(color[1], 1023) << 10)
+                        | (encode_unorm(color[2], 1023) << 20);
+                    packed.lanes_a[3] = encode_oct16(light.direction);
+                }
+                Light::Point(light) => {
+                    let reach = if light.range == f32::INFINITY {
+                        0.0
+                    } else {
+                        light.range
+                    };
+                    let peak = maths::max(
+                        light.color[0],
+                        maths::max(light.color[1], light.color[2]),
+                    );
+                    let color = light.color.map(|x| x / peak);
+                    packed.lanes_a[0] = f32::to_bits(light.intensity * peak);
+                    packed.lanes_a[1] = encode_unorm(color[0], 1023)
+                        | (encode_unorm(color[1], 1023) << 10)
+                        | (encode_unorm(color[2], 1023) << 20) | 1_073_741_824;
+                    packed.lanes_a[2] = f32::to_bits(reach);
+                    packed
+                        .lanes_b[0..3]
+                        .copy_from_slice(&light.position.map(|x| f32::to_bits(x)));
+                }
+                Light::Spot(light) => {
+                    let reach = if light.range == f32::INFINITY {
+                        0.0
+                    } else {
+                        light.range
+                    };
+                    let peak = maths::max(
+                        light.color[0],
+                        maths::max(light.color[1], light.color[2]),
+                    );
+                    let color = light.color.map(|x| x / peak);
+                    let cone = [light.inner_cone_angle, light.outer_cone_angle]
+                        .map(|x| x / 2.0)
+                        .map(|x| f32::sin(x))
+                        .map(|x| 1.4142135 * x);
+                    packed.lanes_a[0] = f32::to_bits(light.intensity * peak);
+                    packed.lanes_a[1] = encode_unorm(color[0], 1023)
+                        | (encode_unorm(color[1], 1023) << 10)
+                        | (encode_unorm(color[2], 1023) << 20) | 2_147_483_648;
+                    packed.lanes_a[2] = f32::to_bits(reach);
+                    packed.lanes_a[3] = encode_oct16(light.direction);
+                    packed
+                        .lanes_b[0..3]
+                        .copy_from_slice(&light.position.map(|x| f32::to_bits(x)));
+                    packed.lanes_b[3] = encode_unorm(cone[0], 65535)
+                        | (encode_unorm(cone[1], 65535) << 16);
+                }
+            }
+            Some(packed)
+        }
+    }
+
+    impl CompactLight {
+        /// The code of its kind.
+        #[inline]
+        pub fn code(&self) -> u32 {
+            self.lanes_a[1] >> 30
+        }
+
+        /// The slot `intensity`.
+        #[inline]
+        pub fn get_intensity(&self) -> f32 {
+            f32::from_bits(self.lanes_a[0])
+        }
+
+        /// Its greatest channel is 1.
+        ///
+        /// The slot `color`.
+        #[inline]
+        pub fn get_color(&self) -> [f32; 3] {
+            [
+                self.lanes_a[1] & 1023,
+                (self.lanes_a[1] >> 10) & 1023,
+                (self.lanes_a[1] >> 20) & 1023,
+            ]
+                .map(|x| x as f32)
+                .map(|x| x / 1023.0)
+        }
+
+        /// Its slots, if its kind is `Directional`.
+        #[inline]
+        pub fn as_directional(&self) -> Option<CompactLightDirectionalSlots> {
+            (self.code() == Self::DIRECTIONAL_CODE)
+                .then(|| CompactLightDirectionalSlots {
+                    intensity: f32::from_bits(self.lanes_a[0]),
+                    color: [
+                        self.lanes_a[1] & 1023,
+                        (self.lanes_a[1] >> 10) & 1023,
+                        (self.lanes_a[1] >> 20) & 1023,
+                    ]
+                        .map(|x| x as f32)
+                        .map(|x| x / 1023.0),
+                    direction: decode_octahedral(unpack2x16snorm(self.lanes_a[3])),
+                })
+        }
+
+        /// Its slots, if its kind is `Point`.
+        #[inline]
+        pub fn as_point(&self) -> Option<CompactLightPointSlots> {
+            (self.code() == Self::POINT_CODE)
+                .then(|| CompactLightPointSlots {
+                    intensity: f32::from_bits(self.lanes_a[0]),
+                    color: [
+                        self.lanes_a[1] & 1023,
+                        (self.lanes_a[1] >> 10) & 1023,
+                        (self.lanes_a[1] >> 20) & 1023,
+                    ]
+                        .map(|x| x as f32)
+                        .map(|x| x / 1023.0),
+                    range: f32::from_bits(self.lanes_a[2]),
+                    position: maths::swizzle(self.lanes_b, [0, 1, 2])
+                        .map(|x| f32::from_bits(x)),
+                })
+        }
+
+        /// Its slots, if its kind is `Spot`.
+        #[inline]
+        pub fn as_spot(&self) -> Option<CompactLightSpotSlots> {
+            (self.code() == Self::SPOT_CODE)
+                .then(|| CompactLightSpotSlots {
+                    intensity: f32::from_bits(self.lanes_a[0]),
+                    color: [
+                        self.lanes_a[1] & 1023,
+                        (self.lanes_a[1] >> 10) & 1023,
+                        (self.lanes_a[1] >> 20) & 1023,
+                    ]
+                        .map(|x| x as f32)
+                        .map(|x| x / 1023.0),
+                    range: f32::from_bits(self.lanes_a[2]),
+                    direction: decode_octahedral(unpack2x16snorm(self.lanes_a[3])),
+                    position: maths::swizzle(self.lanes_b, [0, 1, 2])
+                        .map(|x| f32::from_bits(x)),
+                    cone: unpack2x16unorm(self.lanes_b[3]),
+                })
+        }
+    }
+
+    /// The slots of [`CompactLight`], where its kind is `Directional`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct CompactLightDirectionalSlots {
+        /// The slot `intensity`.
+        pub intensity: f32,
+        /// Its greatest channel is 1.
+        ///
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+    }
+
+    /// The slots of [`CompactLight`], where its kind is `Point`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct CompactLightPointSlots {
+        /// The slot `intensity`.
+        pub intensity: f32,
+        /// Its greatest channel is 1.
+        ///
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// 0 is unbounded.
+        ///
+        /// The slot `range`.
+        pub range: f32,
+        /// The slot `position`.
+        pub position: [f32; 3],
+    }
+
+    /// The slots of [`CompactLight`], where its kind is `Spot`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct CompactLightSpotSlots {
+        /// The slot `intensity`.
+        pub intensity: f32,
+        /// Its greatest channel is 1.
+        ///
+        /// The slot `color`.
+        pub color: [f32; 3],
+        /// 0 is unbounded.
+        ///
+        /// The slot `range`.
+        pub range: f32,
+        /// The slot `direction`.
+        pub direction: [f32; 3],
+        /// The slot `position`.
+        pub position: [f32; 3],
+        /// sqrt(1 - cos(angle)), of the inner and the outer angle.
+        ///
+        /// The slot `cone`.
+        pub cone: [f32; 2],
+    }
+
     /// One light, with every value a whole f32.
     ///
     /// 64 bytes when packed.
@@ -325,8 +616,8 @@ mod generated_gltf {
             match light {
                 Light::Directional(light) => {
                     let axis = maths::normalize_or_zero(light.direction);
-                    packed.kind = 0;
                     packed.direction = axis;
+                    packed.kind = 0;
                     packed.color = light.color;
                     packed.intensity = light.intensity;
                 }
@@ -336,9 +627,9 @@ mod generated_gltf {
                     } else {
                         light.range
                     };
-                    packed.kind = 1;
                     packed.position = light.position;
                     packed.range = reach;
+                    packed.kind = 1;
                     packed.color = light.color;
                     packed.intensity = light.intensity;
                 }
@@ -352,10 +643,10 @@ mod generated_gltf {
                     let edge = f32::cos(light.outer_cone_angle);
                     let scale = 1.0
                         / maths::max(f32::cos(light.inner_cone_angle) - edge, 0.001);
-                    packed.kind = 2;
                     packed.position = light.position;
                     packed.range = reach;
                     packed.direction = axis;
+                    packed.kind = 2;
                     packed.color = light.color;
                     packed.intensity = light.intensity;
                     packed.cone_scale = scale;
@@ -469,6 +760,344 @@ mod generated_gltf {
         pub cone_scale: f32,
         /// The slot `coneOffset`.
         pub cone_offset: f32,
+    }
+
+    /// Any number of compact lights.
+    ///
+    /// A storage buffer of 16 + 32n bytes, in std430 layout.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct CompactStorage {}
+
+    impl Default for CompactStorage {
+        fn default() -> Self {
+            Self {}
+        }
+    }
+
+    impl CompactStorage {
+        /// The least that can be bound, which has room for one entry. See [`Self::size_for`].
+        pub const SIZE: usize = 48;
+
+        /// Where the fields of fixed size end.
+        pub const DATA_SIZE: usize = 16;
+
+        /// The bind group, or descriptor set.
+        pub const GROUP: u32 = 0;
+
+        /// The binding within the group.
+        pub const BINDING: u32 = 0;
+
+        /// Where `count` starts.
+        pub const COUNT_OFFSET: usize = 0;
+
+        /// Where `lights` starts.
+        pub const LIGHTS_OFFSET: usize = 16;
+
+        /// From one entry of `lights` to the next.
+        pub const LIGHTS_STRIDE: usize = 32;
+
+        /// The most entries that `lights` takes.
+        pub const LIGHTS_CAPACITY: usize = 4_294_967_295;
+
+        /// The bytes to allocate and bind for this many entries of `lights`.
+        pub const fn size_for(entries: usize) -> usize {
+            let size = Self::LIGHTS_STRIDE
+                .saturating_mul(entries)
+                .saturating_add(Self::LIGHTS_OFFSET);
+            if size < Self::SIZE { Self::SIZE } else { size }
+        }
+
+        /// Writes the first `size` bytes of `out`, reading none.
+        /// If the lights do not all fit it fails, but leaves a valid buffer of those that do.
+        ///
+        /// `out` needs [`Self::size_for`] bytes for `lights`.
+        #[inline]
+        pub fn pack_into(
+            &self,
+            lights: impl IntoIterator<Item = impl Borrow<Light>>,
+            out: &mut [u8],
+        ) -> Result<CompactStorageReport, PackError> {
+            let mut report = CompactStorageReport {
+                size: Self::SIZE,
+                lights: ListReport::default(),
+            };
+            prefix(out, report.size)?;
+            let room = Self::LIGHTS_CAPACITY
+                .min(
+                    out.len().saturating_sub(Self::LIGHTS_OFFSET) / Self::LIGHTS_STRIDE,
+                );
+            for light in lights {
+                let light: &Light = light.borrow();
+                if let Some(entry) = CompactLight::from_light(light) {
+                    if let Some(index) = report.lights.admit(room) {
+                        Self::store_lights_entry(&entry, index, out);
+                    }
+                }
+            }
+            report.size = Self::size_for(report.lights.stored);
+            self.store(report.lights.stored, prefix(out, report.size)?);
+            ListReport::whole(
+                "lights",
+                report.lights.stored + report.lights.dropped,
+                Self::LIGHTS_CAPACITY,
+            )?;
+            prefix(out, Self::size_for(report.lights.stored + report.lights.dropped))?;
+            Ok(report)
+        }
+
+        /// Reads packed bytes: the fields, then what is stored in `lights`.
+        pub fn unpack(
+            bytes: &[u8],
+        ) -> Result<
+            (Self, impl ExactSizeIterator<Item = CompactLight> + '_),
+            PackError,
+        > {
+            let bytes = at_least(bytes, Self::DATA_SIZE)?;
+            let lights = bytes[16..]
+                .chunks_exact(32)
+                .take(
+                    checked_count(
+                        "lights",
+                        load::<u32>(&bytes[0..4]) as f64,
+                        bytes[16..].len() / 32,
+                    )?,
+                )
+                .map(CompactLight::load);
+            Ok((Self::load(bytes), lights))
+        }
+
+        /// Rewrites one entry of `lights` in a packed buffer, and returns the bytes to upload.
+        /// The count stays as it is.
+        pub fn update_lights(
+            index: usize,
+            light: &Light,
+            out: &mut [u8],
+        ) -> Result<Range<usize>, PackError> {
+            if index >= Self::LIGHTS_CAPACITY {
+                return Err(PackError::NoSuchEntry {
+                    list: "lights",
+                    index,
+                });
+            }
+            let entry = &CompactLight::from_light(light)
+                .ok_or(PackError::Skipped {
+                    list: "lights",
+                })?;
+            Self::store_lights_entry(
+                entry,
+                index,
+                prefix(out, Self::size_for(index.saturating_add(1)))?,
+            );
+            Ok(16 + index * 32..48 + index * 32)
+        }
+
+        /// For each light, the entry of `lights` that it goes to; `None` if it is skipped or dropped.
+        pub fn entries_of_lights(
+            lights: impl IntoIterator<Item = impl Borrow<Light>>,
+        ) -> impl Iterator<Item = Option<usize>> {
+            let mut report = ListReport::default();
+            lights
+                .into_iter()
+                .map(move |light| {
+                    if CompactLight::stores(light.borrow()) {
+                        report.admit(Self::LIGHTS_CAPACITY)
+                    } else {
+                        None
+                    }
+                })
+        }
+
+        #[inline]
+        fn store(&self, lights: usize, out: &mut [u8]) {
+            store(&(lights as u32), &mut out[0..4]);
+            out[4..16].fill(0);
+            zero_from(lights * 32, &mut out[16..]);
+        }
+
+        #[inline]
+        fn store_lights_entry(entry: &CompactLight, index: usize, out: &mut [u8]) {
+            store_entry(entry, index, &mut out[16..], 32, 32, CompactLight::store);
+        }
+
+        fn load(_: &[u8]) -> Self {
+            Self {}
+        }
+    }
+
+    /// What [`CompactStorage::pack_into`] wrote.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct CompactStorageReport {
+        /// The bytes to upload and bind.
+        pub size: usize,
+        /// `array<CompactLight>` at byte 16.
+        pub lights: ListReport,
+    }
+
+    /// The compact lights for a device with no storage buffers.
+    ///
+    /// A uniform buffer of 16368 bytes, in std140 layout.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct CompactUniform {}
+
+    impl Default for CompactUniform {
+        fn default() -> Self {
+            Self {}
+        }
+    }
+
+    impl CompactUniform {
+        /// The bytes to allocate and bind.
+        pub const SIZE: usize = 16368;
+
+        /// Where the fields of fixed size end.
+        pub const DATA_SIZE: usize = 16368;
+
+        /// The bind group, or descriptor set.
+        pub const GROUP: u32 = 0;
+
+        /// The binding within the group.
+        pub const BINDING: u32 = 0;
+
+        /// Where `count` starts.
+        pub const COUNT_OFFSET: usize = 0;
+
+        /// Where `lights` starts.
+        pub const LIGHTS_OFFSET: usize = 16;
+
+        /// From one entry of `lights` to the next.
+        pub const LIGHTS_STRIDE: usize = 32;
+
+        /// The most entries that `lights` takes.
+        pub const LIGHTS_CAPACITY: usize = MAX_COMPACT_LIGHTS;
+
+        /// From one copy to the next at dynamic offsets, given the device's minimum offset alignment.
+        pub const fn dynamic_stride(alignment: usize) -> usize {
+            if alignment == 0 {
+                Self::SIZE
+            } else {
+                Self::SIZE.next_multiple_of(alignment)
+            }
+        }
+
+        /// As [`Self::pack_into`], to a new array.
+        pub fn pack(
+            &self,
+            lights: impl IntoIterator<Item = impl Borrow<Light>>,
+        ) -> Result<([u8; Self::SIZE], CompactUniformReport), PackError> {
+            let mut out = [0; Self::SIZE];
+            let report = self.pack_into(lights, &mut out)?;
+            Ok((out, report))
+        }
+
+        /// Writes the first `size` bytes of `out`, reading none.
+        /// An error writes nothing.
+        ///
+        /// Entries past [`Self::LIGHTS_CAPACITY`] are dropped.
+        #[inline]
+        pub fn pack_into(
+            &self,
+            lights: impl IntoIterator<Item = impl Borrow<Light>>,
+            out: &mut [u8],
+        ) -> Result<CompactUniformReport, PackError> {
+            let mut report = CompactUniformReport {
+                size: Self::SIZE,
+                lights: ListReport::default(),
+            };
+            prefix(out, report.size)?;
+            for light in lights {
+                let light: &Light = light.borrow();
+                if let Some(entry) = CompactLight::from_light(light) {
+                    if let Some(index) = report.lights.admit(Self::LIGHTS_CAPACITY) {
+                        Self::store_lights_entry(&entry, index, out);
+                    }
+                }
+            }
+            self.store(report.lights.stored, prefix(out, report.size)?);
+            Ok(report)
+        }
+
+        /// Reads packed bytes: the fields, then what is stored in `lights`.
+        pub fn unpack(
+            bytes: &[u8],
+        ) -> Result<
+            (Self, impl ExactSizeIterator<Item = CompactLight> + '_),
+            PackError,
+        > {
+            let bytes = at_least(bytes, Self::DATA_SIZE)?;
+            let lights = bytes[16..16368]
+                .chunks(32)
+                .take(
+                    checked_count(
+                        "lights",
+                        load::<u32>(&bytes[0..4]) as f64,
+                        Self::LIGHTS_CAPACITY,
+                    )?,
+                )
+                .map(CompactLight::load);
+            Ok((Self::load(bytes), lights))
+        }
+
+        /// Rewrites one entry of `lights` in a packed buffer, and returns the bytes to upload.
+        /// The count stays as it is.
+        pub fn update_lights(
+            index: usize,
+            light: &Light,
+            out: &mut [u8],
+        ) -> Result<Range<usize>, PackError> {
+            if index >= Self::LIGHTS_CAPACITY {
+                return Err(PackError::NoSuchEntry {
+                    list: "lights",
+                    index,
+                });
+            }
+            let entry = &CompactLight::from_light(light)
+                .ok_or(PackError::Skipped {
+                    list: "lights",
+                })?;
+            Self::store_lights_entry(entry, index, prefix(out, Self::DATA_SIZE)?);
+            Ok(16 + index * 32..48 + index * 32)
+        }
+
+        /// For each light, the entry of `lights` that it goes to; `None` if it is skipped or dropped.
+        pub fn entries_of_lights(
+            lights: impl IntoIterator<Item = impl Borrow<Light>>,
+        ) -> impl Iterator<Item = Option<usize>> {
+            let mut report = ListReport::default();
+            lights
+                .into_iter()
+                .map(move |light| {
+                    if CompactLight::stores(light.borrow()) {
+                        report.admit(Self::LIGHTS_CAPACITY)
+                    } else {
+                        None
+                    }
+                })
+        }
+
+        #[inline]
+        fn store(&self, lights: usize, out: &mut [u8]) {
+            store(&(lights as u32), &mut out[0..4]);
+            out[4..16].fill(0);
+            zero_from(lights * 32, &mut out[16..16368]);
+        }
+
+        #[inline]
+        fn store_lights_entry(entry: &CompactLight, index: usize, out: &mut [u8]) {
+            store_entry(entry, index, &mut out[16..16368], 32, 32, CompactLight::store);
+        }
+
+        fn load(_: &[u8]) -> Self {
+            Self {}
+        }
+    }
+
+    /// What [`CompactUniform::pack_into`] wrote.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct CompactUniformReport {
+        /// The bytes to upload and bind.
+        pub size: usize,
+        /// `array<CompactLight, 511>` at byte 16.
+        pub lights: ListReport,
     }
 
     /// Any number of lights.
@@ -833,6 +1462,77 @@ mod generated_gltf {
         }
     }
 
+    /// The extension's cone, from the cosine off the axis and a CompactLight's `cone`.
+    #[inline]
+    pub fn compact_cone(c: f32, cone: [f32; 2]) -> f32 {
+        let versine = maths::zip(cone, cone, |x, y| x * y);
+        let ramp = maths::clamp(
+            (versine[1] - (1.0 - c)) / maths::max(versine[1] - versine[0], 0.001),
+            0.0,
+            1.0,
+        );
+        ramp * ramp
+    }
+
+    /// The same falloff as `punctual`.
+    /// The light that reaches `position`.
+    #[inline]
+    pub fn compact_sample(light: &CompactLight, position: [f32; 3]) -> FalloffSample {
+        if let Some(directional) = light.as_directional() {
+            return FalloffSample {
+                direction: directional.direction.map(|x| -x),
+                distance: 3.4028234e38,
+                attenuation: 1.0,
+                color: directional.color.map(|x| x * directional.intensity),
+            };
+        }
+        if let Some(point) = light.as_point() {
+            let offset = maths::zip(point.position, position, |x, y| x - y);
+            let d = maths::length(offset);
+            let toward = offset.map(|x| x / maths::max(d, 1e-18));
+            let attenuation = khr_distance(d, point.range);
+            return FalloffSample {
+                direction: toward,
+                distance: d,
+                attenuation,
+                color: point.color.map(|x| x * point.intensity).map(|x| x * attenuation),
+            };
+        }
+        if let Some(spot) = light.as_spot() {
+            let offset = maths::zip(spot.position, position, |x, y| x - y);
+            let d = maths::length(offset);
+            let toward = offset.map(|x| x / maths::max(d, 1e-18));
+            let c = -maths::dot(toward, spot.direction);
+            let attenuation = khr_distance(d, spot.range) * compact_cone(c, spot.cone);
+            return FalloffSample {
+                direction: toward,
+                distance: d,
+                attenuation,
+                color: spot.color.map(|x| x * spot.intensity).map(|x| x * attenuation),
+            };
+        }
+        FalloffSample {
+            direction: [0.0, 0.0, 0.0],
+            distance: 0.0,
+            attenuation: 0.0,
+            color: [0.0, 0.0, 0.0],
+        }
+    }
+
+    /// The same falloff as `punctual`.
+    /// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+    #[inline]
+    pub fn compact_irradiance(
+        light: &CompactLight,
+        position: [f32; 3],
+        normal: [f32; 3],
+    ) -> [f32; 3] {
+        let incoming = compact_sample(light, position);
+        incoming
+            .color
+            .map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
+    }
+
     /// The falloff that the extension recommends.
     /// The light that reaches `position`.
     #[inline]
@@ -893,6 +1593,56 @@ mod generated_gltf {
             .map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
     }
 
+    /// The unit vector at a point of the unfolded octahedron.
+    #[inline]
+    fn decode_octahedral(point: [f32; 2]) -> [f32; 3] {
+        let z = 1.0 - f32::abs(point[0]) - f32::abs(point[1]);
+        let fold = maths::max(-z, 0.0);
+        maths::normalize([
+            point[0] + (if point[0] >= 0.0 { -fold } else { fold }),
+            point[1] + (if point[1] >= 0.0 { -fold } else { fold }),
+            z,
+        ])
+    }
+
+    /// A direction as a point of the unfolded octahedron. A vector that has none gives +Z.
+    #[inline]
+    fn encode_oct16(v: [f32; 3]) -> u32 {
+        let sum = (f32::abs(v[0]) as f64) + (f32::abs(v[1]) as f64)
+            + (f32::abs(v[2]) as f64);
+        if !(sum > 0.0 && sum < f64::INFINITY) {
+            return 0;
+        }
+        let upper = maths::swizzle(v, [0, 1]).map(|x| x as f64).map(|x| x / sum);
+        let lower = maths::zip_three(
+            maths::swizzle(upper, [1, 0]).map(|x| f64::abs(x)).map(|x| x - 1.0),
+            maths::swizzle(upper, [1, 0]).map(|x| f64::abs(x)).map(|x| 1.0 - x),
+            upper.map(|x| x >= 0.0),
+            |x, y, z| if z { y } else { x },
+        );
+        let point = (if v[2] < 0.0 { lower } else { upper })
+            .map(|x| 32767.0 * x)
+            .map(|x| 0.5 + x)
+            .map(|x| f64::floor(x))
+            .map(|x| x as i32);
+        let code = maths::zip_three(
+                point,
+                point.map(|x| i32::wrapping_abs(x)),
+                maths::swizzle(point, [1, 0])
+                    .map(|x| i32::wrapping_abs(x))
+                    .map(|x| x == 32767),
+                |x, y, z| if z { y } else { x },
+            )
+            .map(|x| x as u32);
+        (code[0] & 65535) | (code[1] << 16)
+    }
+
+    /// The nearest code from 0 to `greatest`. NaN gives 0.
+    #[inline]
+    fn encode_unorm(x: f32, greatest: u32) -> u32 {
+        (0.5 + (greatest as f64) * (maths::clamp(x, 0.0, 1.0) as f64)) as u32
+    }
+
     /// saturate(c * scale + offset)^2, with what khr_cone_scale and khr_cone_offset give on the host.
     /// From KHR_lights_punctual (KhronosGroup/glTF at 039d542).
     #[inline]
@@ -916,11 +1666,121 @@ mod generated_gltf {
         maths::clamp(1.0 - squared * squared, 0.0, 1.0)
     }
 
+    /// Two snorm16, from the low bits up.
+    #[inline]
+    fn unpack2x16snorm(word: u32) -> [f32; 2] {
+        [word << 16, word]
+            .map(|x| x as i32)
+            .map(|x| x >> 16)
+            .map(|x| x as f32)
+            .map(|x| x / 32767.0)
+            .map(|x| maths::max(x, -1.0))
+    }
+
+    /// Two unorm16, from the low bits up.
+    #[inline]
+    fn unpack2x16unorm(word: u32) -> [f32; 2] {
+        [word & 65535, word >> 16].map(|x| x as f32).map(|x| x / 65535.0)
+    }
+
     /// The constants, structs and functions in WGSL.
     pub const WGSL: &'static str = r"// Generated by lightgen from gltf.toml. Do not edit.
 
+// The same for compact lights.
+const MAX_COMPACT_LIGHTS = 511;
+
 // As many as fit 16 KiB, the uniform buffer that every device has.
 const MAX_LIGHTS = 255;
+
+// 32 bytes.
+struct CompactLight {
+    lanes_a: vec4u, // at 0
+    lanes_b: vec4u, // at 16
+}
+
+// The unit vector at a point of the unfolded octahedron.
+fn decode_octahedral(point: vec2f) -> vec3f {
+    let z = 1.0 - abs(point.x) - abs(point.y);
+    let fold = max(-z, 0.0);
+    return normalize(vec3f(point.x + select(fold, -fold, point.x >= 0.0), point.y + select(fold, -fold, point.y >= 0.0), z));
+}
+
+// One light in 32 bytes.
+const COMPACT_LIGHT_DIRECTIONAL: u32 = 0u;
+const COMPACT_LIGHT_POINT: u32 = 1u;
+const COMPACT_LIGHT_SPOT: u32 = 2u;
+
+fn CompactLight_kind(light: CompactLight) -> u32 {
+    return light.lanes_a.y >> 30u;
+}
+
+fn CompactLight_intensity(light: CompactLight) -> f32 {
+    return bitcast<f32>(light.lanes_a.x);
+}
+
+// Its greatest channel is 1.
+fn CompactLight_color(light: CompactLight) -> vec3f {
+    return vec3f(vec3u(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0;
+}
+
+// The slots of CompactLight, where its kind is Directional.
+struct CompactLightDirectional {
+    intensity: f32,
+    // Its greatest channel is 1.
+    color: vec3f,
+    direction: vec3f,
+}
+
+fn CompactLight_Directional(light: CompactLight) -> CompactLightDirectional {
+    return CompactLightDirectional(
+        bitcast<f32>(light.lanes_a.x),
+        vec3f(vec3u(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0,
+        decode_octahedral(unpack2x16snorm(light.lanes_a.w))
+    );
+}
+
+// The slots of CompactLight, where its kind is Point.
+struct CompactLightPoint {
+    intensity: f32,
+    // Its greatest channel is 1.
+    color: vec3f,
+    // 0 is unbounded.
+    range: f32,
+    position: vec3f,
+}
+
+fn CompactLight_Point(light: CompactLight) -> CompactLightPoint {
+    return CompactLightPoint(
+        bitcast<f32>(light.lanes_a.x),
+        vec3f(vec3u(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0,
+        bitcast<f32>(light.lanes_a.z),
+        bitcast<vec3f>(light.lanes_b.xyz)
+    );
+}
+
+// The slots of CompactLight, where its kind is Spot.
+struct CompactLightSpot {
+    intensity: f32,
+    // Its greatest channel is 1.
+    color: vec3f,
+    // 0 is unbounded.
+    range: f32,
+    direction: vec3f,
+    position: vec3f,
+    // sqrt(1 - cos(angle)), of the inner and the outer angle.
+    cone: vec2f,
+}
+
+fn CompactLight_Spot(light: CompactLight) -> CompactLightSpot {
+    return CompactLightSpot(
+        bitcast<f32>(light.lanes_a.x),
+        vec3f(vec3u(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0,
+        bitcast<f32>(light.lanes_a.z),
+        decode_octahedral(unpack2x16snorm(light.lanes_a.w)),
+        bitcast<vec3f>(light.lanes_b.xyz),
+        unpack2x16unorm(light.lanes_b.w)
+    );
+}
 
 // One light, with every value a whole f32.
 // 64 bytes.
@@ -1011,6 +1871,13 @@ struct FalloffSample {
     color: vec3f,
 }
 
+// The extension's cone, from the cosine off the axis and a CompactLight's `cone`.
+fn compact_cone(c: f32, cone: vec2f) -> f32 {
+    let versine = cone * cone;
+    let ramp = saturate((versine.y - (1.0 - c)) / max(versine.y - versine.x, 0.001));
+    return ramp * ramp;
+}
+
 // saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
 fn range_window(d: f32, range: f32) -> f32 {
     let x = select(0.0, d / range, range > 0.0);
@@ -1022,6 +1889,50 @@ fn range_window(d: f32, range: f32) -> f32 {
 // From KHR_lights_punctual (KhronosGroup/glTF at 039d542), which has no floor under d^2.
 fn khr_distance(d: f32, range: f32) -> f32 {
     return range_window(d, range) / max(d * d, 1e-8);
+}
+
+// The same falloff as `punctual`.
+// The light that reaches `position`.
+fn compact_sample(light: CompactLight, position: vec3f) -> FalloffSample {
+    if CompactLight_kind(light) == COMPACT_LIGHT_DIRECTIONAL {
+        let directional = CompactLight_Directional(light);
+        return FalloffSample(
+            -directional.direction,
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if CompactLight_kind(light) == COMPACT_LIGHT_POINT {
+        let point = CompactLight_Point(light);
+        let offset = point.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let attenuation = khr_distance(d, point.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            point.color * point.intensity * attenuation
+        );
+    }
+    if CompactLight_kind(light) == COMPACT_LIGHT_SPOT {
+        let spot = CompactLight_Spot(light);
+        let offset = spot.position - position;
+        let d = length(offset);
+        let toward = offset / max(d, 1e-18);
+        let c = -dot(toward, spot.direction);
+        let attenuation = khr_distance(d, spot.range) * compact_cone(c, spot.cone);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+}
+
+// The same falloff as `punctual`.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+fn compact_irradiance(light: CompactLight, position: vec3f, normal: vec3f) -> vec3f {
+    let incoming = compact_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }
 
 // saturate(c * scale + offset)^2, with what khr_cone_scale and khr_cone_offset give on the host.
@@ -1082,10 +1993,115 @@ fn punctual_irradiance(light: PunctualLight, position: vec3f, normal: vec3f) -> 
 #ifndef LIGHTGEN_gltf_GLSL
 #define LIGHTGEN_gltf_GLSL
 
+#ifndef LIGHTGEN_MAX_COMPACT_LIGHTS_950438D8
+#define LIGHTGEN_MAX_COMPACT_LIGHTS_950438D8
+// The same for compact lights.
+const int MAX_COMPACT_LIGHTS = 511;
+#endif
+
 #ifndef LIGHTGEN_MAX_LIGHTS_C923FA81
 #define LIGHTGEN_MAX_LIGHTS_C923FA81
 // As many as fit 16 KiB, the uniform buffer that every device has.
 const int MAX_LIGHTS = 255;
+#endif
+
+#ifndef LIGHTGEN_CompactLight_8BE28532
+#define LIGHTGEN_CompactLight_8BE28532
+// 32 bytes.
+struct CompactLight {
+    uvec4 lanes_a; // at 0
+    uvec4 lanes_b; // at 16
+};
+#endif
+
+#ifndef LIGHTGEN_decode_octahedral_C2E7B483
+#define LIGHTGEN_decode_octahedral_C2E7B483
+// The unit vector at a point of the unfolded octahedron.
+vec3 decode_octahedral(vec2 point) {
+    float z = 1.0 - abs(point.x) - abs(point.y);
+    float fold = max(-z, 0.0);
+    return normalize(vec3(point.x + (point.x >= 0.0 ? -fold : fold), point.y + (point.y >= 0.0 ? -fold : fold), z));
+}
+#endif
+
+#ifndef LIGHTGEN_CompactLight_18808939
+#define LIGHTGEN_CompactLight_18808939
+// One light in 32 bytes.
+const uint COMPACT_LIGHT_DIRECTIONAL = 0u;
+const uint COMPACT_LIGHT_POINT = 1u;
+const uint COMPACT_LIGHT_SPOT = 2u;
+
+uint CompactLight_kind(CompactLight light) {
+    return light.lanes_a.y >> 30u;
+}
+
+float CompactLight_intensity(CompactLight light) {
+    return uintBitsToFloat(light.lanes_a.x);
+}
+
+// Its greatest channel is 1.
+vec3 CompactLight_color(CompactLight light) {
+    return vec3(uvec3(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0;
+}
+
+// The slots of CompactLight, where its kind is Directional.
+struct CompactLightDirectional {
+    float intensity;
+    // Its greatest channel is 1.
+    vec3 color;
+    vec3 direction;
+};
+
+CompactLightDirectional CompactLight_Directional(CompactLight light) {
+    return CompactLightDirectional(
+        uintBitsToFloat(light.lanes_a.x),
+        vec3(uvec3(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0,
+        decode_octahedral(unpackSnorm2x16(light.lanes_a.w))
+    );
+}
+
+// The slots of CompactLight, where its kind is Point.
+struct CompactLightPoint {
+    float intensity;
+    // Its greatest channel is 1.
+    vec3 color;
+    // 0 is unbounded.
+    float range;
+    vec3 position;
+};
+
+CompactLightPoint CompactLight_Point(CompactLight light) {
+    return CompactLightPoint(
+        uintBitsToFloat(light.lanes_a.x),
+        vec3(uvec3(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0,
+        uintBitsToFloat(light.lanes_a.z),
+        uintBitsToFloat(light.lanes_b.xyz)
+    );
+}
+
+// The slots of CompactLight, where its kind is Spot.
+struct CompactLightSpot {
+    float intensity;
+    // Its greatest channel is 1.
+    vec3 color;
+    // 0 is unbounded.
+    float range;
+    vec3 direction;
+    vec3 position;
+    // sqrt(1 - cos(angle)), of the inner and the outer angle.
+    vec2 cone;
+};
+
+CompactLightSpot CompactLight_Spot(CompactLight light) {
+    return CompactLightSpot(
+        uintBitsToFloat(light.lanes_a.x),
+        vec3(uvec3(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0,
+        uintBitsToFloat(light.lanes_a.z),
+        decode_octahedral(unpackSnorm2x16(light.lanes_a.w)),
+        uintBitsToFloat(light.lanes_b.xyz),
+        unpackUnorm2x16(light.lanes_b.w)
+    );
+}
 #endif
 
 #ifndef LIGHTGEN_PunctualLight_AAAEF95A
@@ -1188,6 +2204,16 @@ struct FalloffSample {
 };
 #endif
 
+#ifndef LIGHTGEN_compact_cone_7074FD23
+#define LIGHTGEN_compact_cone_7074FD23
+// The extension's cone, from the cosine off the axis and a CompactLight's `cone`.
+float compact_cone(float c, vec2 cone) {
+    vec2 versine = cone * cone;
+    float ramp = clamp((versine.y - (1.0 - c)) / max(versine.y - versine.x, 0.001), 0.0, 1.0);
+    return ramp * ramp;
+}
+#endif
+
 #ifndef LIGHTGEN_range_window_F4B3365C
 #define LIGHTGEN_range_window_F4B3365C
 // saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
@@ -1204,6 +2230,56 @@ float range_window(float d, float range) {
 // From KHR_lights_punctual (KhronosGroup/glTF at 039d542), which has no floor under d^2.
 float khr_distance(float d, float range) {
     return range_window(d, range) / max(d * d, 1e-8);
+}
+#endif
+
+#ifndef LIGHTGEN_compact_sample_F20611E3
+#define LIGHTGEN_compact_sample_F20611E3
+// The same falloff as `punctual`.
+// The light that reaches `position`.
+FalloffSample compact_sample(CompactLight light, vec3 position) {
+    if (CompactLight_kind(light) == COMPACT_LIGHT_DIRECTIONAL) {
+        CompactLightDirectional directional = CompactLight_Directional(light);
+        return FalloffSample(
+            -directional.direction,
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (CompactLight_kind(light) == COMPACT_LIGHT_POINT) {
+        CompactLightPoint point = CompactLight_Point(light);
+        vec3 offset = point.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float attenuation = khr_distance(d, point.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            point.color * point.intensity * attenuation
+        );
+    }
+    if (CompactLight_kind(light) == COMPACT_LIGHT_SPOT) {
+        CompactLightSpot spot = CompactLight_Spot(light);
+        vec3 offset = spot.position - position;
+        float d = length(offset);
+        vec3 toward = offset / max(d, 1e-18);
+        float c = -dot(toward, spot.direction);
+        float attenuation = khr_distance(d, spot.range) * compact_cone(c, spot.cone);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+#endif
+
+#ifndef LIGHTGEN_compact_irradiance_88D7380D
+#define LIGHTGEN_compact_irradiance_88D7380D
+// The same falloff as `punctual`.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+vec3 compact_irradiance(CompactLight light, vec3 position, vec3 normal) {
+    FalloffSample incoming = compact_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }
 #endif
 
@@ -1273,8 +2349,101 @@ vec3 punctual_irradiance(PunctualLight light, vec3 position, vec3 normal) {
     /// The constants, structs and functions in GLSL ES.
     pub const GLSL_ES: &'static str = r"// Generated by lightgen from gltf.toml. Do not edit.
 
+// The same for compact lights.
+const highp int MAX_COMPACT_LIGHTS = 511;
+
 // As many as fit 16 KiB, the uniform buffer that every device has.
 const highp int MAX_LIGHTS = 255;
+
+// 32 bytes.
+struct CompactLight {
+    highp uvec4 lanes_a; // at 0
+    highp uvec4 lanes_b; // at 16
+};
+
+// The unit vector at a point of the unfolded octahedron.
+highp vec3 decode_octahedral(highp vec2 point) {
+    highp float z = 1.0 - abs(point.x) - abs(point.y);
+    highp float fold = max(-z, 0.0);
+    return normalize(vec3(point.x + (point.x >= 0.0 ? -fold : fold), point.y + (point.y >= 0.0 ? -fold : fold), z));
+}
+
+// One light in 32 bytes.
+const highp uint COMPACT_LIGHT_DIRECTIONAL = 0u;
+const highp uint COMPACT_LIGHT_POINT = 1u;
+const highp uint COMPACT_LIGHT_SPOT = 2u;
+
+highp uint CompactLight_kind(CompactLight light) {
+    return light.lanes_a.y >> 30u;
+}
+
+highp float CompactLight_intensity(CompactLight light) {
+    return uintBitsToFloat(light.lanes_a.x);
+}
+
+// Its greatest channel is 1.
+highp vec3 CompactLight_color(CompactLight light) {
+    return vec3(uvec3(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0;
+}
+
+// The slots of CompactLight, where its kind is Directional.
+struct CompactLightDirectional {
+    highp float intensity;
+    // Its greatest channel is 1.
+    highp vec3 color;
+    highp vec3 direction;
+};
+
+CompactLightDirectional CompactLight_Directional(CompactLight light) {
+    return CompactLightDirectional(
+        uintBitsToFloat(light.lanes_a.x),
+        vec3(uvec3(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0,
+        decode_octahedral(unpackSnorm2x16(light.lanes_a.w))
+    );
+}
+
+// The slots of CompactLight, where its kind is Point.
+struct CompactLightPoint {
+    highp float intensity;
+    // Its greatest channel is 1.
+    highp vec3 color;
+    // 0 is unbounded.
+    highp float range;
+    highp vec3 position;
+};
+
+CompactLightPoint CompactLight_Point(CompactLight light) {
+    return CompactLightPoint(
+        uintBitsToFloat(light.lanes_a.x),
+        vec3(uvec3(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0,
+        uintBitsToFloat(light.lanes_a.z),
+        uintBitsToFloat(light.lanes_b.xyz)
+    );
+}
+
+// The slots of CompactLight, where its kind is Spot.
+struct CompactLightSpot {
+    highp float intensity;
+    // Its greatest channel is 1.
+    highp vec3 color;
+    // 0 is unbounded.
+    highp float range;
+    highp vec3 direction;
+    highp vec3 position;
+    // sqrt(1 - cos(angle)), of the inner and the outer angle.
+    highp vec2 cone;
+};
+
+CompactLightSpot CompactLight_Spot(CompactLight light) {
+    return CompactLightSpot(
+        uintBitsToFloat(light.lanes_a.x),
+        vec3(uvec3(light.lanes_a.y & 1023u, (light.lanes_a.y >> 10u) & 1023u, (light.lanes_a.y >> 20u) & 1023u)) / 1023.0,
+        uintBitsToFloat(light.lanes_a.z),
+        decode_octahedral(unpackSnorm2x16(light.lanes_a.w)),
+        uintBitsToFloat(light.lanes_b.xyz),
+        unpackUnorm2x16(light.lanes_b.w)
+    );
+}
 
 // One light, with every value a whole f32.
 // 64 bytes.
@@ -1365,6 +2534,13 @@ struct FalloffSample {
     highp vec3 color;
 };
 
+// The extension's cone, from the cosine off the axis and a CompactLight's `cone`.
+highp float compact_cone(highp float c, highp vec2 cone) {
+    highp vec2 versine = cone * cone;
+    highp float ramp = clamp((versine.y - (1.0 - c)) / max(versine.y - versine.x, 0.001), 0.0, 1.0);
+    return ramp * ramp;
+}
+
 // saturate(1 - (d / range)^4), which reaches 0 at the range. A range of 0 or infinity is unbounded.
 highp float range_window(highp float d, highp float range) {
     highp float x = range > 0.0 ? d / range : 0.0;
@@ -1376,6 +2552,50 @@ highp float range_window(highp float d, highp float range) {
 // From KHR_lights_punctual (KhronosGroup/glTF at 039d542), which has no floor under d^2.
 highp float khr_distance(highp float d, highp float range) {
     return range_window(d, range) / max(d * d, 1e-8);
+}
+
+// The same falloff as `punctual`.
+// The light that reaches `position`.
+FalloffSample compact_sample(CompactLight light, highp vec3 position) {
+    if (CompactLight_kind(light) == COMPACT_LIGHT_DIRECTIONAL) {
+        CompactLightDirectional directional = CompactLight_Directional(light);
+        return FalloffSample(
+            -directional.direction,
+            3.4028234e38,
+            1.0,
+            directional.color * directional.intensity
+        );
+    }
+    if (CompactLight_kind(light) == COMPACT_LIGHT_POINT) {
+        CompactLightPoint point = CompactLight_Point(light);
+        highp vec3 offset = point.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float attenuation = khr_distance(d, point.range);
+        return FalloffSample(
+            toward,
+            d,
+            attenuation,
+            point.color * point.intensity * attenuation
+        );
+    }
+    if (CompactLight_kind(light) == COMPACT_LIGHT_SPOT) {
+        CompactLightSpot spot = CompactLight_Spot(light);
+        highp vec3 offset = spot.position - position;
+        highp float d = length(offset);
+        highp vec3 toward = offset / max(d, 1e-18);
+        highp float c = -dot(toward, spot.direction);
+        highp float attenuation = khr_distance(d, spot.range) * compact_cone(c, spot.cone);
+        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
+    }
+    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+
+// The same falloff as `punctual`.
+// The light on a surface at `position` with this unit `normal`, with no 1/pi.
+highp vec3 compact_irradiance(CompactLight light, highp vec3 position, highp vec3 normal) {
+    FalloffSample incoming = compact_sample(light, position);
+    return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }
 
 // saturate(c * scale + offset)^2, with what khr_cone_scale and khr_cone_offset give on the host.
@@ -1429,6 +2649,101 @@ highp vec3 punctual_irradiance(PunctualLight light, highp vec3 position, highp v
     return incoming.color * max(dot(normal, incoming.direction), 0.0);
 }
 ";
+
+    impl CompactStorage {
+        /// This block, to follow the module's `WGSL`, in WGSL.
+        pub const WGSL: &'static str = r"// Generated by lightgen from gltf.toml. Do not edit.
+
+// Any number of compact lights.
+// A storage buffer of 16 + 32n bytes, in std430 layout.
+struct CompactStorage {
+    count: u32,                  // at 0: count of lights
+    lights: array<CompactLight>, // at 16
+}
+
+@group(0) @binding(0) var<storage, read> scene: CompactStorage;
+";
+
+        /// This block, to follow the module's `GLSL`, in Vulkan GLSL.
+        pub const GLSL: &'static str = r#"// Generated by lightgen from gltf.toml. Do not edit.
+
+#ifndef LIGHTGEN_gltf_GLSL_CompactStorage
+#define LIGHTGEN_gltf_GLSL_CompactStorage
+
+#ifndef LIGHTGEN_gltf_GLSL
+#include "../gltf.glsl"
+#endif
+
+#ifndef LIGHTGEN_COMPACT_STORAGE_SET
+#define LIGHTGEN_COMPACT_STORAGE_SET 0
+#endif
+#ifndef LIGHTGEN_COMPACT_STORAGE_BINDING
+#define LIGHTGEN_COMPACT_STORAGE_BINDING 0
+#endif
+
+// Any number of compact lights.
+// A storage buffer of 16 + 32n bytes, in std430 layout.
+layout(std430, set = LIGHTGEN_COMPACT_STORAGE_SET, binding = LIGHTGEN_COMPACT_STORAGE_BINDING) readonly buffer CompactStorage {
+    layout(offset = 0) uint count;             // count of lights
+    layout(offset = 16) CompactLight lights[];
+} scene;
+
+#endif
+"#;
+    }
+
+    impl CompactUniform {
+        /// This block, to follow the module's `WGSL`, in WGSL.
+        pub const WGSL: &'static str = r"// Generated by lightgen from gltf.toml. Do not edit.
+
+// The compact lights for a device with no storage buffers.
+// A uniform buffer of 16368 bytes, in std140 layout.
+struct CompactUniform {
+    count: u32,                                      // at 0: count of lights
+    lights: array<CompactLight, MAX_COMPACT_LIGHTS>, // at 16
+}
+
+@group(0) @binding(0) var<uniform> scene: CompactUniform;
+";
+
+        /// This block, to follow the module's `GLSL`, in Vulkan GLSL.
+        pub const GLSL: &'static str = r#"// Generated by lightgen from gltf.toml. Do not edit.
+
+#ifndef LIGHTGEN_gltf_GLSL_CompactUniform
+#define LIGHTGEN_gltf_GLSL_CompactUniform
+
+#ifndef LIGHTGEN_gltf_GLSL
+#include "../gltf.glsl"
+#endif
+
+#ifndef LIGHTGEN_COMPACT_UNIFORM_SET
+#define LIGHTGEN_COMPACT_UNIFORM_SET 0
+#endif
+#ifndef LIGHTGEN_COMPACT_UNIFORM_BINDING
+#define LIGHTGEN_COMPACT_UNIFORM_BINDING 0
+#endif
+
+// The compact lights for a device with no storage buffers.
+// A uniform buffer of 16368 bytes, in std140 layout.
+layout(std140, set = LIGHTGEN_COMPACT_UNIFORM_SET, binding = LIGHTGEN_COMPACT_UNIFORM_BINDING) uniform CompactUniform {
+    layout(offset = 0) uint count;                               // count of lights
+    layout(offset = 16) CompactLight lights[MAX_COMPACT_LIGHTS];
+} scene;
+
+#endif
+"#;
+
+        /// This block, to follow the module's `GLSL_ES`, in GLSL ES.
+        pub const GLSL_ES: &'static str = r"// Generated by lightgen from gltf.toml. Do not edit.
+
+// The compact lights for a device with no storage buffers.
+// A uniform buffer of 16368 bytes, in std140 layout.
+layout(std140) uniform CompactUniform {
+    highp uint count;                        // at 0: count of lights
+    CompactLight lights[MAX_COMPACT_LIGHTS]; // at 16
+} scene;
+";
+    }
 
     impl LightStorage {
         /// This block, to follow the module's `WGSL`, in WGSL.
@@ -1834,12 +3149,30 @@ layout(std140) uniform LightUniform {
             }
 
             #[inline]
+            pub fn swizzle<T: Copy, const N: usize, const M: usize>(
+                v: [T; N],
+                lanes: [usize; M],
+            ) -> [T; M] {
+                lanes.map(|lane| v[lane])
+            }
+
+            #[inline]
             pub fn zip<A: Copy, B: Copy, T, const N: usize>(
                 a: [A; N],
                 b: [B; N],
                 f: impl Fn(A, B) -> T,
             ) -> [T; N] {
                 ::core::array::from_fn(|lane| f(a[lane], b[lane]))
+            }
+
+            #[inline]
+            pub fn zip_three<A: Copy, B: Copy, C: Copy, T, const N: usize>(
+                a: [A; N],
+                b: [B; N],
+                c: [C; N],
+                f: impl Fn(A, B, C) -> T,
+            ) -> [T; N] {
+                ::core::array::from_fn(|lane| f(a[lane], b[lane], c[lane]))
             }
         }
     }

@@ -504,8 +504,8 @@ mod generated_ohao {
             };
             match light {
                 Light::AreaRect(light) => {
-                    packed.position_and_type[3] = 3.0;
                     packed.position_and_type[0..3].copy_from_slice(&light.position);
+                    packed.position_and_type[3] = 3.0;
                     packed.color_and_intensity[0..3].copy_from_slice(&light.color);
                     packed.color_and_intensity[3] = light.intensity;
                     packed
@@ -519,8 +519,8 @@ mod generated_ohao {
                     );
                 }
                 Light::Directional(light) => {
-                    packed.position_and_type[3] = 1.0;
                     packed.position_and_type[0..3].copy_from_slice(&light.position);
+                    packed.position_and_type[3] = 1.0;
                     packed.color_and_intensity[0..3].copy_from_slice(&light.color);
                     packed.color_and_intensity[3] = light.intensity;
                     packed
@@ -530,8 +530,8 @@ mod generated_ohao {
                     packed.extra[3] = light.outer_cone_angle;
                 }
                 Light::EmissiveProxy(light) => {
-                    packed.position_and_type[3] = 0.0;
                     packed.position_and_type[0..3].copy_from_slice(&light.position);
+                    packed.position_and_type[3] = 0.0;
                     packed.color_and_intensity[0..3].copy_from_slice(&light.color);
                     packed.color_and_intensity[3] = light.intensity;
                     packed
@@ -541,8 +541,8 @@ mod generated_ohao {
                     packed.extra[3] = 0.0;
                 }
                 Light::Sphere(light) => {
-                    packed.position_and_type[3] = 0.0;
                     packed.position_and_type[0..3].copy_from_slice(&light.position);
+                    packed.position_and_type[3] = 0.0;
                     packed.color_and_intensity[0..3].copy_from_slice(&light.color);
                     packed.color_and_intensity[3] = light.intensity;
                     packed
@@ -552,8 +552,8 @@ mod generated_ohao {
                     packed.extra[3] = light.outer_cone_angle;
                 }
                 Light::Spot(light) => {
-                    packed.position_and_type[3] = 2.0;
                     packed.position_and_type[0..3].copy_from_slice(&light.position);
+                    packed.position_and_type[3] = 2.0;
                     packed.color_and_intensity[0..3].copy_from_slice(&light.color);
                     packed.color_and_intensity[3] = light.intensity;
                     packed
@@ -852,8 +852,8 @@ mod generated_ohao {
             };
             match light {
                 Light::AreaRect(light) => {
-                    packed.position[3] = 2.0;
                     packed.position[0..3].copy_from_slice(&light.position);
+                    packed.position[3] = 2.0;
                     packed
                         .direction[0..3]
                         .copy_from_slice(&maths::normalize(light.direction));
@@ -866,8 +866,8 @@ mod generated_ohao {
                     packed.light_space_matrix = light.light_space_matrix;
                 }
                 Light::Directional(light) => {
-                    packed.position[3] = 0.0;
                     packed.position[0..3].copy_from_slice(&light.position);
+                    packed.position[3] = 0.0;
                     packed
                         .direction[0..3]
                         .copy_from_slice(&maths::normalize(light.direction));
@@ -880,8 +880,8 @@ mod generated_ohao {
                     packed.light_space_matrix = light.light_space_matrix;
                 }
                 Light::EmissiveProxy(light) => {
-                    packed.position[3] = 1.0;
                     packed.position[0..3].copy_from_slice(&light.position);
+                    packed.position[3] = 1.0;
                     packed
                         .direction[0..3]
                         .copy_from_slice(&maths::normalize(light.direction));
@@ -894,8 +894,8 @@ mod generated_ohao {
                     packed.light_space_matrix = light.light_space_matrix;
                 }
                 Light::FallbackSun(light) => {
-                    packed.position[3] = 0.0;
                     packed.position[0..3].copy_from_slice(&light.position);
+                    packed.position[3] = 0.0;
                     packed
                         .direction[0..3]
                         .copy_from_slice(&maths::normalize(light.direction));
@@ -908,8 +908,8 @@ mod generated_ohao {
                     packed.light_space_matrix = light.light_space_matrix;
                 }
                 Light::Sphere(light) => {
-                    packed.position[3] = 1.0;
                     packed.position[0..3].copy_from_slice(&light.position);
+                    packed.position[3] = 1.0;
                     packed
                         .direction[0..3]
                         .copy_from_slice(&maths::normalize(light.direction));
@@ -922,8 +922,8 @@ mod generated_ohao {
                     packed.light_space_matrix = light.light_space_matrix;
                 }
                 Light::Spot(light) => {
-                    packed.position[3] = 2.0;
                     packed.position[0..3].copy_from_slice(&light.position);
+                    packed.position[3] = 2.0;
                     packed
                         .direction[0..3]
                         .copy_from_slice(&maths::normalize(light.direction));

@@ -211,9 +211,9 @@ impl<'a> Records<'a> {
             }
             Ty::Struct(inner) => self.structure(inner, rule, room, states_rule)?,
             Ty::Array { element, length, length_name, stride } => {
-                let named = length_name
-                    .as_ref()
-                    .filter(|name| self.lengths.get(name.as_str()) == length.as_ref());
+                let named = length_name.as_ref().filter(|name| {
+                    length.is_some() && self.lengths.get(name.as_str()) == length.as_ref()
+                });
                 let length = named
                     .cloned()
                     .or(length.map(|length| length.to_string()))

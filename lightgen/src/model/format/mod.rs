@@ -161,12 +161,9 @@ impl Encoding {
         }
         let unsigned = assemble((Scalar::U32, shape), each.collect::<Folded<_>>()?)?;
         let signed = || {
-            let spare = u32::BITS - width;
-            with(
-                with(unsigned.clone(), BinaryOp::ShiftLeft, spare)?.convert(Scalar::I32)?,
-                BinaryOp::ShiftRight,
-                spare,
-            )
+            let tops = codes.iter().map(|runs| runs::extract_to_top(runs, words));
+            let tops = assemble((Scalar::U32, shape), tops.collect::<Folded<_>>()?)?;
+            with(tops.convert(Scalar::I32)?, BinaryOp::ShiftRight, u32::BITS - width)
         };
         let float = |number: f32| {
             Typed::constant(Value::single(

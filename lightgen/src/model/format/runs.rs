@@ -65,6 +65,15 @@ pub(super) fn extract(runs: &[Run], words: &[Typed]) -> Folded<Typed> {
     union(parts.collect::<Folded<Vec<_>>>()?)
 }
 
+/// The code in the highest bits of a word, from where a shift extends its sign.
+pub(super) fn extract_to_top(runs: &[Run], words: &[Typed]) -> Folded<Typed> {
+    let (low, end) = match runs {
+        [Run { word, bits }] => (words[*word].clone(), bits.end),
+        _ => (extract(runs, words)?, runs.iter().map(|run| run.bits.len() as u32).sum()),
+    };
+    with(low, BinaryOp::ShiftLeft, u32::BITS - end)
+}
+
 /// What `code` adds to each word. It has no more bits than its runs.
 pub(super) fn insert(code: &Typed, runs: &[Run]) -> Folded<Vec<(usize, Typed)>> {
     let parts = positioned(runs).enumerate().map(|(index, (Run { word, bits }, position))| {

@@ -52,17 +52,19 @@ impl Case {
     }
 
     fn lines(&self) -> Vec<String> {
-        let mut lines =
-            vec!["light.L.fields = ['x: f32', 'v: vec4f']".into(), "packing.P.from = 'L'".into()];
+        let mut lines = vec![
+            "light.L.fields = ['x: f32', 'v: vec4f']".into(),
+            "packing.Packed.from = 'L'".into(),
+        ];
         for kind in 0..self.kinds {
             lines.extend([
                 format!("light.L.kinds.K{kind} = {{}}"),
-                format!("packing.P.kinds.K{kind}.code = {kind}"),
+                format!("packing.Packed.kinds.K{kind}.code = {kind}"),
             ]);
             let own =
                 self.slots.iter().enumerate().filter(|(_, (kinds, _))| kinds >> kind & 1 == 1);
             lines.extend(own.map(|(index, (_, (keys, _)))| {
-                format!("packing.P.kinds.K{kind}.slots.s{index} = {{ {keys} }}")
+                format!("packing.Packed.kinds.K{kind}.slots.s{index} = {{ {keys} }}")
             }));
         }
         lines
@@ -109,7 +111,8 @@ fn bits(at: &Item) -> Vec<u32> {
 
 fn design(lines: &[String]) -> Design {
     let document: DocumentMut = placed(&lines.join("\n")).parse().unwrap();
-    let (packing, mut slots) = (&document["packing"]["P"], BTreeMap::<_, BTreeMap<_, _>>::new());
+    let (packing, mut slots) =
+        (&document["packing"]["Packed"], BTreeMap::<_, BTreeMap<_, _>>::new());
     for (kind, table) in packing["kinds"].as_table_like().unwrap().iter() {
         for (slot, keys) in
             table.get("slots").iter().flat_map(|slots| slots.as_table_like().unwrap().iter())
@@ -118,7 +121,7 @@ fn design(lines: &[String]) -> Design {
         }
     }
     Design {
-        bytes: document["struct"]["P"]["size"].as_integer().unwrap() as u32,
+        bytes: document["struct"]["Packed"]["size"].as_integer().unwrap() as u32,
         tag: bits(&packing["tag"]),
         slots,
     }

@@ -171,17 +171,20 @@ fn every_code_decodes_the_same_on_the_host_and_in_shaders() {
         )
     });
 
-    let (mut wgsl, mut glsl, mut first) = (String::new(), String::new(), 0);
+    // Early returns would nest deeper than the 80 levels that Mesa's software driver allows.
+    let (mut wgsl, mut glsl) = ("var x = 0.0;\n".to_owned(), "highp float x = 0.0;\n".to_owned());
+    let mut first = 0;
     for (index, format) in formats.iter().enumerate() {
         let value =
             format!("W{index}_value(W{index}({}))", word(*format, &format!("i - {first}u"), "u"));
+        _ = writeln!(wgsl, "if i >= {first}u {{ x = f32({value}); }}");
+        _ = writeln!(glsl, "if (i >= {first}u) x = float({value});");
         first += format.count();
-        _ = writeln!(wgsl, "if i < {first}u {{ return bitcast<u32>(f32({value})); }}");
-        _ = writeln!(glsl, "if (i < {first}u) return floatBitsToUint(float({value}));");
     }
-    let shaders =
-        sweep(&generated, first as usize, &(wgsl + "return 0u;\n"), &(glsl + "return 0u;\n"));
+    let (wgsl, glsl) = (wgsl + "return bitcast<u32>(x);\n", glsl + "return floatBitsToUint(x);\n");
+    let shaders = sweep(&generated, first as usize, &wgsl, &glsl);
 
+    let mut wrong = Vec::new();
     for (place, results, ulps) in shaders
         .into_iter()
         .map(|(language, results)| (language, results, 1))
@@ -194,9 +197,12 @@ fn every_code_decodes_the_same_on_the_host_and_in_shaders() {
             let (found, expected) = (f32::from_bits(bits), format.value(code));
             let is_right =
                 bits.abs_diff(expected.to_bits()) <= ulps || (found.is_nan() && expected.is_nan());
-            assert!(is_right, "{place} reads code {code} of {format:?} as {found}, not {expected}");
+            wrong.extend((!is_right).then(|| {
+                format!("{place} reads code {code} of {format:?} as {found}, not {expected}")
+            }));
         }
     }
+    assert_eq!(wrong[..wrong.len().min(20)], [""; 0]);
 }
 
 #[test]

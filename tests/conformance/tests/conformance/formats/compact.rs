@@ -93,8 +93,8 @@ fn its_irradiance_is_close_to_the_lossless_lights() {
         ("point and directional", worst_error(|_| None), 0.001),
         ("5 to 90 degrees, fading over 1 or more", worst_error(soft(5.0, 90.0)), 0.01),
         ("2.6 to 5 degrees", worst_error(narrow), 0.01),
-        ("0.5 to 2.6 degrees", worst_error(tiny), 1.0),
-        ("5 to 90 degrees, fading over less than 1", worst_error(hard), 1.0),
+        ("0.5 to 2.6 degrees", worst_error(tiny), 0.025),
+        ("5 to 90 degrees, fading over less than 1", worst_error(hard), 0.1),
     ];
     for (name, error, _) in errors {
         println!("{name}: {:.2}%", 100.0 * error);
