@@ -131,32 +131,34 @@ highp float babylon_physical_cone(highp float c, highp float cos_half_angle) {
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
 // The light that reaches `position`.
 FalloffSample physical_sample(LightEntry light, highp vec3 position) {
-    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
-        LightEntryPoint point = LightEntry_Point(light);
-        highp vec3 offset = point.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float attenuation = babylon_physical_distance(d);
-        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    highp vec3 toward = vec3(0.0);
+    highp float d = 0.0;
+    highp float attenuation = 0.0;
+    highp uint kind = LightEntry_kind(light);
+    if (kind == LIGHT_ENTRY_POINT || kind == LIGHT_ENTRY_SPOT) {
+        highp vec3 offset = light.vLightData.xyz - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = babylon_physical_distance(d);
+        if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+            LightEntrySpot spot = LightEntry_Spot(light);
+            highp float c = -dot(toward, spot.direction);
+            attenuation = attenuation * babylon_physical_cone(c, spot.cosHalfAngle);
+        }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
         LightEntryDirectional directional = LightEntry_Directional(light);
-        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
-    }
-    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
-        LightEntrySpot spot = LightEntry_Spot(light);
-        highp vec3 offset = spot.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float c = -dot(toward, spot.direction);
-        highp float attenuation = babylon_physical_distance(d) * babylon_physical_cone(c, spot.cosHalfAngle);
-        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
         LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
-        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+        toward = hemispheric.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(toward, d, attenuation, LightEntry_diffuse(light) * attenuation);
 }
 
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
@@ -189,32 +191,34 @@ highp float babylon_standard_cone(highp float c, highp float cos_half_angle, hig
 // As Standard materials shade.
 // The light that reaches `position`.
 FalloffSample standard_sample(LightEntry light, highp vec3 position) {
-    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
-        LightEntryPoint point = LightEntry_Point(light);
-        highp vec3 offset = point.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float attenuation = babylon_standard_distance(d, point.range);
-        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    highp vec3 toward = vec3(0.0);
+    highp float d = 0.0;
+    highp float attenuation = 0.0;
+    highp uint kind = LightEntry_kind(light);
+    if (kind == LIGHT_ENTRY_POINT || kind == LIGHT_ENTRY_SPOT) {
+        highp vec3 offset = light.vLightData.xyz - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = babylon_standard_distance(d, light.vLightDiffuse.w);
+        if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+            LightEntrySpot spot = LightEntry_Spot(light);
+            highp float c = -dot(toward, spot.direction);
+            attenuation = attenuation * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
+        }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
         LightEntryDirectional directional = LightEntry_Directional(light);
-        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
-    }
-    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
-        LightEntrySpot spot = LightEntry_Spot(light);
-        highp vec3 offset = spot.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float c = -dot(toward, spot.direction);
-        highp float attenuation = babylon_standard_distance(d, spot.range) * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
-        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
         LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
-        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+        toward = hemispheric.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(toward, d, attenuation, LightEntry_diffuse(light) * attenuation);
 }
 
 // As Standard materials shade.

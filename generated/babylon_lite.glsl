@@ -149,37 +149,39 @@ float babylon_physical_cone(float c, float cos_half_angle) {
 }
 #endif
 
-#ifndef LIGHTGEN_physical_sample_76565688
-#define LIGHTGEN_physical_sample_76565688
+#ifndef LIGHTGEN_physical_sample_6EB0C925
+#define LIGHTGEN_physical_sample_6EB0C925
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
 // The light that reaches `position`.
 FalloffSample physical_sample(LightEntry light, vec3 position) {
-    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
-        LightEntryPoint point = LightEntry_Point(light);
-        vec3 offset = point.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float attenuation = babylon_physical_distance(d);
-        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    vec3 toward = vec3(0.0);
+    float d = 0.0;
+    float attenuation = 0.0;
+    uint kind = LightEntry_kind(light);
+    if (kind == LIGHT_ENTRY_POINT || kind == LIGHT_ENTRY_SPOT) {
+        vec3 offset = light.vLightData.xyz - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = babylon_physical_distance(d);
+        if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+            LightEntrySpot spot = LightEntry_Spot(light);
+            float c = -dot(toward, spot.direction);
+            attenuation = attenuation * babylon_physical_cone(c, spot.cosHalfAngle);
+        }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
         LightEntryDirectional directional = LightEntry_Directional(light);
-        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
-    }
-    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
-        LightEntrySpot spot = LightEntry_Spot(light);
-        vec3 offset = spot.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float c = -dot(toward, spot.direction);
-        float attenuation = babylon_physical_distance(d) * babylon_physical_cone(c, spot.cosHalfAngle);
-        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
         LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
-        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+        toward = hemispheric.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(toward, d, attenuation, LightEntry_diffuse(light) * attenuation);
 }
 #endif
 
@@ -219,37 +221,39 @@ float babylon_standard_cone(float c, float cos_half_angle, float exponent) {
 }
 #endif
 
-#ifndef LIGHTGEN_standard_sample_C2A653CA
-#define LIGHTGEN_standard_sample_C2A653CA
+#ifndef LIGHTGEN_standard_sample_404585B8
+#define LIGHTGEN_standard_sample_404585B8
 // As Standard materials shade.
 // The light that reaches `position`.
 FalloffSample standard_sample(LightEntry light, vec3 position) {
-    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
-        LightEntryPoint point = LightEntry_Point(light);
-        vec3 offset = point.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float attenuation = babylon_standard_distance(d, point.range);
-        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    vec3 toward = vec3(0.0);
+    float d = 0.0;
+    float attenuation = 0.0;
+    uint kind = LightEntry_kind(light);
+    if (kind == LIGHT_ENTRY_POINT || kind == LIGHT_ENTRY_SPOT) {
+        vec3 offset = light.vLightData.xyz - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = babylon_standard_distance(d, light.vLightDiffuse.w);
+        if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+            LightEntrySpot spot = LightEntry_Spot(light);
+            float c = -dot(toward, spot.direction);
+            attenuation = attenuation * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
+        }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
         LightEntryDirectional directional = LightEntry_Directional(light);
-        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
-    }
-    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
-        LightEntrySpot spot = LightEntry_Spot(light);
-        vec3 offset = spot.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float c = -dot(toward, spot.direction);
-        float attenuation = babylon_standard_distance(d, spot.range) * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
-        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
         LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
-        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+        toward = hemispheric.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(toward, d, attenuation, LightEntry_diffuse(light) * attenuation);
 }
 #endif
 

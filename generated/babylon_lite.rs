@@ -880,53 +880,41 @@ mod generated_babylon_lite {
     /// The light that reaches `position`.
     #[inline]
     pub fn physical_sample(light: &LightEntry, position: [f32; 3]) -> FalloffSample {
-        if let Some(point) = light.as_point() {
-            let offset = maths::zip(point.position, position, |x, y| x - y);
-            let d = maths::length(offset);
-            let toward = offset.map(|x| x / maths::max(d, 1e-18));
-            let attenuation = babylon_physical_distance(d);
-            return FalloffSample {
-                direction: toward,
-                distance: d,
-                attenuation,
-                color: point.diffuse.map(|x| x * attenuation),
-            };
+        let mut toward: [f32; 3] = [0.0, 0.0, 0.0];
+        let mut d: f32 = 0.0;
+        let mut attenuation: f32 = 0.0;
+        if light.code() == LightEntry::POINT_CODE
+            || light.code() == LightEntry::SPOT_CODE
+        {
+            let offset = maths::zip(
+                maths::swizzle(light.v_light_data, [0, 1, 2]),
+                position,
+                |x, y| x - y,
+            );
+            d = maths::length(offset);
+            toward = offset.map(|x| x / maths::max(d, 1e-18));
+            attenuation = babylon_physical_distance(d);
+            if let Some(spot) = light.as_spot() {
+                let c = -maths::dot(toward, spot.direction);
+                attenuation = attenuation
+                    * babylon_physical_cone(c, spot.cos_half_angle);
+            }
         }
         if let Some(directional) = light.as_directional() {
-            return FalloffSample {
-                direction: directional.direction.map(|x| -x),
-                distance: 3.4028234e38,
-                attenuation: 1.0,
-                color: directional.diffuse,
-            };
-        }
-        if let Some(spot) = light.as_spot() {
-            let offset = maths::zip(spot.position, position, |x, y| x - y);
-            let d = maths::length(offset);
-            let toward = offset.map(|x| x / maths::max(d, 1e-18));
-            let c = -maths::dot(toward, spot.direction);
-            let attenuation = babylon_physical_distance(d)
-                * babylon_physical_cone(c, spot.cos_half_angle);
-            return FalloffSample {
-                direction: toward,
-                distance: d,
-                attenuation,
-                color: spot.diffuse.map(|x| x * attenuation),
-            };
+            toward = directional.direction.map(|x| -x);
+            d = 3.4028234e38;
+            attenuation = 1.0;
         }
         if let Some(hemispheric) = light.as_hemispheric() {
-            return FalloffSample {
-                direction: hemispheric.direction,
-                distance: 3.4028234e38,
-                attenuation: 1.0,
-                color: hemispheric.diffuse,
-            };
+            toward = hemispheric.direction;
+            d = 3.4028234e38;
+            attenuation = 1.0;
         }
         FalloffSample {
-            direction: [0.0, 0.0, 0.0],
-            distance: 0.0,
-            attenuation: 0.0,
-            color: [0.0, 0.0, 0.0],
+            direction: toward,
+            distance: d,
+            attenuation,
+            color: light.get_diffuse().map(|x| x * attenuation),
         }
     }
 
@@ -960,53 +948,41 @@ mod generated_babylon_lite {
     /// The light that reaches `position`.
     #[inline]
     pub fn standard_sample(light: &LightEntry, position: [f32; 3]) -> FalloffSample {
-        if let Some(point) = light.as_point() {
-            let offset = maths::zip(point.position, position, |x, y| x - y);
-            let d = maths::length(offset);
-            let toward = offset.map(|x| x / maths::max(d, 1e-18));
-            let attenuation = babylon_standard_distance(d, point.range);
-            return FalloffSample {
-                direction: toward,
-                distance: d,
-                attenuation,
-                color: point.diffuse.map(|x| x * attenuation),
-            };
+        let mut toward: [f32; 3] = [0.0, 0.0, 0.0];
+        let mut d: f32 = 0.0;
+        let mut attenuation: f32 = 0.0;
+        if light.code() == LightEntry::POINT_CODE
+            || light.code() == LightEntry::SPOT_CODE
+        {
+            let offset = maths::zip(
+                maths::swizzle(light.v_light_data, [0, 1, 2]),
+                position,
+                |x, y| x - y,
+            );
+            d = maths::length(offset);
+            toward = offset.map(|x| x / maths::max(d, 1e-18));
+            attenuation = babylon_standard_distance(d, light.v_light_diffuse[3]);
+            if let Some(spot) = light.as_spot() {
+                let c = -maths::dot(toward, spot.direction);
+                attenuation = attenuation
+                    * babylon_standard_cone(c, spot.cos_half_angle, spot.exponent);
+            }
         }
         if let Some(directional) = light.as_directional() {
-            return FalloffSample {
-                direction: directional.direction.map(|x| -x),
-                distance: 3.4028234e38,
-                attenuation: 1.0,
-                color: directional.diffuse,
-            };
-        }
-        if let Some(spot) = light.as_spot() {
-            let offset = maths::zip(spot.position, position, |x, y| x - y);
-            let d = maths::length(offset);
-            let toward = offset.map(|x| x / maths::max(d, 1e-18));
-            let c = -maths::dot(toward, spot.direction);
-            let attenuation = babylon_standard_distance(d, spot.range)
-                * babylon_standard_cone(c, spot.cos_half_angle, spot.exponent);
-            return FalloffSample {
-                direction: toward,
-                distance: d,
-                attenuation,
-                color: spot.diffuse.map(|x| x * attenuation),
-            };
+            toward = directional.direction.map(|x| -x);
+            d = 3.4028234e38;
+            attenuation = 1.0;
         }
         if let Some(hemispheric) = light.as_hemispheric() {
-            return FalloffSample {
-                direction: hemispheric.direction,
-                distance: 3.4028234e38,
-                attenuation: 1.0,
-                color: hemispheric.diffuse,
-            };
+            toward = hemispheric.direction;
+            d = 3.4028234e38;
+            attenuation = 1.0;
         }
         FalloffSample {
-            direction: [0.0, 0.0, 0.0],
-            distance: 0.0,
-            attenuation: 0.0,
-            color: [0.0, 0.0, 0.0],
+            direction: toward,
+            distance: d,
+            attenuation,
+            color: light.get_diffuse().map(|x| x * attenuation),
         }
     }
 
@@ -1201,32 +1177,34 @@ fn babylon_physical_cone(c: f32, cos_half_angle: f32) -> f32 {
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
 // The light that reaches `position`.
 fn physical_sample(light: LightEntry, position: vec3f) -> FalloffSample {
-    if LightEntry_kind(light) == LIGHT_ENTRY_POINT {
-        let point = LightEntry_Point(light);
-        let offset = point.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let attenuation = babylon_physical_distance(d);
-        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    var toward = vec3f(0.0);
+    var d = 0.0;
+    var attenuation = 0.0;
+    let kind = LightEntry_kind(light);
+    if kind == LIGHT_ENTRY_POINT || kind == LIGHT_ENTRY_SPOT {
+        let offset = light.vLightData.xyz - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = babylon_physical_distance(d);
+        if LightEntry_kind(light) == LIGHT_ENTRY_SPOT {
+            let spot = LightEntry_Spot(light);
+            let c = -dot(toward, spot.direction);
+            attenuation = attenuation * babylon_physical_cone(c, spot.cosHalfAngle);
+        }
     }
     if LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL {
         let directional = LightEntry_Directional(light);
-        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
-    }
-    if LightEntry_kind(light) == LIGHT_ENTRY_SPOT {
-        let spot = LightEntry_Spot(light);
-        let offset = spot.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let c = -dot(toward, spot.direction);
-        let attenuation = babylon_physical_distance(d) * babylon_physical_cone(c, spot.cosHalfAngle);
-        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
     if LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC {
         let hemispheric = LightEntry_Hemispheric(light);
-        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+        toward = hemispheric.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+    return FalloffSample(toward, d, attenuation, LightEntry_diffuse(light) * attenuation);
 }
 
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
@@ -1259,32 +1237,34 @@ fn babylon_standard_cone(c: f32, cos_half_angle: f32, exponent: f32) -> f32 {
 // As Standard materials shade.
 // The light that reaches `position`.
 fn standard_sample(light: LightEntry, position: vec3f) -> FalloffSample {
-    if LightEntry_kind(light) == LIGHT_ENTRY_POINT {
-        let point = LightEntry_Point(light);
-        let offset = point.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let attenuation = babylon_standard_distance(d, point.range);
-        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    var toward = vec3f(0.0);
+    var d = 0.0;
+    var attenuation = 0.0;
+    let kind = LightEntry_kind(light);
+    if kind == LIGHT_ENTRY_POINT || kind == LIGHT_ENTRY_SPOT {
+        let offset = light.vLightData.xyz - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = babylon_standard_distance(d, light.vLightDiffuse.w);
+        if LightEntry_kind(light) == LIGHT_ENTRY_SPOT {
+            let spot = LightEntry_Spot(light);
+            let c = -dot(toward, spot.direction);
+            attenuation = attenuation * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
+        }
     }
     if LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL {
         let directional = LightEntry_Directional(light);
-        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
-    }
-    if LightEntry_kind(light) == LIGHT_ENTRY_SPOT {
-        let spot = LightEntry_Spot(light);
-        let offset = spot.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let c = -dot(toward, spot.direction);
-        let attenuation = babylon_standard_distance(d, spot.range) * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
-        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
     if LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC {
         let hemispheric = LightEntry_Hemispheric(light);
-        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+        toward = hemispheric.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+    return FalloffSample(toward, d, attenuation, LightEntry_diffuse(light) * attenuation);
 }
 
 // As Standard materials shade.
@@ -1452,37 +1432,39 @@ float babylon_physical_cone(float c, float cos_half_angle) {
 }
 #endif
 
-#ifndef LIGHTGEN_physical_sample_76565688
-#define LIGHTGEN_physical_sample_76565688
+#ifndef LIGHTGEN_physical_sample_6EB0C925
+#define LIGHTGEN_physical_sample_6EB0C925
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
 // The light that reaches `position`.
 FalloffSample physical_sample(LightEntry light, vec3 position) {
-    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
-        LightEntryPoint point = LightEntry_Point(light);
-        vec3 offset = point.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float attenuation = babylon_physical_distance(d);
-        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    vec3 toward = vec3(0.0);
+    float d = 0.0;
+    float attenuation = 0.0;
+    uint kind = LightEntry_kind(light);
+    if (kind == LIGHT_ENTRY_POINT || kind == LIGHT_ENTRY_SPOT) {
+        vec3 offset = light.vLightData.xyz - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = babylon_physical_distance(d);
+        if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+            LightEntrySpot spot = LightEntry_Spot(light);
+            float c = -dot(toward, spot.direction);
+            attenuation = attenuation * babylon_physical_cone(c, spot.cosHalfAngle);
+        }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
         LightEntryDirectional directional = LightEntry_Directional(light);
-        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
-    }
-    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
-        LightEntrySpot spot = LightEntry_Spot(light);
-        vec3 offset = spot.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float c = -dot(toward, spot.direction);
-        float attenuation = babylon_physical_distance(d) * babylon_physical_cone(c, spot.cosHalfAngle);
-        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
         LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
-        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+        toward = hemispheric.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(toward, d, attenuation, LightEntry_diffuse(light) * attenuation);
 }
 #endif
 
@@ -1522,37 +1504,39 @@ float babylon_standard_cone(float c, float cos_half_angle, float exponent) {
 }
 #endif
 
-#ifndef LIGHTGEN_standard_sample_C2A653CA
-#define LIGHTGEN_standard_sample_C2A653CA
+#ifndef LIGHTGEN_standard_sample_404585B8
+#define LIGHTGEN_standard_sample_404585B8
 // As Standard materials shade.
 // The light that reaches `position`.
 FalloffSample standard_sample(LightEntry light, vec3 position) {
-    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
-        LightEntryPoint point = LightEntry_Point(light);
-        vec3 offset = point.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float attenuation = babylon_standard_distance(d, point.range);
-        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    vec3 toward = vec3(0.0);
+    float d = 0.0;
+    float attenuation = 0.0;
+    uint kind = LightEntry_kind(light);
+    if (kind == LIGHT_ENTRY_POINT || kind == LIGHT_ENTRY_SPOT) {
+        vec3 offset = light.vLightData.xyz - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = babylon_standard_distance(d, light.vLightDiffuse.w);
+        if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+            LightEntrySpot spot = LightEntry_Spot(light);
+            float c = -dot(toward, spot.direction);
+            attenuation = attenuation * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
+        }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
         LightEntryDirectional directional = LightEntry_Directional(light);
-        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
-    }
-    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
-        LightEntrySpot spot = LightEntry_Spot(light);
-        vec3 offset = spot.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float c = -dot(toward, spot.direction);
-        float attenuation = babylon_standard_distance(d, spot.range) * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
-        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
         LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
-        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+        toward = hemispheric.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(toward, d, attenuation, LightEntry_diffuse(light) * attenuation);
 }
 #endif
 
@@ -1708,32 +1692,34 @@ highp float babylon_physical_cone(highp float c, highp float cos_half_angle) {
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
 // The light that reaches `position`.
 FalloffSample physical_sample(LightEntry light, highp vec3 position) {
-    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
-        LightEntryPoint point = LightEntry_Point(light);
-        highp vec3 offset = point.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float attenuation = babylon_physical_distance(d);
-        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    highp vec3 toward = vec3(0.0);
+    highp float d = 0.0;
+    highp float attenuation = 0.0;
+    highp uint kind = LightEntry_kind(light);
+    if (kind == LIGHT_ENTRY_POINT || kind == LIGHT_ENTRY_SPOT) {
+        highp vec3 offset = light.vLightData.xyz - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = babylon_physical_distance(d);
+        if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+            LightEntrySpot spot = LightEntry_Spot(light);
+            highp float c = -dot(toward, spot.direction);
+            attenuation = attenuation * babylon_physical_cone(c, spot.cosHalfAngle);
+        }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
         LightEntryDirectional directional = LightEntry_Directional(light);
-        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
-    }
-    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
-        LightEntrySpot spot = LightEntry_Spot(light);
-        highp vec3 offset = spot.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float c = -dot(toward, spot.direction);
-        highp float attenuation = babylon_physical_distance(d) * babylon_physical_cone(c, spot.cosHalfAngle);
-        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
         LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
-        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+        toward = hemispheric.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(toward, d, attenuation, LightEntry_diffuse(light) * attenuation);
 }
 
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
@@ -1766,32 +1752,34 @@ highp float babylon_standard_cone(highp float c, highp float cos_half_angle, hig
 // As Standard materials shade.
 // The light that reaches `position`.
 FalloffSample standard_sample(LightEntry light, highp vec3 position) {
-    if (LightEntry_kind(light) == LIGHT_ENTRY_POINT) {
-        LightEntryPoint point = LightEntry_Point(light);
-        highp vec3 offset = point.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float attenuation = babylon_standard_distance(d, point.range);
-        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    highp vec3 toward = vec3(0.0);
+    highp float d = 0.0;
+    highp float attenuation = 0.0;
+    highp uint kind = LightEntry_kind(light);
+    if (kind == LIGHT_ENTRY_POINT || kind == LIGHT_ENTRY_SPOT) {
+        highp vec3 offset = light.vLightData.xyz - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = babylon_standard_distance(d, light.vLightDiffuse.w);
+        if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
+            LightEntrySpot spot = LightEntry_Spot(light);
+            highp float c = -dot(toward, spot.direction);
+            attenuation = attenuation * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
+        }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
         LightEntryDirectional directional = LightEntry_Directional(light);
-        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
-    }
-    if (LightEntry_kind(light) == LIGHT_ENTRY_SPOT) {
-        LightEntrySpot spot = LightEntry_Spot(light);
-        highp vec3 offset = spot.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float c = -dot(toward, spot.direction);
-        highp float attenuation = babylon_standard_distance(d, spot.range) * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
-        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC) {
         LightEntryHemispheric hemispheric = LightEntry_Hemispheric(light);
-        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+        toward = hemispheric.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(toward, d, attenuation, LightEntry_diffuse(light) * attenuation);
 }
 
 // As Standard materials shade.

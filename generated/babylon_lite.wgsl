@@ -131,32 +131,34 @@ fn babylon_physical_cone(c: f32, cos_half_angle: f32) -> f32 {
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
 // The light that reaches `position`.
 fn physical_sample(light: LightEntry, position: vec3f) -> FalloffSample {
-    if LightEntry_kind(light) == LIGHT_ENTRY_POINT {
-        let point = LightEntry_Point(light);
-        let offset = point.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let attenuation = babylon_physical_distance(d);
-        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    var toward = vec3f(0.0);
+    var d = 0.0;
+    var attenuation = 0.0;
+    let kind = LightEntry_kind(light);
+    if kind == LIGHT_ENTRY_POINT || kind == LIGHT_ENTRY_SPOT {
+        let offset = light.vLightData.xyz - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = babylon_physical_distance(d);
+        if LightEntry_kind(light) == LIGHT_ENTRY_SPOT {
+            let spot = LightEntry_Spot(light);
+            let c = -dot(toward, spot.direction);
+            attenuation = attenuation * babylon_physical_cone(c, spot.cosHalfAngle);
+        }
     }
     if LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL {
         let directional = LightEntry_Directional(light);
-        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
-    }
-    if LightEntry_kind(light) == LIGHT_ENTRY_SPOT {
-        let spot = LightEntry_Spot(light);
-        let offset = spot.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let c = -dot(toward, spot.direction);
-        let attenuation = babylon_physical_distance(d) * babylon_physical_cone(c, spot.cosHalfAngle);
-        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
     if LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC {
         let hemispheric = LightEntry_Hemispheric(light);
-        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+        toward = hemispheric.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+    return FalloffSample(toward, d, attenuation, LightEntry_diffuse(light) * attenuation);
 }
 
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
@@ -189,32 +191,34 @@ fn babylon_standard_cone(c: f32, cos_half_angle: f32, exponent: f32) -> f32 {
 // As Standard materials shade.
 // The light that reaches `position`.
 fn standard_sample(light: LightEntry, position: vec3f) -> FalloffSample {
-    if LightEntry_kind(light) == LIGHT_ENTRY_POINT {
-        let point = LightEntry_Point(light);
-        let offset = point.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let attenuation = babylon_standard_distance(d, point.range);
-        return FalloffSample(toward, d, attenuation, point.diffuse * attenuation);
+    var toward = vec3f(0.0);
+    var d = 0.0;
+    var attenuation = 0.0;
+    let kind = LightEntry_kind(light);
+    if kind == LIGHT_ENTRY_POINT || kind == LIGHT_ENTRY_SPOT {
+        let offset = light.vLightData.xyz - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = babylon_standard_distance(d, light.vLightDiffuse.w);
+        if LightEntry_kind(light) == LIGHT_ENTRY_SPOT {
+            let spot = LightEntry_Spot(light);
+            let c = -dot(toward, spot.direction);
+            attenuation = attenuation * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
+        }
     }
     if LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL {
         let directional = LightEntry_Directional(light);
-        return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.diffuse);
-    }
-    if LightEntry_kind(light) == LIGHT_ENTRY_SPOT {
-        let spot = LightEntry_Spot(light);
-        let offset = spot.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let c = -dot(toward, spot.direction);
-        let attenuation = babylon_standard_distance(d, spot.range) * babylon_standard_cone(c, spot.cosHalfAngle, spot.exponent);
-        return FalloffSample(toward, d, attenuation, spot.diffuse * attenuation);
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
     if LightEntry_kind(light) == LIGHT_ENTRY_HEMISPHERIC {
         let hemispheric = LightEntry_Hemispheric(light);
-        return FalloffSample(hemispheric.direction, 3.4028234e38, 1.0, hemispheric.diffuse);
+        toward = hemispheric.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+    return FalloffSample(toward, d, attenuation, LightEntry_diffuse(light) * attenuation);
 }
 
 // As Standard materials shade.

@@ -164,7 +164,10 @@ struct FalloffSample {
 // The light that reaches `position`.
 FalloffSample directional_sample(DirectionalLight light, highp vec3 position) {
     DirectionalLightDirectional directional = DirectionalLight_Directional(light);
-    return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.color);
+    highp vec3 toward = -directional.direction;
+    highp float d = 3.4028234e38;
+    highp float attenuation = 1.0;
+    return FalloffSample(toward, d, attenuation, directional.color * attenuation);
 }
 
 // The scene's directional light.
@@ -178,7 +181,10 @@ highp vec3 directional_irradiance(DirectionalLight light, highp vec3 position, h
 // The light that reaches `position`.
 FalloffSample hemisphere_sample(HemisphereLight light, highp vec3 position) {
     HemisphereLightHemisphere hemisphere = HemisphereLight_Hemisphere(light);
-    return FalloffSample(hemisphere.direction, 3.4028234e38, 1.0, hemisphere.color);
+    highp vec3 toward = hemisphere.direction;
+    highp float d = 3.4028234e38;
+    highp float attenuation = 1.0;
+    return FalloffSample(toward, d, attenuation, hemisphere.color * attenuation);
 }
 
 // The scene's hemisphere light.
@@ -211,24 +217,22 @@ highp float fourjs_cone(highp float c, highp float cos_outer, highp float ramp) 
 // A point or a spot. The window is glTF's, but the cone is not squared as glTF's is.
 // The light that reaches `position`.
 FalloffSample punctual_sample(PunctualLight light, highp vec3 position) {
-    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT) {
-        PunctualLightPoint point = PunctualLight_Point(light);
-        highp vec3 offset = point.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float attenuation = fourjs_distance(d, point.range);
-        return FalloffSample(toward, d, attenuation, point.color * attenuation);
+    highp vec3 toward = vec3(0.0);
+    highp float d = 0.0;
+    highp float attenuation = 0.0;
+    highp uint kind = PunctualLight_kind(light);
+    if (kind == PUNCTUAL_LIGHT_POINT || kind == PUNCTUAL_LIGHT_SPOT) {
+        highp vec3 offset = PunctualLight_position(light) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = fourjs_distance(d, PunctualLight_range(light));
+        if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
+            PunctualLightSpot spot = PunctualLight_Spot(light);
+            highp float c = -dot(toward, spot.direction);
+            attenuation = attenuation * fourjs_cone(c, spot.cosOuter, spot.ramp);
+        }
     }
-    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
-        PunctualLightSpot spot = PunctualLight_Spot(light);
-        highp vec3 offset = spot.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float c = -dot(toward, spot.direction);
-        highp float attenuation = fourjs_distance(d, spot.range) * fourjs_cone(c, spot.cosOuter, spot.ramp);
-        return FalloffSample(toward, d, attenuation, spot.color * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(toward, d, attenuation, PunctualLight_color(light) * attenuation);
 }
 
 // A point or a spot. The window is glTF's, but the cone is not squared as glTF's is.

@@ -1457,11 +1457,14 @@ mod generated_fourjs {
         position: [f32; 3],
     ) -> FalloffSample {
         let directional = light.as_directional();
+        let toward = directional.direction.map(|x| -x);
+        let d = 3.4028234e38;
+        let attenuation = 1.0;
         FalloffSample {
-            direction: directional.direction.map(|x| -x),
-            distance: 3.4028234e38,
-            attenuation: 1.0,
-            color: directional.color,
+            direction: toward,
+            distance: d,
+            attenuation,
+            color: directional.color.map(|x| x * attenuation),
         }
     }
 
@@ -1487,11 +1490,14 @@ mod generated_fourjs {
         position: [f32; 3],
     ) -> FalloffSample {
         let hemisphere = light.as_hemisphere();
+        let toward = hemisphere.direction;
+        let d = 3.4028234e38;
+        let attenuation = 1.0;
         FalloffSample {
-            direction: hemisphere.direction,
-            distance: 3.4028234e38,
-            attenuation: 1.0,
-            color: hemisphere.color,
+            direction: toward,
+            distance: d,
+            attenuation,
+            color: hemisphere.color.map(|x| x * attenuation),
         }
     }
 
@@ -1516,37 +1522,26 @@ mod generated_fourjs {
     /// The light that reaches `position`.
     #[inline]
     pub fn punctual_sample(light: &PunctualLight, position: [f32; 3]) -> FalloffSample {
-        if let Some(point) = light.as_point() {
-            let offset = maths::zip(point.position, position, |x, y| x - y);
-            let d = maths::length(offset);
-            let toward = offset.map(|x| x / maths::max(d, 1e-18));
-            let attenuation = fourjs_distance(d, point.range);
-            return FalloffSample {
-                direction: toward,
-                distance: d,
-                attenuation,
-                color: point.color.map(|x| x * attenuation),
-            };
-        }
-        if let Some(spot) = light.as_spot() {
-            let offset = maths::zip(spot.position, position, |x, y| x - y);
-            let d = maths::length(offset);
-            let toward = offset.map(|x| x / maths::max(d, 1e-18));
-            let c = -maths::dot(toward, spot.direction);
-            let attenuation = fourjs_distance(d, spot.range)
-                * fourjs_cone(c, spot.cos_outer, spot.ramp);
-            return FalloffSample {
-                direction: toward,
-                distance: d,
-                attenuation,
-                color: spot.color.map(|x| x * attenuation),
-            };
+        let mut toward: [f32; 3] = [0.0, 0.0, 0.0];
+        let mut d: f32 = 0.0;
+        let mut attenuation: f32 = 0.0;
+        if light.code() == PunctualLight::POINT_CODE
+            || light.code() == PunctualLight::SPOT_CODE
+        {
+            let offset = maths::zip(light.get_position(), position, |x, y| x - y);
+            d = maths::length(offset);
+            toward = offset.map(|x| x / maths::max(d, 1e-18));
+            attenuation = fourjs_distance(d, light.get_range());
+            if let Some(spot) = light.as_spot() {
+                let c = -maths::dot(toward, spot.direction);
+                attenuation = attenuation * fourjs_cone(c, spot.cos_outer, spot.ramp);
+            }
         }
         FalloffSample {
-            direction: [0.0, 0.0, 0.0],
-            distance: 0.0,
-            attenuation: 0.0,
-            color: [0.0, 0.0, 0.0],
+            direction: toward,
+            distance: d,
+            attenuation,
+            color: light.get_color().map(|x| x * attenuation),
         }
     }
 
@@ -1753,7 +1748,10 @@ struct FalloffSample {
 // The light that reaches `position`.
 FalloffSample directional_sample(DirectionalLight light, highp vec3 position) {
     DirectionalLightDirectional directional = DirectionalLight_Directional(light);
-    return FalloffSample(-directional.direction, 3.4028234e38, 1.0, directional.color);
+    highp vec3 toward = -directional.direction;
+    highp float d = 3.4028234e38;
+    highp float attenuation = 1.0;
+    return FalloffSample(toward, d, attenuation, directional.color * attenuation);
 }
 
 // The scene's directional light.
@@ -1767,7 +1765,10 @@ highp vec3 directional_irradiance(DirectionalLight light, highp vec3 position, h
 // The light that reaches `position`.
 FalloffSample hemisphere_sample(HemisphereLight light, highp vec3 position) {
     HemisphereLightHemisphere hemisphere = HemisphereLight_Hemisphere(light);
-    return FalloffSample(hemisphere.direction, 3.4028234e38, 1.0, hemisphere.color);
+    highp vec3 toward = hemisphere.direction;
+    highp float d = 3.4028234e38;
+    highp float attenuation = 1.0;
+    return FalloffSample(toward, d, attenuation, hemisphere.color * attenuation);
 }
 
 // The scene's hemisphere light.
@@ -1800,24 +1801,22 @@ highp float fourjs_cone(highp float c, highp float cos_outer, highp float ramp) 
 // A point or a spot. The window is glTF's, but the cone is not squared as glTF's is.
 // The light that reaches `position`.
 FalloffSample punctual_sample(PunctualLight light, highp vec3 position) {
-    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT) {
-        PunctualLightPoint point = PunctualLight_Point(light);
-        highp vec3 offset = point.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float attenuation = fourjs_distance(d, point.range);
-        return FalloffSample(toward, d, attenuation, point.color * attenuation);
+    highp vec3 toward = vec3(0.0);
+    highp float d = 0.0;
+    highp float attenuation = 0.0;
+    highp uint kind = PunctualLight_kind(light);
+    if (kind == PUNCTUAL_LIGHT_POINT || kind == PUNCTUAL_LIGHT_SPOT) {
+        highp vec3 offset = PunctualLight_position(light) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = fourjs_distance(d, PunctualLight_range(light));
+        if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
+            PunctualLightSpot spot = PunctualLight_Spot(light);
+            highp float c = -dot(toward, spot.direction);
+            attenuation = attenuation * fourjs_cone(c, spot.cosOuter, spot.ramp);
+        }
     }
-    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
-        PunctualLightSpot spot = PunctualLight_Spot(light);
-        highp vec3 offset = spot.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float c = -dot(toward, spot.direction);
-        highp float attenuation = fourjs_distance(d, spot.range) * fourjs_cone(c, spot.cosOuter, spot.ramp);
-        return FalloffSample(toward, d, attenuation, spot.color * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(toward, d, attenuation, PunctualLight_color(light) * attenuation);
 }
 
 // A point or a spot. The window is glTF's, but the cone is not squared as glTF's is.

@@ -208,38 +208,33 @@ highp float khr_distance(highp float d, highp float range) {
 // The same falloff as `punctual`.
 // The light that reaches `position`.
 FalloffSample compact_sample(CompactLight light, highp vec3 position) {
+    highp vec3 toward = vec3(0.0);
+    highp float d = 0.0;
+    highp float attenuation = 0.0;
     if (CompactLight_kind(light) == COMPACT_LIGHT_DIRECTIONAL) {
         CompactLightDirectional directional = CompactLight_Directional(light);
-        return FalloffSample(
-            -directional.direction,
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (CompactLight_kind(light) == COMPACT_LIGHT_POINT) {
-        CompactLightPoint point = CompactLight_Point(light);
-        highp vec3 offset = point.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float attenuation = khr_distance(d, point.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            point.color * point.intensity * attenuation
-        );
+    highp uint kind = CompactLight_kind(light);
+    if (kind == COMPACT_LIGHT_POINT || kind == COMPACT_LIGHT_SPOT) {
+        highp vec3 offset = uintBitsToFloat(light.lanes_b.xyz) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = khr_distance(d, uintBitsToFloat(light.lanes_a.z));
+        if (CompactLight_kind(light) == COMPACT_LIGHT_SPOT) {
+            CompactLightSpot spot = CompactLight_Spot(light);
+            highp float c = -dot(toward, spot.direction);
+            attenuation = attenuation * compact_cone(c, spot.cone);
+        }
     }
-    if (CompactLight_kind(light) == COMPACT_LIGHT_SPOT) {
-        CompactLightSpot spot = CompactLight_Spot(light);
-        highp vec3 offset = spot.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float c = -dot(toward, spot.direction);
-        highp float attenuation = khr_distance(d, spot.range) * compact_cone(c, spot.cone);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        CompactLight_color(light) * CompactLight_intensity(light) * attenuation
+    );
 }
 
 // The same falloff as `punctual`.
@@ -259,38 +254,33 @@ highp float khr_cone(highp float c, highp float scale, highp float offset) {
 // The falloff that the extension recommends.
 // The light that reaches `position`.
 FalloffSample punctual_sample(PunctualLight light, highp vec3 position) {
+    highp vec3 toward = vec3(0.0);
+    highp float d = 0.0;
+    highp float attenuation = 0.0;
     if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL) {
         PunctualLightDirectional directional = PunctualLight_Directional(light);
-        return FalloffSample(
-            -directional.direction,
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT) {
-        PunctualLightPoint point = PunctualLight_Point(light);
-        highp vec3 offset = point.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float attenuation = khr_distance(d, point.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            point.color * point.intensity * attenuation
-        );
+    highp uint kind = PunctualLight_kind(light);
+    if (kind == PUNCTUAL_LIGHT_POINT || kind == PUNCTUAL_LIGHT_SPOT) {
+        highp vec3 offset = light.position - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = khr_distance(d, light.range);
+        if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
+            PunctualLightSpot spot = PunctualLight_Spot(light);
+            highp float c = -dot(toward, spot.direction);
+            attenuation = attenuation * khr_cone(c, spot.coneScale, spot.coneOffset);
+        }
     }
-    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
-        PunctualLightSpot spot = PunctualLight_Spot(light);
-        highp vec3 offset = spot.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float c = -dot(toward, spot.direction);
-        highp float attenuation = khr_distance(d, spot.range) * khr_cone(c, spot.coneScale, spot.coneOffset);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        PunctualLight_color(light) * PunctualLight_intensity(light) * attenuation
+    );
 }
 
 // The falloff that the extension recommends.

@@ -243,43 +243,38 @@ float khr_distance(float d, float range) {
 }
 #endif
 
-#ifndef LIGHTGEN_compact_sample_F20611E3
-#define LIGHTGEN_compact_sample_F20611E3
+#ifndef LIGHTGEN_compact_sample_90EBD9FE
+#define LIGHTGEN_compact_sample_90EBD9FE
 // The same falloff as `punctual`.
 // The light that reaches `position`.
 FalloffSample compact_sample(CompactLight light, vec3 position) {
+    vec3 toward = vec3(0.0);
+    float d = 0.0;
+    float attenuation = 0.0;
     if (CompactLight_kind(light) == COMPACT_LIGHT_DIRECTIONAL) {
         CompactLightDirectional directional = CompactLight_Directional(light);
-        return FalloffSample(
-            -directional.direction,
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (CompactLight_kind(light) == COMPACT_LIGHT_POINT) {
-        CompactLightPoint point = CompactLight_Point(light);
-        vec3 offset = point.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float attenuation = khr_distance(d, point.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            point.color * point.intensity * attenuation
-        );
+    uint kind = CompactLight_kind(light);
+    if (kind == COMPACT_LIGHT_POINT || kind == COMPACT_LIGHT_SPOT) {
+        vec3 offset = uintBitsToFloat(light.lanes_b.xyz) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = khr_distance(d, uintBitsToFloat(light.lanes_a.z));
+        if (CompactLight_kind(light) == COMPACT_LIGHT_SPOT) {
+            CompactLightSpot spot = CompactLight_Spot(light);
+            float c = -dot(toward, spot.direction);
+            attenuation = attenuation * compact_cone(c, spot.cone);
+        }
     }
-    if (CompactLight_kind(light) == COMPACT_LIGHT_SPOT) {
-        CompactLightSpot spot = CompactLight_Spot(light);
-        vec3 offset = spot.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float c = -dot(toward, spot.direction);
-        float attenuation = khr_distance(d, spot.range) * compact_cone(c, spot.cone);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        CompactLight_color(light) * CompactLight_intensity(light) * attenuation
+    );
 }
 #endif
 
@@ -303,43 +298,38 @@ float khr_cone(float c, float scale, float offset) {
 }
 #endif
 
-#ifndef LIGHTGEN_punctual_sample_7199BFC9
-#define LIGHTGEN_punctual_sample_7199BFC9
+#ifndef LIGHTGEN_punctual_sample_22436C85
+#define LIGHTGEN_punctual_sample_22436C85
 // The falloff that the extension recommends.
 // The light that reaches `position`.
 FalloffSample punctual_sample(PunctualLight light, vec3 position) {
+    vec3 toward = vec3(0.0);
+    float d = 0.0;
+    float attenuation = 0.0;
     if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL) {
         PunctualLightDirectional directional = PunctualLight_Directional(light);
-        return FalloffSample(
-            -directional.direction,
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT) {
-        PunctualLightPoint point = PunctualLight_Point(light);
-        vec3 offset = point.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float attenuation = khr_distance(d, point.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            point.color * point.intensity * attenuation
-        );
+    uint kind = PunctualLight_kind(light);
+    if (kind == PUNCTUAL_LIGHT_POINT || kind == PUNCTUAL_LIGHT_SPOT) {
+        vec3 offset = light.position - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = khr_distance(d, light.range);
+        if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
+            PunctualLightSpot spot = PunctualLight_Spot(light);
+            float c = -dot(toward, spot.direction);
+            attenuation = attenuation * khr_cone(c, spot.coneScale, spot.coneOffset);
+        }
     }
-    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
-        PunctualLightSpot spot = PunctualLight_Spot(light);
-        vec3 offset = spot.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float c = -dot(toward, spot.direction);
-        float attenuation = khr_distance(d, spot.range) * khr_cone(c, spot.coneScale, spot.coneOffset);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        PunctualLight_color(light) * PunctualLight_intensity(light) * attenuation
+    );
 }
 #endif
 

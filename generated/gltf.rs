@@ -1478,44 +1478,38 @@ mod generated_gltf {
     /// The light that reaches `position`.
     #[inline]
     pub fn compact_sample(light: &CompactLight, position: [f32; 3]) -> FalloffSample {
+        let mut toward: [f32; 3] = [0.0, 0.0, 0.0];
+        let mut d: f32 = 0.0;
+        let mut attenuation: f32 = 0.0;
         if let Some(directional) = light.as_directional() {
-            return FalloffSample {
-                direction: directional.direction.map(|x| -x),
-                distance: 3.4028234e38,
-                attenuation: 1.0,
-                color: directional.color.map(|x| x * directional.intensity),
-            };
+            toward = directional.direction.map(|x| -x);
+            d = 3.4028234e38;
+            attenuation = 1.0;
         }
-        if let Some(point) = light.as_point() {
-            let offset = maths::zip(point.position, position, |x, y| x - y);
-            let d = maths::length(offset);
-            let toward = offset.map(|x| x / maths::max(d, 1e-18));
-            let attenuation = khr_distance(d, point.range);
-            return FalloffSample {
-                direction: toward,
-                distance: d,
-                attenuation,
-                color: point.color.map(|x| x * point.intensity).map(|x| x * attenuation),
-            };
-        }
-        if let Some(spot) = light.as_spot() {
-            let offset = maths::zip(spot.position, position, |x, y| x - y);
-            let d = maths::length(offset);
-            let toward = offset.map(|x| x / maths::max(d, 1e-18));
-            let c = -maths::dot(toward, spot.direction);
-            let attenuation = khr_distance(d, spot.range) * compact_cone(c, spot.cone);
-            return FalloffSample {
-                direction: toward,
-                distance: d,
-                attenuation,
-                color: spot.color.map(|x| x * spot.intensity).map(|x| x * attenuation),
-            };
+        if light.code() == CompactLight::POINT_CODE
+            || light.code() == CompactLight::SPOT_CODE
+        {
+            let offset = maths::zip(
+                maths::swizzle(light.lanes_b, [0, 1, 2]).map(|x| f32::from_bits(x)),
+                position,
+                |x, y| x - y,
+            );
+            d = maths::length(offset);
+            toward = offset.map(|x| x / maths::max(d, 1e-18));
+            attenuation = khr_distance(d, f32::from_bits(light.lanes_a[2]));
+            if let Some(spot) = light.as_spot() {
+                let c = -maths::dot(toward, spot.direction);
+                attenuation = attenuation * compact_cone(c, spot.cone);
+            }
         }
         FalloffSample {
-            direction: [0.0, 0.0, 0.0],
-            distance: 0.0,
-            attenuation: 0.0,
-            color: [0.0, 0.0, 0.0],
+            direction: toward,
+            distance: d,
+            attenuation,
+            color: light
+                .get_color()
+                .map(|x| x * light.get_intensity())
+                .map(|x| x * attenuation),
         }
     }
 
@@ -1537,45 +1531,35 @@ mod generated_gltf {
     /// The light that reaches `position`.
     #[inline]
     pub fn punctual_sample(light: &PunctualLight, position: [f32; 3]) -> FalloffSample {
+        let mut toward: [f32; 3] = [0.0, 0.0, 0.0];
+        let mut d: f32 = 0.0;
+        let mut attenuation: f32 = 0.0;
         if let Some(directional) = light.as_directional() {
-            return FalloffSample {
-                direction: directional.direction.map(|x| -x),
-                distance: 3.4028234e38,
-                attenuation: 1.0,
-                color: directional.color.map(|x| x * directional.intensity),
-            };
+            toward = directional.direction.map(|x| -x);
+            d = 3.4028234e38;
+            attenuation = 1.0;
         }
-        if let Some(point) = light.as_point() {
-            let offset = maths::zip(point.position, position, |x, y| x - y);
-            let d = maths::length(offset);
-            let toward = offset.map(|x| x / maths::max(d, 1e-18));
-            let attenuation = khr_distance(d, point.range);
-            return FalloffSample {
-                direction: toward,
-                distance: d,
-                attenuation,
-                color: point.color.map(|x| x * point.intensity).map(|x| x * attenuation),
-            };
-        }
-        if let Some(spot) = light.as_spot() {
-            let offset = maths::zip(spot.position, position, |x, y| x - y);
-            let d = maths::length(offset);
-            let toward = offset.map(|x| x / maths::max(d, 1e-18));
-            let c = -maths::dot(toward, spot.direction);
-            let attenuation = khr_distance(d, spot.range)
-                * khr_cone(c, spot.cone_scale, spot.cone_offset);
-            return FalloffSample {
-                direction: toward,
-                distance: d,
-                attenuation,
-                color: spot.color.map(|x| x * spot.intensity).map(|x| x * attenuation),
-            };
+        if light.code() == PunctualLight::POINT_CODE
+            || light.code() == PunctualLight::SPOT_CODE
+        {
+            let offset = maths::zip(light.position, position, |x, y| x - y);
+            d = maths::length(offset);
+            toward = offset.map(|x| x / maths::max(d, 1e-18));
+            attenuation = khr_distance(d, light.range);
+            if let Some(spot) = light.as_spot() {
+                let c = -maths::dot(toward, spot.direction);
+                attenuation = attenuation
+                    * khr_cone(c, spot.cone_scale, spot.cone_offset);
+            }
         }
         FalloffSample {
-            direction: [0.0, 0.0, 0.0],
-            distance: 0.0,
-            attenuation: 0.0,
-            color: [0.0, 0.0, 0.0],
+            direction: toward,
+            distance: d,
+            attenuation,
+            color: light
+                .get_color()
+                .map(|x| x * light.get_intensity())
+                .map(|x| x * attenuation),
         }
     }
 
@@ -1894,38 +1878,33 @@ fn khr_distance(d: f32, range: f32) -> f32 {
 // The same falloff as `punctual`.
 // The light that reaches `position`.
 fn compact_sample(light: CompactLight, position: vec3f) -> FalloffSample {
+    var toward = vec3f(0.0);
+    var d = 0.0;
+    var attenuation = 0.0;
     if CompactLight_kind(light) == COMPACT_LIGHT_DIRECTIONAL {
         let directional = CompactLight_Directional(light);
-        return FalloffSample(
-            -directional.direction,
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if CompactLight_kind(light) == COMPACT_LIGHT_POINT {
-        let point = CompactLight_Point(light);
-        let offset = point.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let attenuation = khr_distance(d, point.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            point.color * point.intensity * attenuation
-        );
+    let kind = CompactLight_kind(light);
+    if kind == COMPACT_LIGHT_POINT || kind == COMPACT_LIGHT_SPOT {
+        let offset = bitcast<vec3f>(light.lanes_b.xyz) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = khr_distance(d, bitcast<f32>(light.lanes_a.z));
+        if CompactLight_kind(light) == COMPACT_LIGHT_SPOT {
+            let spot = CompactLight_Spot(light);
+            let c = -dot(toward, spot.direction);
+            attenuation = attenuation * compact_cone(c, spot.cone);
+        }
     }
-    if CompactLight_kind(light) == COMPACT_LIGHT_SPOT {
-        let spot = CompactLight_Spot(light);
-        let offset = spot.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let c = -dot(toward, spot.direction);
-        let attenuation = khr_distance(d, spot.range) * compact_cone(c, spot.cone);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        CompactLight_color(light) * CompactLight_intensity(light) * attenuation
+    );
 }
 
 // The same falloff as `punctual`.
@@ -1945,38 +1924,33 @@ fn khr_cone(c: f32, scale: f32, offset: f32) -> f32 {
 // The falloff that the extension recommends.
 // The light that reaches `position`.
 fn punctual_sample(light: PunctualLight, position: vec3f) -> FalloffSample {
+    var toward = vec3f(0.0);
+    var d = 0.0;
+    var attenuation = 0.0;
     if PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL {
         let directional = PunctualLight_Directional(light);
-        return FalloffSample(
-            -directional.direction,
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT {
-        let point = PunctualLight_Point(light);
-        let offset = point.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let attenuation = khr_distance(d, point.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            point.color * point.intensity * attenuation
-        );
+    let kind = PunctualLight_kind(light);
+    if kind == PUNCTUAL_LIGHT_POINT || kind == PUNCTUAL_LIGHT_SPOT {
+        let offset = light.position - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = khr_distance(d, light.range);
+        if PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT {
+            let spot = PunctualLight_Spot(light);
+            let c = -dot(toward, spot.direction);
+            attenuation = attenuation * khr_cone(c, spot.coneScale, spot.coneOffset);
+        }
     }
-    if PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT {
-        let spot = PunctualLight_Spot(light);
-        let offset = spot.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let c = -dot(toward, spot.direction);
-        let attenuation = khr_distance(d, spot.range) * khr_cone(c, spot.coneScale, spot.coneOffset);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        PunctualLight_color(light) * PunctualLight_intensity(light) * attenuation
+    );
 }
 
 // The falloff that the extension recommends.
@@ -2233,43 +2207,38 @@ float khr_distance(float d, float range) {
 }
 #endif
 
-#ifndef LIGHTGEN_compact_sample_F20611E3
-#define LIGHTGEN_compact_sample_F20611E3
+#ifndef LIGHTGEN_compact_sample_90EBD9FE
+#define LIGHTGEN_compact_sample_90EBD9FE
 // The same falloff as `punctual`.
 // The light that reaches `position`.
 FalloffSample compact_sample(CompactLight light, vec3 position) {
+    vec3 toward = vec3(0.0);
+    float d = 0.0;
+    float attenuation = 0.0;
     if (CompactLight_kind(light) == COMPACT_LIGHT_DIRECTIONAL) {
         CompactLightDirectional directional = CompactLight_Directional(light);
-        return FalloffSample(
-            -directional.direction,
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (CompactLight_kind(light) == COMPACT_LIGHT_POINT) {
-        CompactLightPoint point = CompactLight_Point(light);
-        vec3 offset = point.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float attenuation = khr_distance(d, point.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            point.color * point.intensity * attenuation
-        );
+    uint kind = CompactLight_kind(light);
+    if (kind == COMPACT_LIGHT_POINT || kind == COMPACT_LIGHT_SPOT) {
+        vec3 offset = uintBitsToFloat(light.lanes_b.xyz) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = khr_distance(d, uintBitsToFloat(light.lanes_a.z));
+        if (CompactLight_kind(light) == COMPACT_LIGHT_SPOT) {
+            CompactLightSpot spot = CompactLight_Spot(light);
+            float c = -dot(toward, spot.direction);
+            attenuation = attenuation * compact_cone(c, spot.cone);
+        }
     }
-    if (CompactLight_kind(light) == COMPACT_LIGHT_SPOT) {
-        CompactLightSpot spot = CompactLight_Spot(light);
-        vec3 offset = spot.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float c = -dot(toward, spot.direction);
-        float attenuation = khr_distance(d, spot.range) * compact_cone(c, spot.cone);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        CompactLight_color(light) * CompactLight_intensity(light) * attenuation
+    );
 }
 #endif
 
@@ -2293,43 +2262,38 @@ float khr_cone(float c, float scale, float offset) {
 }
 #endif
 
-#ifndef LIGHTGEN_punctual_sample_7199BFC9
-#define LIGHTGEN_punctual_sample_7199BFC9
+#ifndef LIGHTGEN_punctual_sample_22436C85
+#define LIGHTGEN_punctual_sample_22436C85
 // The falloff that the extension recommends.
 // The light that reaches `position`.
 FalloffSample punctual_sample(PunctualLight light, vec3 position) {
+    vec3 toward = vec3(0.0);
+    float d = 0.0;
+    float attenuation = 0.0;
     if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL) {
         PunctualLightDirectional directional = PunctualLight_Directional(light);
-        return FalloffSample(
-            -directional.direction,
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT) {
-        PunctualLightPoint point = PunctualLight_Point(light);
-        vec3 offset = point.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float attenuation = khr_distance(d, point.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            point.color * point.intensity * attenuation
-        );
+    uint kind = PunctualLight_kind(light);
+    if (kind == PUNCTUAL_LIGHT_POINT || kind == PUNCTUAL_LIGHT_SPOT) {
+        vec3 offset = light.position - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = khr_distance(d, light.range);
+        if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
+            PunctualLightSpot spot = PunctualLight_Spot(light);
+            float c = -dot(toward, spot.direction);
+            attenuation = attenuation * khr_cone(c, spot.coneScale, spot.coneOffset);
+        }
     }
-    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
-        PunctualLightSpot spot = PunctualLight_Spot(light);
-        vec3 offset = spot.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float c = -dot(toward, spot.direction);
-        float attenuation = khr_distance(d, spot.range) * khr_cone(c, spot.coneScale, spot.coneOffset);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        PunctualLight_color(light) * PunctualLight_intensity(light) * attenuation
+    );
 }
 #endif
 
@@ -2557,38 +2521,33 @@ highp float khr_distance(highp float d, highp float range) {
 // The same falloff as `punctual`.
 // The light that reaches `position`.
 FalloffSample compact_sample(CompactLight light, highp vec3 position) {
+    highp vec3 toward = vec3(0.0);
+    highp float d = 0.0;
+    highp float attenuation = 0.0;
     if (CompactLight_kind(light) == COMPACT_LIGHT_DIRECTIONAL) {
         CompactLightDirectional directional = CompactLight_Directional(light);
-        return FalloffSample(
-            -directional.direction,
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (CompactLight_kind(light) == COMPACT_LIGHT_POINT) {
-        CompactLightPoint point = CompactLight_Point(light);
-        highp vec3 offset = point.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float attenuation = khr_distance(d, point.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            point.color * point.intensity * attenuation
-        );
+    highp uint kind = CompactLight_kind(light);
+    if (kind == COMPACT_LIGHT_POINT || kind == COMPACT_LIGHT_SPOT) {
+        highp vec3 offset = uintBitsToFloat(light.lanes_b.xyz) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = khr_distance(d, uintBitsToFloat(light.lanes_a.z));
+        if (CompactLight_kind(light) == COMPACT_LIGHT_SPOT) {
+            CompactLightSpot spot = CompactLight_Spot(light);
+            highp float c = -dot(toward, spot.direction);
+            attenuation = attenuation * compact_cone(c, spot.cone);
+        }
     }
-    if (CompactLight_kind(light) == COMPACT_LIGHT_SPOT) {
-        CompactLightSpot spot = CompactLight_Spot(light);
-        highp vec3 offset = spot.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float c = -dot(toward, spot.direction);
-        highp float attenuation = khr_distance(d, spot.range) * compact_cone(c, spot.cone);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        CompactLight_color(light) * CompactLight_intensity(light) * attenuation
+    );
 }
 
 // The same falloff as `punctual`.
@@ -2608,38 +2567,33 @@ highp float khr_cone(highp float c, highp float scale, highp float offset) {
 // The falloff that the extension recommends.
 // The light that reaches `position`.
 FalloffSample punctual_sample(PunctualLight light, highp vec3 position) {
+    highp vec3 toward = vec3(0.0);
+    highp float d = 0.0;
+    highp float attenuation = 0.0;
     if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL) {
         PunctualLightDirectional directional = PunctualLight_Directional(light);
-        return FalloffSample(
-            -directional.direction,
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT) {
-        PunctualLightPoint point = PunctualLight_Point(light);
-        highp vec3 offset = point.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float attenuation = khr_distance(d, point.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            point.color * point.intensity * attenuation
-        );
+    highp uint kind = PunctualLight_kind(light);
+    if (kind == PUNCTUAL_LIGHT_POINT || kind == PUNCTUAL_LIGHT_SPOT) {
+        highp vec3 offset = light.position - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = khr_distance(d, light.range);
+        if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
+            PunctualLightSpot spot = PunctualLight_Spot(light);
+            highp float c = -dot(toward, spot.direction);
+            attenuation = attenuation * khr_cone(c, spot.coneScale, spot.coneOffset);
+        }
     }
-    if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT) {
-        PunctualLightSpot spot = PunctualLight_Spot(light);
-        highp vec3 offset = spot.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float c = -dot(toward, spot.direction);
-        highp float attenuation = khr_distance(d, spot.range) * khr_cone(c, spot.coneScale, spot.coneOffset);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        PunctualLight_color(light) * PunctualLight_intensity(light) * attenuation
+    );
 }
 
 // The falloff that the extension recommends.

@@ -208,38 +208,33 @@ fn khr_distance(d: f32, range: f32) -> f32 {
 // The same falloff as `punctual`.
 // The light that reaches `position`.
 fn compact_sample(light: CompactLight, position: vec3f) -> FalloffSample {
+    var toward = vec3f(0.0);
+    var d = 0.0;
+    var attenuation = 0.0;
     if CompactLight_kind(light) == COMPACT_LIGHT_DIRECTIONAL {
         let directional = CompactLight_Directional(light);
-        return FalloffSample(
-            -directional.direction,
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if CompactLight_kind(light) == COMPACT_LIGHT_POINT {
-        let point = CompactLight_Point(light);
-        let offset = point.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let attenuation = khr_distance(d, point.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            point.color * point.intensity * attenuation
-        );
+    let kind = CompactLight_kind(light);
+    if kind == COMPACT_LIGHT_POINT || kind == COMPACT_LIGHT_SPOT {
+        let offset = bitcast<vec3f>(light.lanes_b.xyz) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = khr_distance(d, bitcast<f32>(light.lanes_a.z));
+        if CompactLight_kind(light) == COMPACT_LIGHT_SPOT {
+            let spot = CompactLight_Spot(light);
+            let c = -dot(toward, spot.direction);
+            attenuation = attenuation * compact_cone(c, spot.cone);
+        }
     }
-    if CompactLight_kind(light) == COMPACT_LIGHT_SPOT {
-        let spot = CompactLight_Spot(light);
-        let offset = spot.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let c = -dot(toward, spot.direction);
-        let attenuation = khr_distance(d, spot.range) * compact_cone(c, spot.cone);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        CompactLight_color(light) * CompactLight_intensity(light) * attenuation
+    );
 }
 
 // The same falloff as `punctual`.
@@ -259,38 +254,33 @@ fn khr_cone(c: f32, scale: f32, offset: f32) -> f32 {
 // The falloff that the extension recommends.
 // The light that reaches `position`.
 fn punctual_sample(light: PunctualLight, position: vec3f) -> FalloffSample {
+    var toward = vec3f(0.0);
+    var d = 0.0;
+    var attenuation = 0.0;
     if PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL {
         let directional = PunctualLight_Directional(light);
-        return FalloffSample(
-            -directional.direction,
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -directional.direction;
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if PunctualLight_kind(light) == PUNCTUAL_LIGHT_POINT {
-        let point = PunctualLight_Point(light);
-        let offset = point.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let attenuation = khr_distance(d, point.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            point.color * point.intensity * attenuation
-        );
+    let kind = PunctualLight_kind(light);
+    if kind == PUNCTUAL_LIGHT_POINT || kind == PUNCTUAL_LIGHT_SPOT {
+        let offset = light.position - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = khr_distance(d, light.range);
+        if PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT {
+            let spot = PunctualLight_Spot(light);
+            let c = -dot(toward, spot.direction);
+            attenuation = attenuation * khr_cone(c, spot.coneScale, spot.coneOffset);
+        }
     }
-    if PunctualLight_kind(light) == PUNCTUAL_LIGHT_SPOT {
-        let spot = PunctualLight_Spot(light);
-        let offset = spot.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let c = -dot(toward, spot.direction);
-        let attenuation = khr_distance(d, spot.range) * khr_cone(c, spot.coneScale, spot.coneOffset);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        PunctualLight_color(light) * PunctualLight_intensity(light) * attenuation
+    );
 }
 
 // The falloff that the extension recommends.

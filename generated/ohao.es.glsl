@@ -186,38 +186,33 @@ highp float ohao_cone(highp float c, highp float cos_inner, highp float cos_oute
 // As the deferred pass shades.
 // The light that reaches `position`.
 FalloffSample deferred_sample(LightData light, highp vec3 position) {
+    highp vec3 toward = vec3(0.0);
+    highp float d = 0.0;
+    highp float attenuation = 0.0;
     if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
         LightDataDirectional directional = LightData_Directional(light);
-        return FalloffSample(
-            -usable_direction(directional.direction),
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -usable_direction(directional.direction);
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
-        LightDataSphere sphere = LightData_Sphere(light);
-        highp vec3 offset = sphere.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float attenuation = ohao_deferred_distance(d, sphere.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            sphere.color * sphere.intensity * attenuation
-        );
+    highp uint kind = LightData_kind(light);
+    if (kind == LIGHT_DATA_SPHERE || kind == LIGHT_DATA_SPOT) {
+        highp vec3 offset = LightData_position(light) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = ohao_deferred_distance(d, LightData_range(light));
+        if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+            LightDataSpot spot = LightData_Spot(light);
+            highp float c = -dot(toward, usable_direction(spot.direction));
+            attenuation = attenuation * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        }
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
-        LightDataSpot spot = LightData_Spot(light);
-        highp vec3 offset = spot.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float c = -dot(toward, usable_direction(spot.direction));
-        highp float attenuation = ohao_deferred_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        LightData_color(light) * LightData_intensity(light) * attenuation
+    );
 }
 
 // As the deferred pass shades.
@@ -244,38 +239,33 @@ highp float ohao_forward_distance(highp float d, highp float range) {
 // As the forward pass shades.
 // The light that reaches `position`.
 FalloffSample forward_sample(LightData light, highp vec3 position) {
+    highp vec3 toward = vec3(0.0);
+    highp float d = 0.0;
+    highp float attenuation = 0.0;
     if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
         LightDataDirectional directional = LightData_Directional(light);
-        return FalloffSample(
-            -usable_direction(directional.direction),
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -usable_direction(directional.direction);
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
-        LightDataSphere sphere = LightData_Sphere(light);
-        highp vec3 offset = sphere.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float attenuation = ohao_forward_distance(d, sphere.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            sphere.color * sphere.intensity * attenuation
-        );
+    highp uint kind = LightData_kind(light);
+    if (kind == LIGHT_DATA_SPHERE || kind == LIGHT_DATA_SPOT) {
+        highp vec3 offset = LightData_position(light) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = ohao_forward_distance(d, LightData_range(light));
+        if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+            LightDataSpot spot = LightData_Spot(light);
+            highp float c = -dot(toward, usable_direction(spot.direction));
+            attenuation = attenuation * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        }
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
-        LightDataSpot spot = LightData_Spot(light);
-        highp vec3 offset = spot.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float c = -dot(toward, usable_direction(spot.direction));
-        highp float attenuation = ohao_forward_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        LightData_color(light) * LightData_intensity(light) * attenuation
+    );
 }
 
 // As the forward pass shades.

@@ -347,43 +347,38 @@ float ohao_cone(float c, float cos_inner, float cos_outer) {
 }
 #endif
 
-#ifndef LIGHTGEN_deferred_sample_C53E9E22
-#define LIGHTGEN_deferred_sample_C53E9E22
+#ifndef LIGHTGEN_deferred_sample_33CCAD09
+#define LIGHTGEN_deferred_sample_33CCAD09
 // As the deferred pass shades.
 // The light that reaches `position`.
 FalloffSample deferred_sample(LightData light, vec3 position) {
+    vec3 toward = vec3(0.0);
+    float d = 0.0;
+    float attenuation = 0.0;
     if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
         LightDataDirectional directional = LightData_Directional(light);
-        return FalloffSample(
-            -usable_direction(directional.direction),
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -usable_direction(directional.direction);
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
-        LightDataSphere sphere = LightData_Sphere(light);
-        vec3 offset = sphere.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float attenuation = ohao_deferred_distance(d, sphere.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            sphere.color * sphere.intensity * attenuation
-        );
+    uint kind = LightData_kind(light);
+    if (kind == LIGHT_DATA_SPHERE || kind == LIGHT_DATA_SPOT) {
+        vec3 offset = LightData_position(light) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = ohao_deferred_distance(d, LightData_range(light));
+        if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+            LightDataSpot spot = LightData_Spot(light);
+            float c = -dot(toward, usable_direction(spot.direction));
+            attenuation = attenuation * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        }
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
-        LightDataSpot spot = LightData_Spot(light);
-        vec3 offset = spot.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float c = -dot(toward, usable_direction(spot.direction));
-        float attenuation = ohao_deferred_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        LightData_color(light) * LightData_intensity(light) * attenuation
+    );
 }
 #endif
 
@@ -417,43 +412,38 @@ float ohao_forward_distance(float d, float range) {
 }
 #endif
 
-#ifndef LIGHTGEN_forward_sample_778A30EE
-#define LIGHTGEN_forward_sample_778A30EE
+#ifndef LIGHTGEN_forward_sample_9E2E42E9
+#define LIGHTGEN_forward_sample_9E2E42E9
 // As the forward pass shades.
 // The light that reaches `position`.
 FalloffSample forward_sample(LightData light, vec3 position) {
+    vec3 toward = vec3(0.0);
+    float d = 0.0;
+    float attenuation = 0.0;
     if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
         LightDataDirectional directional = LightData_Directional(light);
-        return FalloffSample(
-            -usable_direction(directional.direction),
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -usable_direction(directional.direction);
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
-        LightDataSphere sphere = LightData_Sphere(light);
-        vec3 offset = sphere.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float attenuation = ohao_forward_distance(d, sphere.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            sphere.color * sphere.intensity * attenuation
-        );
+    uint kind = LightData_kind(light);
+    if (kind == LIGHT_DATA_SPHERE || kind == LIGHT_DATA_SPOT) {
+        vec3 offset = LightData_position(light) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = ohao_forward_distance(d, LightData_range(light));
+        if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+            LightDataSpot spot = LightData_Spot(light);
+            float c = -dot(toward, usable_direction(spot.direction));
+            attenuation = attenuation * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        }
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
-        LightDataSpot spot = LightData_Spot(light);
-        vec3 offset = spot.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float c = -dot(toward, usable_direction(spot.direction));
-        float attenuation = ohao_forward_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        LightData_color(light) * LightData_intensity(light) * attenuation
+    );
 }
 #endif
 

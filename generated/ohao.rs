@@ -1838,48 +1838,33 @@ mod generated_ohao {
     /// The light that reaches `position`.
     #[inline]
     pub fn deferred_sample(light: &LightData, position: [f32; 3]) -> FalloffSample {
+        let mut toward: [f32; 3] = [0.0, 0.0, 0.0];
+        let mut d: f32 = 0.0;
+        let mut attenuation: f32 = 0.0;
         if let Some(directional) = light.as_directional() {
-            return FalloffSample {
-                direction: usable_direction(directional.direction).map(|x| -x),
-                distance: 3.4028234e38,
-                attenuation: 1.0,
-                color: directional.color.map(|x| x * directional.intensity),
-            };
+            toward = usable_direction(directional.direction).map(|x| -x);
+            d = 3.4028234e38;
+            attenuation = 1.0;
         }
-        if let Some(sphere) = light.as_sphere() {
-            let offset = maths::zip(sphere.position, position, |x, y| x - y);
-            let d = maths::length(offset);
-            let toward = offset.map(|x| x / maths::max(d, 1e-18));
-            let attenuation = ohao_deferred_distance(d, sphere.range);
-            return FalloffSample {
-                direction: toward,
-                distance: d,
-                attenuation,
-                color: sphere
-                    .color
-                    .map(|x| x * sphere.intensity)
-                    .map(|x| x * attenuation),
-            };
-        }
-        if let Some(spot) = light.as_spot() {
-            let offset = maths::zip(spot.position, position, |x, y| x - y);
-            let d = maths::length(offset);
-            let toward = offset.map(|x| x / maths::max(d, 1e-18));
-            let c = -maths::dot(toward, usable_direction(spot.direction));
-            let attenuation = ohao_deferred_distance(d, spot.range)
-                * ohao_cone(c, spot.cos_inner, spot.cos_outer);
-            return FalloffSample {
-                direction: toward,
-                distance: d,
-                attenuation,
-                color: spot.color.map(|x| x * spot.intensity).map(|x| x * attenuation),
-            };
+        if light.code() == LightData::SPHERE_CODE || light.code() == LightData::SPOT_CODE
+        {
+            let offset = maths::zip(light.get_position(), position, |x, y| x - y);
+            d = maths::length(offset);
+            toward = offset.map(|x| x / maths::max(d, 1e-18));
+            attenuation = ohao_deferred_distance(d, light.get_range());
+            if let Some(spot) = light.as_spot() {
+                let c = -maths::dot(toward, usable_direction(spot.direction));
+                attenuation = attenuation * ohao_cone(c, spot.cos_inner, spot.cos_outer);
+            }
         }
         FalloffSample {
-            direction: [0.0, 0.0, 0.0],
-            distance: 0.0,
-            attenuation: 0.0,
-            color: [0.0, 0.0, 0.0],
+            direction: toward,
+            distance: d,
+            attenuation,
+            color: light
+                .get_color()
+                .map(|x| x * light.get_intensity())
+                .map(|x| x * attenuation),
         }
     }
 
@@ -1908,48 +1893,33 @@ mod generated_ohao {
     /// The light that reaches `position`.
     #[inline]
     pub fn forward_sample(light: &LightData, position: [f32; 3]) -> FalloffSample {
+        let mut toward: [f32; 3] = [0.0, 0.0, 0.0];
+        let mut d: f32 = 0.0;
+        let mut attenuation: f32 = 0.0;
         if let Some(directional) = light.as_directional() {
-            return FalloffSample {
-                direction: usable_direction(directional.direction).map(|x| -x),
-                distance: 3.4028234e38,
-                attenuation: 1.0,
-                color: directional.color.map(|x| x * directional.intensity),
-            };
+            toward = usable_direction(directional.direction).map(|x| -x);
+            d = 3.4028234e38;
+            attenuation = 1.0;
         }
-        if let Some(sphere) = light.as_sphere() {
-            let offset = maths::zip(sphere.position, position, |x, y| x - y);
-            let d = maths::length(offset);
-            let toward = offset.map(|x| x / maths::max(d, 1e-18));
-            let attenuation = ohao_forward_distance(d, sphere.range);
-            return FalloffSample {
-                direction: toward,
-                distance: d,
-                attenuation,
-                color: sphere
-                    .color
-                    .map(|x| x * sphere.intensity)
-                    .map(|x| x * attenuation),
-            };
-        }
-        if let Some(spot) = light.as_spot() {
-            let offset = maths::zip(spot.position, position, |x, y| x - y);
-            let d = maths::length(offset);
-            let toward = offset.map(|x| x / maths::max(d, 1e-18));
-            let c = -maths::dot(toward, usable_direction(spot.direction));
-            let attenuation = ohao_forward_distance(d, spot.range)
-                * ohao_cone(c, spot.cos_inner, spot.cos_outer);
-            return FalloffSample {
-                direction: toward,
-                distance: d,
-                attenuation,
-                color: spot.color.map(|x| x * spot.intensity).map(|x| x * attenuation),
-            };
+        if light.code() == LightData::SPHERE_CODE || light.code() == LightData::SPOT_CODE
+        {
+            let offset = maths::zip(light.get_position(), position, |x, y| x - y);
+            d = maths::length(offset);
+            toward = offset.map(|x| x / maths::max(d, 1e-18));
+            attenuation = ohao_forward_distance(d, light.get_range());
+            if let Some(spot) = light.as_spot() {
+                let c = -maths::dot(toward, usable_direction(spot.direction));
+                attenuation = attenuation * ohao_cone(c, spot.cos_inner, spot.cos_outer);
+            }
         }
         FalloffSample {
-            direction: [0.0, 0.0, 0.0],
-            distance: 0.0,
-            attenuation: 0.0,
-            color: [0.0, 0.0, 0.0],
+            direction: toward,
+            distance: d,
+            attenuation,
+            color: light
+                .get_color()
+                .map(|x| x * light.get_intensity())
+                .map(|x| x * attenuation),
         }
     }
 
@@ -2389,38 +2359,33 @@ fn ohao_cone(c: f32, cos_inner: f32, cos_outer: f32) -> f32 {
 // As the deferred pass shades.
 // The light that reaches `position`.
 fn deferred_sample(light: LightData, position: vec3f) -> FalloffSample {
+    var toward = vec3f(0.0);
+    var d = 0.0;
+    var attenuation = 0.0;
     if LightData_kind(light) == LIGHT_DATA_DIRECTIONAL {
         let directional = LightData_Directional(light);
-        return FalloffSample(
-            -usable_direction(directional.direction),
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -usable_direction(directional.direction);
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if LightData_kind(light) == LIGHT_DATA_SPHERE {
-        let sphere = LightData_Sphere(light);
-        let offset = sphere.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let attenuation = ohao_deferred_distance(d, sphere.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            sphere.color * sphere.intensity * attenuation
-        );
+    let kind = LightData_kind(light);
+    if kind == LIGHT_DATA_SPHERE || kind == LIGHT_DATA_SPOT {
+        let offset = LightData_position(light) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = ohao_deferred_distance(d, LightData_range(light));
+        if LightData_kind(light) == LIGHT_DATA_SPOT {
+            let spot = LightData_Spot(light);
+            let c = -dot(toward, usable_direction(spot.direction));
+            attenuation = attenuation * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        }
     }
-    if LightData_kind(light) == LIGHT_DATA_SPOT {
-        let spot = LightData_Spot(light);
-        let offset = spot.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let c = -dot(toward, usable_direction(spot.direction));
-        let attenuation = ohao_deferred_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        LightData_color(light) * LightData_intensity(light) * attenuation
+    );
 }
 
 // As the deferred pass shades.
@@ -2447,38 +2412,33 @@ fn ohao_forward_distance(d: f32, range: f32) -> f32 {
 // As the forward pass shades.
 // The light that reaches `position`.
 fn forward_sample(light: LightData, position: vec3f) -> FalloffSample {
+    var toward = vec3f(0.0);
+    var d = 0.0;
+    var attenuation = 0.0;
     if LightData_kind(light) == LIGHT_DATA_DIRECTIONAL {
         let directional = LightData_Directional(light);
-        return FalloffSample(
-            -usable_direction(directional.direction),
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -usable_direction(directional.direction);
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if LightData_kind(light) == LIGHT_DATA_SPHERE {
-        let sphere = LightData_Sphere(light);
-        let offset = sphere.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let attenuation = ohao_forward_distance(d, sphere.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            sphere.color * sphere.intensity * attenuation
-        );
+    let kind = LightData_kind(light);
+    if kind == LIGHT_DATA_SPHERE || kind == LIGHT_DATA_SPOT {
+        let offset = LightData_position(light) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = ohao_forward_distance(d, LightData_range(light));
+        if LightData_kind(light) == LIGHT_DATA_SPOT {
+            let spot = LightData_Spot(light);
+            let c = -dot(toward, usable_direction(spot.direction));
+            attenuation = attenuation * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        }
     }
-    if LightData_kind(light) == LIGHT_DATA_SPOT {
-        let spot = LightData_Spot(light);
-        let offset = spot.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let c = -dot(toward, usable_direction(spot.direction));
-        let attenuation = ohao_forward_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        LightData_color(light) * LightData_intensity(light) * attenuation
+    );
 }
 
 // As the forward pass shades.
@@ -2880,43 +2840,38 @@ float ohao_cone(float c, float cos_inner, float cos_outer) {
 }
 #endif
 
-#ifndef LIGHTGEN_deferred_sample_C53E9E22
-#define LIGHTGEN_deferred_sample_C53E9E22
+#ifndef LIGHTGEN_deferred_sample_33CCAD09
+#define LIGHTGEN_deferred_sample_33CCAD09
 // As the deferred pass shades.
 // The light that reaches `position`.
 FalloffSample deferred_sample(LightData light, vec3 position) {
+    vec3 toward = vec3(0.0);
+    float d = 0.0;
+    float attenuation = 0.0;
     if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
         LightDataDirectional directional = LightData_Directional(light);
-        return FalloffSample(
-            -usable_direction(directional.direction),
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -usable_direction(directional.direction);
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
-        LightDataSphere sphere = LightData_Sphere(light);
-        vec3 offset = sphere.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float attenuation = ohao_deferred_distance(d, sphere.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            sphere.color * sphere.intensity * attenuation
-        );
+    uint kind = LightData_kind(light);
+    if (kind == LIGHT_DATA_SPHERE || kind == LIGHT_DATA_SPOT) {
+        vec3 offset = LightData_position(light) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = ohao_deferred_distance(d, LightData_range(light));
+        if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+            LightDataSpot spot = LightData_Spot(light);
+            float c = -dot(toward, usable_direction(spot.direction));
+            attenuation = attenuation * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        }
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
-        LightDataSpot spot = LightData_Spot(light);
-        vec3 offset = spot.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float c = -dot(toward, usable_direction(spot.direction));
-        float attenuation = ohao_deferred_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        LightData_color(light) * LightData_intensity(light) * attenuation
+    );
 }
 #endif
 
@@ -2950,43 +2905,38 @@ float ohao_forward_distance(float d, float range) {
 }
 #endif
 
-#ifndef LIGHTGEN_forward_sample_778A30EE
-#define LIGHTGEN_forward_sample_778A30EE
+#ifndef LIGHTGEN_forward_sample_9E2E42E9
+#define LIGHTGEN_forward_sample_9E2E42E9
 // As the forward pass shades.
 // The light that reaches `position`.
 FalloffSample forward_sample(LightData light, vec3 position) {
+    vec3 toward = vec3(0.0);
+    float d = 0.0;
+    float attenuation = 0.0;
     if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
         LightDataDirectional directional = LightData_Directional(light);
-        return FalloffSample(
-            -usable_direction(directional.direction),
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -usable_direction(directional.direction);
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
-        LightDataSphere sphere = LightData_Sphere(light);
-        vec3 offset = sphere.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float attenuation = ohao_forward_distance(d, sphere.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            sphere.color * sphere.intensity * attenuation
-        );
+    uint kind = LightData_kind(light);
+    if (kind == LIGHT_DATA_SPHERE || kind == LIGHT_DATA_SPOT) {
+        vec3 offset = LightData_position(light) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = ohao_forward_distance(d, LightData_range(light));
+        if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+            LightDataSpot spot = LightData_Spot(light);
+            float c = -dot(toward, usable_direction(spot.direction));
+            attenuation = attenuation * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        }
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
-        LightDataSpot spot = LightData_Spot(light);
-        vec3 offset = spot.position - position;
-        float d = length(offset);
-        vec3 toward = offset / max(d, 1e-18);
-        float c = -dot(toward, usable_direction(spot.direction));
-        float attenuation = ohao_forward_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        LightData_color(light) * LightData_intensity(light) * attenuation
+    );
 }
 #endif
 
@@ -3242,38 +3192,33 @@ highp float ohao_cone(highp float c, highp float cos_inner, highp float cos_oute
 // As the deferred pass shades.
 // The light that reaches `position`.
 FalloffSample deferred_sample(LightData light, highp vec3 position) {
+    highp vec3 toward = vec3(0.0);
+    highp float d = 0.0;
+    highp float attenuation = 0.0;
     if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
         LightDataDirectional directional = LightData_Directional(light);
-        return FalloffSample(
-            -usable_direction(directional.direction),
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -usable_direction(directional.direction);
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
-        LightDataSphere sphere = LightData_Sphere(light);
-        highp vec3 offset = sphere.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float attenuation = ohao_deferred_distance(d, sphere.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            sphere.color * sphere.intensity * attenuation
-        );
+    highp uint kind = LightData_kind(light);
+    if (kind == LIGHT_DATA_SPHERE || kind == LIGHT_DATA_SPOT) {
+        highp vec3 offset = LightData_position(light) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = ohao_deferred_distance(d, LightData_range(light));
+        if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+            LightDataSpot spot = LightData_Spot(light);
+            highp float c = -dot(toward, usable_direction(spot.direction));
+            attenuation = attenuation * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        }
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
-        LightDataSpot spot = LightData_Spot(light);
-        highp vec3 offset = spot.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float c = -dot(toward, usable_direction(spot.direction));
-        highp float attenuation = ohao_deferred_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        LightData_color(light) * LightData_intensity(light) * attenuation
+    );
 }
 
 // As the deferred pass shades.
@@ -3300,38 +3245,33 @@ highp float ohao_forward_distance(highp float d, highp float range) {
 // As the forward pass shades.
 // The light that reaches `position`.
 FalloffSample forward_sample(LightData light, highp vec3 position) {
+    highp vec3 toward = vec3(0.0);
+    highp float d = 0.0;
+    highp float attenuation = 0.0;
     if (LightData_kind(light) == LIGHT_DATA_DIRECTIONAL) {
         LightDataDirectional directional = LightData_Directional(light);
-        return FalloffSample(
-            -usable_direction(directional.direction),
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -usable_direction(directional.direction);
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPHERE) {
-        LightDataSphere sphere = LightData_Sphere(light);
-        highp vec3 offset = sphere.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float attenuation = ohao_forward_distance(d, sphere.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            sphere.color * sphere.intensity * attenuation
-        );
+    highp uint kind = LightData_kind(light);
+    if (kind == LIGHT_DATA_SPHERE || kind == LIGHT_DATA_SPOT) {
+        highp vec3 offset = LightData_position(light) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = ohao_forward_distance(d, LightData_range(light));
+        if (LightData_kind(light) == LIGHT_DATA_SPOT) {
+            LightDataSpot spot = LightData_Spot(light);
+            highp float c = -dot(toward, usable_direction(spot.direction));
+            attenuation = attenuation * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        }
     }
-    if (LightData_kind(light) == LIGHT_DATA_SPOT) {
-        LightDataSpot spot = LightData_Spot(light);
-        highp vec3 offset = spot.position - position;
-        highp float d = length(offset);
-        highp vec3 toward = offset / max(d, 1e-18);
-        highp float c = -dot(toward, usable_direction(spot.direction));
-        highp float attenuation = ohao_forward_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        LightData_color(light) * LightData_intensity(light) * attenuation
+    );
 }
 
 // As the forward pass shades.

@@ -314,38 +314,33 @@ fn ohao_cone(c: f32, cos_inner: f32, cos_outer: f32) -> f32 {
 // As the deferred pass shades.
 // The light that reaches `position`.
 fn deferred_sample(light: LightData, position: vec3f) -> FalloffSample {
+    var toward = vec3f(0.0);
+    var d = 0.0;
+    var attenuation = 0.0;
     if LightData_kind(light) == LIGHT_DATA_DIRECTIONAL {
         let directional = LightData_Directional(light);
-        return FalloffSample(
-            -usable_direction(directional.direction),
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -usable_direction(directional.direction);
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if LightData_kind(light) == LIGHT_DATA_SPHERE {
-        let sphere = LightData_Sphere(light);
-        let offset = sphere.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let attenuation = ohao_deferred_distance(d, sphere.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            sphere.color * sphere.intensity * attenuation
-        );
+    let kind = LightData_kind(light);
+    if kind == LIGHT_DATA_SPHERE || kind == LIGHT_DATA_SPOT {
+        let offset = LightData_position(light) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = ohao_deferred_distance(d, LightData_range(light));
+        if LightData_kind(light) == LIGHT_DATA_SPOT {
+            let spot = LightData_Spot(light);
+            let c = -dot(toward, usable_direction(spot.direction));
+            attenuation = attenuation * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        }
     }
-    if LightData_kind(light) == LIGHT_DATA_SPOT {
-        let spot = LightData_Spot(light);
-        let offset = spot.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let c = -dot(toward, usable_direction(spot.direction));
-        let attenuation = ohao_deferred_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        LightData_color(light) * LightData_intensity(light) * attenuation
+    );
 }
 
 // As the deferred pass shades.
@@ -372,38 +367,33 @@ fn ohao_forward_distance(d: f32, range: f32) -> f32 {
 // As the forward pass shades.
 // The light that reaches `position`.
 fn forward_sample(light: LightData, position: vec3f) -> FalloffSample {
+    var toward = vec3f(0.0);
+    var d = 0.0;
+    var attenuation = 0.0;
     if LightData_kind(light) == LIGHT_DATA_DIRECTIONAL {
         let directional = LightData_Directional(light);
-        return FalloffSample(
-            -usable_direction(directional.direction),
-            3.4028234e38,
-            1.0,
-            directional.color * directional.intensity
-        );
+        toward = -usable_direction(directional.direction);
+        d = 3.4028234e38;
+        attenuation = 1.0;
     }
-    if LightData_kind(light) == LIGHT_DATA_SPHERE {
-        let sphere = LightData_Sphere(light);
-        let offset = sphere.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let attenuation = ohao_forward_distance(d, sphere.range);
-        return FalloffSample(
-            toward,
-            d,
-            attenuation,
-            sphere.color * sphere.intensity * attenuation
-        );
+    let kind = LightData_kind(light);
+    if kind == LIGHT_DATA_SPHERE || kind == LIGHT_DATA_SPOT {
+        let offset = LightData_position(light) - position;
+        d = length(offset);
+        toward = offset / max(d, 1e-18);
+        attenuation = ohao_forward_distance(d, LightData_range(light));
+        if LightData_kind(light) == LIGHT_DATA_SPOT {
+            let spot = LightData_Spot(light);
+            let c = -dot(toward, usable_direction(spot.direction));
+            attenuation = attenuation * ohao_cone(c, spot.cosInner, spot.cosOuter);
+        }
     }
-    if LightData_kind(light) == LIGHT_DATA_SPOT {
-        let spot = LightData_Spot(light);
-        let offset = spot.position - position;
-        let d = length(offset);
-        let toward = offset / max(d, 1e-18);
-        let c = -dot(toward, usable_direction(spot.direction));
-        let attenuation = ohao_forward_distance(d, spot.range) * ohao_cone(c, spot.cosInner, spot.cosOuter);
-        return FalloffSample(toward, d, attenuation, spot.color * spot.intensity * attenuation);
-    }
-    return FalloffSample(vec3f(0.0), 0.0, 0.0, vec3f(0.0));
+    return FalloffSample(
+        toward,
+        d,
+        attenuation,
+        LightData_color(light) * LightData_intensity(light) * attenuation
+    );
 }
 
 // As the forward pass shades.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::compile::Compiler;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::keyword::Target;
-use crate::output::Output;
+use crate::output::{Output, Unit};
 
 /// The schemas to compile, and the options for them.
 ///
@@ -62,9 +62,23 @@ impl Builder {
 
     /// Compiles the schemas in memory. It writes and prints nothing.
     pub fn generate(&self) -> Result<Output, Error> {
+        self.output(self.schema_files()?.iter().map(|path| self.compile(path)).collect())
+    }
+
+    pub(crate) fn compile(&self, path: &Path) -> Result<(Unit, Compiler), Error> {
         let mut compiler = Compiler::new(&self.defines)?;
-        let paths = self.schema_files()?;
-        let units = Error::gather(paths.iter().map(|path| compiler.generate(path, &self.targets)))?;
+        Ok((compiler.generate(path, &self.targets)?, compiler))
+    }
+
+    pub(crate) fn output(
+        &self,
+        compiled: Vec<Result<(Unit, Compiler), Error>>,
+    ) -> Result<Output, Error> {
+        let (mut units, mut compiler) = (Vec::new(), Compiler::new(&self.defines)?);
+        for (unit, own) in Error::gather(compiled.into_iter())? {
+            units.push(unit);
+            compiler.absorb(own);
+        }
         let mut inputs: Vec<PathBuf> =
             self.schemas.iter().chain(&compiler.inputs).cloned().collect();
         inputs.sort();
@@ -79,7 +93,7 @@ impl Builder {
                 Diagnostic::error("no schema was given").help("call `.schema(\"path.toml\")`")
             );
         }
-        let (mut files, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
+        let (mut files, mut seen) = (Vec::new(), std::collections::HashSet::new());
         for path in &self.schemas {
             let found = if path.is_dir() { toml_files_in(path)? } else { vec![path.clone()] };
             files.extend(

@@ -6,7 +6,7 @@ use crate::compile::{self, Compiler};
 use crate::diagnostic::{Diagnostic, Diagnostics, Error};
 use crate::layout::{Layout, Side};
 use crate::source::Span;
-use crate::{Builder, foreign, import, report, values};
+use crate::{Builder, Output, foreign, import, parallel, report, values};
 
 /// What a command gives.
 #[doc(hidden)]
@@ -29,6 +29,11 @@ pub struct Checked {
 
 #[doc(hidden)]
 impl Builder {
+    /// As `generate`, on every core. A macro must not call it, since its tokens belong to one thread.
+    pub fn generate_in_parallel(&self) -> Result<Output, Error> {
+        self.output(parallel::map(&self.schema_files()?, |path| self.compile(path)))
+    }
+
     pub fn check_report(&self, as_json: bool) -> Result<Checked, Error> {
         let (report, mut diagnostics) = self.compare()?;
         let mut shown = std::collections::BTreeSet::new();

@@ -128,6 +128,17 @@ impl Compiler {
         targets
     }
 
+    /// Takes over what the run of another schema found.
+    pub fn absorb(&mut self, other: Self) {
+        self.constants.extend(other.constants);
+        self.inputs.extend(other.inputs);
+        other
+            .diagnostics
+            .into_warnings()
+            .into_iter()
+            .for_each(|warning| self.diagnostics.push(warning));
+    }
+
     /// Ends the run, and returns its warnings.
     pub fn finish(mut self) -> Result<Vec<Diagnostic>, Error> {
         for name in self.defines.keys().filter(|name| !self.constants.contains(*name)) {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::limits;
 use crate::source::Span;
 
 /// One error or warning.
@@ -24,7 +25,7 @@ impl Diagnostic {
     pub(crate) fn error(message: impl Into<String>) -> Self {
         Self {
             is_error: true,
-            message: message.into(),
+            message: shortened(message.into()),
             labels: Vec::new(),
             notes: Vec::new(),
             help: Vec::new(),
@@ -112,8 +113,21 @@ impl Diagnostic {
     }
 }
 
+/// A message may quote input of any length.
+fn shortened(mut message: String) -> String {
+    const KEPT_AT_EACH_END: usize = 500;
+    let starts = || message.char_indices().map(|(start, _)| start);
+    if let Some((start, end)) =
+        starts().nth(KEPT_AT_EACH_END).zip(starts().nth_back(KEPT_AT_EACH_END))
+        && start < end
+    {
+        message.replace_range(start..end, "...");
+    }
+    message
+}
+
 pub(crate) fn nearest<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
-    let word = word.to_lowercase();
+    let word = (word.len() <= limits::NAME_LENGTH).then(|| word.to_lowercase())?;
     let distance = |choice: &str| strsim::osa_distance(&word, &choice.to_lowercase());
     let best = choices.iter().copied().min_by_key(|choice| distance(choice))?;
     (distance(best) <= word.len().max(best.len()).div_ceil(3).min(word.len() / 2)).then_some(best)
@@ -179,9 +193,12 @@ impl From<Diagnostic> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, diagnostic) in self.0.iter().enumerate() {
+        for (index, diagnostic) in self.0.iter().take(limits::ERRORS_SHOWN).enumerate() {
             f.write_str(if index == 0 { "" } else { "\n\n" })?;
             diagnostic.fmt(f)?;
+        }
+        if self.0.len() > limits::ERRORS_SHOWN {
+            f.write_str("\n\nthere are more errors; these are the first")?;
         }
         Ok(())
     }
@@ -211,6 +228,11 @@ impl Diagnostics {
     /// Keeps the error, so that the caller can go on without the value.
     pub fn ok<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|diagnostic| self.push(diagnostic)).ok()
+    }
+
+    /// No further error would be shown. Each may search every name for a suggestion, so a stage stops.
+    pub fn is_full(&self) -> bool {
+        self.errors.len() > limits::ERRORS_SHOWN
     }
 
     pub fn error_count(&self) -> usize {

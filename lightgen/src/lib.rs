@@ -49,6 +49,8 @@ mod limits;
 mod model;
 mod output;
 #[cfg(feature = "cli")]
+mod parallel;
+#[cfg(feature = "cli")]
 mod report;
 mod source;
 mod syntax;
@@ -61,6 +63,9 @@ pub use builder::Builder;
 pub use commands::{Answer, Checked};
 pub use diagnostic::{Diagnostic, Error};
 pub use keyword::Target;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use output::Draft;
 pub use output::{Change, File, Output};
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -30,3 +30,6 @@ pub(crate) const INLINED_DEPTH: usize = 200;
 pub(crate) const PARAMETER_COUNT: usize = 255;
 /// Slots of a packing whose struct lightgen designs.
 pub(crate) const DESIGNED_SLOTS: usize = 256;
+
+/// Errors that one run prints.
+pub(crate) const ERRORS_SHOWN: usize = 50;

@@ -1,6 +1,6 @@
 //! Changing a name's case, and keeping names apart.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 
@@ -26,22 +26,28 @@ pub(crate) fn camel(name: &str) -> String {
     recase(name, str::to_upper_camel_case)
 }
 
-/// Whether a whitespace-separated list holds `word`.
+/// Whether a list with spaces between its words holds `word`.
 pub(super) fn lists(words: &str, word: &str) -> bool {
-    words.split_ascii_whitespace().any(|listed| listed == word)
+    // Most names are no part of any word, which `contains` finds far sooner than a split.
+    words.contains(word)
+        && words.match_indices(word).any(|(start, _)| {
+            let is_edge = |neighbour: Option<char>| neighbour.is_none_or(|c| c == ' ');
+            is_edge(words[..start].chars().next_back())
+                && is_edge(words[start + word.len()..].chars().next())
+        })
 }
 
 /// The names in use in one scope of one language.
 pub(super) struct Namespace {
     language: &'static str,
-    claimed: BTreeMap<String, Name>,
+    claimed: HashMap<String, Name>,
     generated: BTreeSet<String>,
     padding_count: usize,
 }
 
 impl Namespace {
     pub fn new(language: &'static str) -> Self {
-        Self { language, claimed: BTreeMap::new(), generated: BTreeSet::new(), padding_count: 0 }
+        Self { language, claimed: HashMap::new(), generated: BTreeSet::new(), padding_count: 0 }
     }
 
     pub fn has(&self, name: &str) -> bool {

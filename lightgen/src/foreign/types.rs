@@ -23,6 +23,7 @@ pub(crate) enum LaneType {
 pub(crate) enum Ty {
     /// A scalar or a vector.
     Lanes(LaneType, u8),
+    #[cfg_attr(not(feature = "naga"), expect(dead_code))]
     Atomic(Scalar),
     Matrix(Matrix),
     Struct(Rc<Struct>),

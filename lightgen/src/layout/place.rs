@@ -1,6 +1,6 @@
 //! Gives each field its offset.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use super::{
@@ -14,7 +14,7 @@ use crate::model::{Buffer, Field, Record, Schema, Shape, Type};
 use crate::source::Span;
 
 pub(crate) fn lay_out(schema: Schema, diagnostics: &mut Diagnostics) -> Layout {
-    let mut placer = Placer { structs: BTreeMap::new(), keeps_first: false, diagnostics };
+    let mut placer = Placer { structs: HashMap::new(), keeps_first: false, diagnostics };
     let buffers: Vec<_> =
         schema.buffers.iter().filter_map(|buffer| placer.buffer(buffer)).collect();
     for record in schema.structs.iter().filter(|record| record.rule.is_some()) {
@@ -41,7 +41,7 @@ struct Attempts {
 }
 
 struct Placer<'a> {
-    structs: BTreeMap<String, Attempts>,
+    structs: HashMap<String, Attempts>,
     keeps_first: bool,
     diagnostics: &'a mut Diagnostics,
 }

@@ -1,6 +1,6 @@
 //! Which items a target gets.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::{BufferLayout, Layout, RecordLayout};
@@ -175,11 +175,11 @@ fn header(layout: &BufferLayout) -> &Header {
 }
 
 /// The items of each name. A struct and its packing have one name, and are reached together.
-struct Graph<'a>(BTreeMap<&'a str, Vec<&'a Header>>);
+struct Graph<'a>(HashMap<&'a str, Vec<&'a Header>>);
 
 impl<'a> Graph<'a> {
     fn new(headers: impl Iterator<Item = &'a Header>) -> Self {
-        let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
         headers
             .for_each(|header| by_name.entry(header.name.value.as_str()).or_default().push(header));
         Self(by_name)

@@ -1,6 +1,6 @@
 //! The fields of a struct or a buffer.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::scope::{Resolved, Scope, fault, report, report_all};
@@ -70,7 +70,7 @@ fn same_name(name: &Name, other: &Name) -> Diagnostic {
 }
 
 fn check_flattened_once(fields: &[Rc<Field>]) -> Resolved<()> {
-    let mut structs = BTreeMap::new();
+    let mut structs = HashMap::new();
     for field in fields.iter().filter(|field| !field.hoisted.is_empty()) {
         let name = field.ty.innermost().to_string();
         if let Some(first) = structs.insert(name.clone(), &field.name) {
@@ -91,7 +91,7 @@ fn check_distinct<'a>(
     diagnostics: &mut Diagnostics,
 ) -> Resolved<()> {
     let kept = fields.iter().filter(|field| field.hoisted.is_empty());
-    let mut names: BTreeMap<&str, &Name> =
+    let mut names: HashMap<&str, &Name> =
         kept.map(|field| (field.name.value.as_str(), &field.name)).collect();
     let clashes = added.filter_map(|field| {
         Some(same_name(&field.name, names.insert(&field.name.value, &field.name)?))
@@ -134,7 +134,7 @@ fn nesting(name: &Name, fields: &[Rc<Field>]) -> Resolved<Nesting> {
 /// What a field's meaning depends on besides its own keys.
 struct Siblings<'a> {
     fields: &'a [syntax::Field],
-    by_name: BTreeMap<&'a str, &'a syntax::Field>,
+    by_name: HashMap<&'a str, &'a syntax::Field>,
     counted: Vec<&'a str>,
     space: Option<Space>,
 }
@@ -158,7 +158,7 @@ impl<'a> Siblings<'a> {
         space: Option<Space>,
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        let mut by_name = BTreeMap::new();
+        let mut by_name = HashMap::new();
         for field in fields {
             if let Some(first) = by_name.insert(field.name.value.as_str(), field) {
                 diagnostics.push(same_name(&field.name, &first.name));

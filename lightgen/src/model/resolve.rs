@@ -45,7 +45,7 @@ pub(crate) fn resolve(
     for name in dependency_order(&needs, diagnostics) {
         let Declaration { item, file, .. } = declarations[name];
         let is_library = files[file].is_library;
-        if is_library && !used.contains(name) {
+        if diagnostics.is_full() || (is_library && !used.contains(name)) {
             continue;
         }
         // A function is used only if a call of it is left after folding, which its caller notes.

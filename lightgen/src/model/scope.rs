@@ -42,8 +42,15 @@ pub(super) fn report_all<T>(
     results: impl IntoIterator<Item = Resolved<T>>,
     diagnostics: &mut Diagnostics,
 ) -> Resolved<Vec<T>> {
-    let values: Vec<_> = results.into_iter().map(|result| report(result, diagnostics)).collect();
-    values.into_iter().collect::<Option<_>>().ok_or(Fault::Reported)
+    let (mut values, mut is_whole) = (Vec::new(), true);
+    for result in results {
+        match report(result, diagnostics) {
+            Some(value) => values.push(value),
+            None if diagnostics.is_full() => return Err(Fault::Reported),
+            None => is_whole = false,
+        }
+    }
+    if is_whole { Ok(values) } else { Err(Fault::Reported) }
 }
 
 pub(super) fn fault<T>(

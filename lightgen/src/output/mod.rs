@@ -1,13 +1,15 @@
 //! Generated files, and keeping a folder in step with them.
 
 mod apply;
+mod draft;
 mod origin;
 mod plan;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 pub(crate) use apply::apply;
+pub use draft::Draft;
 pub(crate) use origin::Origin;
 #[cfg(feature = "check")]
 pub(crate) use origin::common_file;
@@ -81,7 +83,7 @@ impl Output {
     ) -> Result<Self, Error> {
         units.iter_mut().for_each(|unit| unit.files.sort_by(|a, b| a.path.cmp(&b.path)));
         // Windows and macOS do not tell cases apart, and output is the same on every machine.
-        let mut owners = BTreeMap::new();
+        let mut owners = HashMap::new();
         for (unit, file) in
             units.iter().flat_map(|unit| unit.files.iter().map(move |file| (unit, file)))
         {

@@ -6,10 +6,15 @@ mod design;
 mod drift;
 mod expressions;
 mod hand_written;
+#[cfg(target_os = "linux")]
+mod interruptions;
 mod layouts;
+#[cfg(target_os = "linux")]
+mod limits;
 mod output_folder;
 mod plots;
 mod robustness;
 mod scratch;
 mod snapshots;
+mod starting;
 mod values;

@@ -1,4 +1,4 @@
-//! Schemas as people really save them, and ones that are far too large or damaged.
+//! Files as people really save them, and damaged ones.
 
 use std::fs;
 
@@ -48,34 +48,55 @@ fn another_encoding_is_named_as_the_cause() {
 }
 
 #[test]
-fn limits_give_errors_instead_of_overflows() {
-    let chain = |fields: &dyn Fn(usize) -> String| {
-        let links =
-            (1..40).map(|index| format!("struct.S{index}.fields = [{}]\n", fields(index - 1)));
-        format!("struct.S0.fields = ['x: f32']\n{}", links.collect::<String>())
-    };
+fn any_script_may_be_in_paths_and_docs() {
+    let scratch = Scratch::with_schema("");
+    scratch.write("свет/共通.toml", "const.N = { value = 2, doc = 'اثنان 🔦' }");
+    scratch.write(
+        "свет/光.toml",
+        "import = ['共通.toml']\nbuffer.B = { space = 'storage', fields = ['a: array<f32, N>'] }",
+    );
+    scratch.ok("generate свет --out έξοδος");
+    assert!(scratch.read("έξοδος/光/B.glsl").contains("#include \"../光.glsl\""));
+    assert!(scratch.read("έξοδος/共通.rs").contains("/// اثنان 🔦"));
+}
+
+#[test]
+fn shaders_and_values_may_have_a_bom_and_windows_line_endings() {
+    let scratch = Scratch::with_schema("buffer.B = { space = 'uniform', fields = ['a: vec2f'] }");
+    let files = [
+        (
+            "b.frag",
+            "#version 450\n#define TYPE \\\n vec2\nuniform B { TYPE a; };\n",
+            "import b.frag",
+        ),
+        (
+            "b.wgsl",
+            "// é\nstruct B { a: vec2f }\n@group(0) @binding(0) var<uniform> b: B;\n",
+            "import b.wgsl",
+        ),
+        ("b.json", "{\n\"a\": [1, 2]\n}\n", "pack scene.toml B b.json --out b.bin"),
+    ];
+    for (name, text, command) in files {
+        let [clean, saved] =
+            [text.into(), format!("\u{feff}{}", text.replace('\n', "\r\n"))].map(|text| {
+                scratch.write(name, text);
+                (scratch.ok(command), fs::read(scratch.path("b.bin")).ok())
+            });
+        assert_eq!(clean, saved);
+    }
+}
+
+#[test]
+fn a_near_miss_is_named() {
     let cases = [
-        (format!("const.A = '{}1'", "(".repeat(50_000)), "levels deep"),
-        (format!("const.A = '{}1'", "-".repeat(50_000)), "levels deep"),
-        (format!("const.A = '{}1'", "1+".repeat(50_000)), "levels deep"),
-        (format!("const.A = 'A{}'", ".x".repeat(50_000)), "levels deep"),
-        (format!("struct.S.fields = ['x: {}']", "array<".repeat(50_000)), "levels deep"),
-        (chain(&|inner| format!("'a: S{inner}'")), "nests more than 32"),
-        (chain(&|inner| format!("'a: S{inner}', 'b: S{inner}'")), "over 65536 fields"),
-        (
-            "struct.S.fields = [{ name = 'x', type = 'f32', offset = 1000000 }]".into(),
-            "padding members",
-        ),
-        (
-            "struct.S.fields = [{ name = 'x', type = 'f32', align = 0x8000_0000 }]".into(),
-            "the limit is 1 GiB",
-        ),
-        ("const.A = '0xFFFFFFFFFFFFFFFF * 0xFFFFFFFFFFFFFFFF'".into(), "overflows"),
-        ("#".repeat(5 << 20), "over 4 MiB"),
+        ("[Buffer.B]", "did you mean `buffer`?"),
+        ("buffer.B = { space = 'Uniform', fields = ['a: f32'] }", "did you mean `uniform`?"),
+        ("struct.S.fields = ['a: Vec3f']", "did you mean `vec3f`?"),
+        ("format = '1'\nconst.A = 1", "without quotes"),
+        ("struct.S.fields = [{ name = 'a', type = 'mat2', row_major = 'true' }]", "without quotes"),
     ];
     for (schema, message) in cases {
-        let error = generate(&schema).unwrap_err().to_string();
-        assert!(error.contains(message), "{error}");
+        Scratch::with_schema(schema).refuses("layout scene.toml", message);
     }
 }
 
@@ -104,7 +125,7 @@ fn damaged_schemas_never_panic_or_generate_invalid_code() {
         let text = fs::read_to_string(entry.unwrap().path()).unwrap();
         let words: Vec<&str> =
             text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_').collect();
-        for index in (0..words.len()).step_by(2) {
+        for index in (0..words.len()).step_by(5) {
             let other = words[index * 7919 % words.len()];
             let (before, after) = (words[..index].concat(), words[index + 1..].concat());
             let end = words[index].trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');

@@ -14,6 +14,16 @@ pub struct Run {
     pub stderr: String,
 }
 
+impl Run {
+    /// The status is -1 if a signal ended it.
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().unwrap_or(-1), stdout, stderr }
+    }
+}
+
 impl Scratch {
     /// A folder that holds `scene.toml`.
     pub fn with_schema(text: &str) -> Self {
@@ -39,18 +49,25 @@ impl Scratch {
         self.path(name).exists()
     }
 
-    /// Runs the binary in this folder. Spaces separate the arguments.
+    /// The binary in this folder, after a `wrapper` if there is one. Spaces separate the arguments.
+    pub fn command(&self, wrapper: &[&str], arguments: &str) -> Command {
+        let words = wrapper.iter().copied().chain([env!("CARGO_BIN_EXE_lightgen")]);
+        let mut words = words.chain(arguments.split(' '));
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words).current_dir(self.0.path()).env("NO_COLOR", "1");
+        command
+    }
+
     pub fn run(&self, arguments: &str) -> Run {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_lightgen"));
-        let output = command
-            .args(arguments.split(' '))
-            .current_dir(self.0.path())
-            .env("NO_COLOR", "1")
-            .output()
-            .unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { status: output.status.code().unwrap(), stdout, stderr }
+        Run::of(&mut self.command(&[], arguments))
+    }
+
+    /// Runs it after a line of shell, which may set limits.
+    #[cfg(target_os = "linux")]
+    pub fn run_after(&self, shell: &str, arguments: &str) -> Run {
+        Run::of(
+            &mut self.command(&["sh", "-c", &format!("{shell}; exec \"$0\" \"$@\"")], arguments),
+        )
     }
 
     /// Runs a command that must succeed, and returns what it prints.

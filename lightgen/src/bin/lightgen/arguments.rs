@@ -18,6 +18,14 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Write a small schema to start from, as lights.toml
+    #[command(after_help = "Example:\n  lightgen init schema")]
+    Init {
+        /// The folder to write to; by default, this one
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
+
     /// Write the Rust and shader files for schemas
     #[command(after_help = "Example:\n  lightgen generate schema/lights.toml --out generated")]
     Generate(Generate),
@@ -67,6 +75,19 @@ pub enum Command {
         shader: PathBuf,
         #[command(flatten)]
         preprocessing: Preprocessing,
+    },
+
+    /// Print a JSON Schema of the format, with which editors complete keys and flag mistakes
+    #[command(after_help = "Example:\n  lightgen json-schema > lightgen.schema.json")]
+    JsonSchema,
+
+    /// Print a shell's completions for this command
+    #[command(
+        after_help = "Example:\n  lightgen completions fish > ~/.config/fish/completions/lightgen.fish"
+    )]
+    Completions {
+        /// The shell that will read them
+        shell: clap_complete::Shell,
     },
 }
 

@@ -3,6 +3,7 @@
 mod arguments;
 mod depfile;
 mod diff;
+mod init;
 mod staged;
 
 use std::io::{self, Write};
@@ -10,7 +11,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use arguments::{Check, Cli, Command, Generate, Pack, Plot};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use lightgen::{Answer, Builder, Diagnostic};
 use staged::Staged;
 
@@ -30,6 +31,11 @@ impl From<lightgen::Error> for Failure {
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Init { folder } => init::run(&folder.unwrap_or_default())
+            .map_err(Failure::Other)
+            .and_then(|steps| finish(&steps)),
+        Command::JsonSchema => finish(include_str!("../../../lightgen.schema.json")),
+        Command::Completions { shell } => completions(shell),
         Command::Generate(arguments) => generate(&arguments),
         Command::Layout { schema, placed: true, .. } => show(schema.builder().placed_schema()),
         Command::Layout { schema, json, .. } => show(schema.builder().layout_report(json)),
@@ -54,7 +60,8 @@ fn main() -> ExitCode {
 
 fn generate(arguments: &Generate) -> Result<ExitCode, Failure> {
     let builder = arguments.schemas.iter().fold(arguments.defines.builder(), Builder::schema);
-    let output = arguments.targets.iter().copied().fold(builder, Builder::target).generate()?;
+    let output =
+        arguments.targets.iter().copied().fold(builder, Builder::target).generate_in_parallel()?;
     warn(output.warnings());
 
     if arguments.check {
@@ -114,8 +121,18 @@ fn save(
 fn show(answer: Result<Answer<String>, lightgen::Error>) -> Result<ExitCode, Failure> {
     let Answer { content, warnings, .. } = answer?;
     warn(&warnings);
-    print(&content)?;
-    Ok(ExitCode::SUCCESS)
+    finish(&content)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<ExitCode, Failure> {
+    // It would panic if it wrote to a closed pipe itself.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "lightgen", &mut script);
+    finish(&String::from_utf8_lossy(&script))
+}
+
+fn finish(text: &str) -> Result<ExitCode, Failure> {
+    print(text).map(|()| ExitCode::SUCCESS)
 }
 
 /// A reader that stops early, as `head` does, is no failure.

@@ -1,16 +1,15 @@
 //! A file that the user named, written whole or not at all.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use tempfile::TempPath;
+use lightgen::Draft;
 
 /// Content that is on disk but not yet in place, so that a failed run leaves none.
 pub struct Staged {
     path: PathBuf,
     /// `None` if nothing is left to do.
-    content: Option<TempPath>,
+    content: Option<Draft>,
 }
 
 impl Staged {
@@ -35,12 +34,12 @@ impl Staged {
     }
 
     pub fn commit(self) -> Result<(), String> {
-        let persisted = self.content.map_or(Ok(()), |content| content.persist(&self.path));
-        persisted.map_err(|cause| unwritable(&self.path, &cause.error))
+        let persisted = self.content.map_or(Ok(()), Draft::commit);
+        persisted.map_err(|cause| unwritable(&self.path, &cause))
     }
 }
 
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<TempPath>> {
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<Draft>> {
     // A pipe or a device, such as `/dev/stdout`, must be written to and never replaced.
     if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
         return fs::write(path, bytes).map(|()| None);
@@ -48,11 +47,7 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<TempPath>> {
     if fs::read(path).is_ok_and(|old| old == bytes) {
         return Ok(None);
     }
-    let folder = path.with_file_name("");
-    fs::create_dir_all(&folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(bytes)?;
-    Ok(Some(file.into_temp_path()))
+    Draft::new(path, bytes).map(Some)
 }
 
 fn unwritable(path: &Path, cause: &io::Error) -> String {

@@ -171,6 +171,18 @@ impl<'a> Printer<'a> {
     fn statement(&mut self, statement: &Statement, is_tail: bool) -> TokenStream {
         match statement {
             Statement::Let(local, value) => self.binding_of(local, value),
+            Statement::Var(local, value) => {
+                let (ty, value) = (
+                    values::ty(&Type::Numeric(value.scalar(), value.value.shape)),
+                    self.expr(value),
+                );
+                let name = self.declare(local);
+                quote!(let mut #name: #ty = #value;)
+            }
+            Statement::Assign(number, value) => {
+                let (name, value) = (self.local(*number), self.expr(value));
+                quote!(#name = #value;)
+            }
             Statement::Return(value) => {
                 let value = self.term(value);
                 if is_tail { value } else { quote!(return #value;) }
@@ -193,18 +205,18 @@ impl<'a> Printer<'a> {
 
     fn kind_branch(
         &mut self,
-        KindBranch { packing, form, slots, body }: &KindBranch,
+        branch @ KindBranch { packing, form, slots, body, .. }: &KindBranch,
         is_tail: bool,
     ) -> TokenStream {
         let (outer, light, decoder) =
             (self.locals.count(), self.local(KindBranch::LIGHT), names::decoder(form));
         let slots = slots.as_ref().map(|local| self.declare(local));
-        let (body, ty, code) =
-            (self.block(body, is_tail), names::ty(&packing.name().value), names::code(form));
+        let (body, ty) = (self.block(body, is_tail), names::ty(&packing.name().value));
+        let codes = branch.forms().map(|form| names::code(form));
         self.locals.truncate(outer);
         match (&packing.tag, slots) {
             (Some(_), Some(slots)) => quote!(if let Some(#slots) = #light.#decoder() { #body }),
-            (Some(_), None) => quote!(if #light.code() == #ty::#code { #body }),
+            (Some(_), None) => quote!(if #(#light.code() == #ty::#codes)||* { #body }),
             (None, Some(slots)) => quote!(let #slots = #light.#decoder(); #body),
             (None, None) => body,
         }

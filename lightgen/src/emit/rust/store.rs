@@ -1,6 +1,6 @@
 //! The private functions that write a struct's or a buffer's bytes.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use proc_macro2::{Ident, TokenStream};
@@ -21,7 +21,7 @@ pub(super) fn declare(subject: &Subject<'_>, support: &Support) -> TokenStream {
         .layout
         .declared()
         .flat_map(|declared| declared.members.iter().map(move |member| (member.offset, declared)));
-    let owners: BTreeMap<u64, Declared<'_>> = owners.collect();
+    let owners: HashMap<u64, Declared<'_>> = owners.collect();
     // Where there are lists, the other fields can be rewritten alone, so they are kept apart.
     let is_split = subject.arguments().next().is_some() && subject.held().next().is_some();
     let (mut own, mut all) = (writer.options(false), writer.options(true));

@@ -20,6 +20,8 @@ pub(in crate::emit) enum Parameter {
 
 pub(in crate::emit) enum Statement {
     Let(String, Type, Expr),
+    Var(String, Type, Expr),
+    Assign(String, Expr),
     If(Expr, Vec<Statement>, Vec<Statement>),
     Return(Expr),
 }

@@ -7,10 +7,11 @@ use super::operation::{Helpers, Operation};
 use super::{Content, Expr, Function, Item, Parameter, Statement, Type};
 use crate::emit::naming::Locals;
 use crate::emit::text::doc_lines;
+use crate::keyword::Scalar;
 use crate::layout::fit::{Form, Part};
 use crate::model::{
-    self, Aggregate, Call, Input, KindBranch, Local, Node, Record, Step, Term, Typed, ValueType,
-    Whole, WholeNode,
+    self, Aggregate, BinaryOp, Call, Input, KindBranch, Local, Node, Record, Shape, Step, Term,
+    Typed, ValueType, Whole, WholeNode,
 };
 
 impl Names<'_> {
@@ -136,6 +137,17 @@ impl<'a, 'n> Lowering<'a, 'n> {
                     let (ty, value) = (self.ty(&value.ty()), self.term(value));
                     lowered.push(Statement::Let(self.declare(local), ty, value));
                 }
+                model::Statement::Var(local, value) => {
+                    let (ty, value) =
+                        (Type::Numeric(value.scalar(), value.value.shape), self.number(value));
+                    lowered.push(Statement::Var(self.declare(local), ty, value));
+                }
+                model::Statement::Assign(number, value) => {
+                    lowered.push(Statement::Assign(
+                        self.locals.name(*number).into(),
+                        self.number(value),
+                    ));
+                }
                 model::Statement::If(condition, then, otherwise) => {
                     lowered.push(Statement::If(
                         self.number(condition),
@@ -155,7 +167,7 @@ impl<'a, 'n> Lowering<'a, 'n> {
 
     fn kind_branch(
         &mut self,
-        KindBranch { packing, form, slots, body }: &KindBranch,
+        branch @ KindBranch { packing, form, slots, body, .. }: &KindBranch,
     ) -> Vec<Statement> {
         let (outer, light) =
             (self.locals.count(), Expr::Text(self.locals.name(KindBranch::LIGHT).into()));
@@ -175,10 +187,22 @@ impl<'a, 'n> Lowering<'a, 'n> {
         if packing.tag.is_none() {
             return body;
         }
-        let kind =
+        let mut kind =
             Expr::Call(self.global(self.names.packing_function(packing, "kind")), vec![light]);
-        let code = Expr::Text(self.global(self.names.kind_constant(packing, form)));
-        vec![Statement::If(Expr::binary(model::BinaryOp::Equal, kind, code), body, Vec::new())]
+        let mut statements = Vec::new();
+        // With a call on the right of `||`, GLSL would branch again.
+        if !branch.others.is_empty() {
+            let name = self.declare(&Local { name: "kind".into(), number: usize::MAX });
+            let call = std::mem::replace(&mut kind, Expr::Text(name.clone()));
+            statements.push(Statement::Let(name, Type::Numeric(Scalar::U32, Shape::Scalar), call));
+        }
+        let tests = branch.forms().map(|form| {
+            let code = Expr::Text(self.global(self.names.kind_constant(packing, form)));
+            Expr::binary(BinaryOp::Equal, kind.clone(), code)
+        });
+        let test = tests.reduce(|either, other| Expr::binary(BinaryOp::Or, either, other));
+        statements.extend(test.map(|test| Statement::If(test, body, Vec::new())));
+        statements
     }
 
     fn term(&mut self, term: &Term) -> Expr {

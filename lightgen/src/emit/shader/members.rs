@@ -1,6 +1,6 @@
 //! Names the members of a struct or a block, and the helper structs that they need.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use heck::ToUpperCamelCase;
@@ -20,15 +20,15 @@ pub(super) struct Names<'a> {
     /// The common file so far.
     pub items: Vec<Item>,
     /// By the schema's name.
-    pub structs: BTreeMap<String, DeclaredStruct>,
+    pub structs: HashMap<String, DeclaredStruct>,
     /// The names of the functions that are declared only once something calls them.
-    pub on_demand: BTreeMap<String, String>,
+    pub on_demand: HashMap<String, String>,
 }
 
 /// How to make and read one of the schema's structs.
 pub(super) struct DeclaredStruct {
     pub body: Rc<Body>,
-    pub readers: BTreeMap<String, Reader>,
+    pub readers: HashMap<String, Reader>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,7 +71,7 @@ impl Names<'_> {
     fn member_names(&mut self, body: &Body, owner: Owner) -> Vec<String> {
         let vocabulary = self.vocabulary;
         let mut scope = Namespace::new(vocabulary.language);
-        let mut own_names = BTreeMap::new();
+        let mut own_names = HashMap::new();
         for (index, member) in body.members.iter().enumerate() {
             if let Part::Field(field) = &member.part
                 && owner != Owner::Wrapper

@@ -12,7 +12,7 @@ pub(super) mod print;
 pub(super) use code::{Expr, Function, Parameter, Statement};
 pub(super) use declare::declare;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::keyword::Scalar;
 use crate::layout::{Arithmetic, BufferLayout};
@@ -83,7 +83,7 @@ pub(super) struct Family {
     pub main: Struct,
     pub functions: Vec<Function>,
     /// By the name of the field.
-    readers: BTreeMap<String, Reader>,
+    readers: HashMap<String, Reader>,
 }
 
 /// How to read one entry of a field.
@@ -155,7 +155,7 @@ impl Member {
 
 impl Family {
     fn new(main: Struct) -> Self {
-        Self { helpers: Vec::new(), main, functions: Vec::new(), readers: BTreeMap::new() }
+        Self { helpers: Vec::new(), main, functions: Vec::new(), readers: HashMap::new() }
     }
 
     pub fn uses(&self, scalar: Scalar) -> bool {

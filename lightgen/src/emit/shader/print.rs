@@ -24,6 +24,11 @@ pub(in crate::emit) trait Syntax {
     /// What comes before the `=` of a local.
     fn local(&self, name: &str, ty: &Type) -> String;
 
+    /// The same for one that is assigned again.
+    fn variable(&self, name: &str, ty: &Type) -> String {
+        self.local(name, ty)
+    }
+
     /// The function that reads the bits of one type as another.
     fn bitcast(&self, from: Scalar, to: Scalar, shape: Shape) -> String;
 

@@ -19,7 +19,9 @@ use crate::model::{Element, Shape};
 pub(super) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Option<ShaderText> {
     let shader = declarations(job, Target::Wgsl, diagnostics)?;
     #[cfg(feature = "naga")]
-    diagnostics.ok(validate::module(&shader))?;
+    if !is_validated_as_spirv(job) {
+        diagnostics.ok(validate::module(&shader))?;
+    }
 
     let marker = job.origin.marker_comment();
     let mut blocks = Vec::new();
@@ -33,6 +35,14 @@ pub(super) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Option<Shade
         common: paragraphs([marker, common_text(&shader)]),
         blocks,
     })
+}
+
+/// Writing SPIR-V validates the same text, if it has the same buffers.
+#[cfg(feature = "naga")]
+fn is_validated_as_spirv(job: &Job<'_>) -> bool {
+    let mut buffers = job.layout.schema.buffers.iter();
+    job.targets.contains(&Target::Spirv)
+        && buffers.all(|buffer| buffer.is_for(Target::Wgsl) == buffer.is_for(Target::Spirv))
 }
 
 pub(super) fn declarations<'a>(
@@ -135,6 +145,10 @@ impl Syntax for Wgsl {
 
     fn local(&self, name: &str, _: &Type) -> String {
         format!("let {name}")
+    }
+
+    fn variable(&self, name: &str, _: &Type) -> String {
+        format!("var {name}")
     }
 
     fn bitcast(&self, _: Scalar, to: Scalar, shape: Shape) -> String {

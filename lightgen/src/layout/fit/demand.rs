@@ -1,6 +1,6 @@
 //! The rules under which a target will read each declaration.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::{Body, Dialect, Fitter, Part};
@@ -36,7 +36,7 @@ impl Demand {
     }
 
     /// Passes this demand on to the structs in `layout`'s fields.
-    fn pass_down<'a>(&self, layout: &'a RecordLayout, demands: &mut BTreeMap<&'a str, Self>) {
+    fn pass_down<'a>(&self, layout: &'a RecordLayout, demands: &mut HashMap<&'a str, Self>) {
         for inner in layout.fields.iter().filter_map(|field| field.ty.record()) {
             let demand = demands.entry(&inner.record.name().value).or_default();
             demand.is_fixed |= self.is_fixed;
@@ -59,7 +59,7 @@ pub(super) fn of_structs<'a>(
     structs: &[&'a Rc<RecordLayout>],
     blocks: &[(&'a BufferLayout, Arithmetic)],
 ) -> Vec<(&'a RecordLayout, Demand)> {
-    let mut demands = BTreeMap::new();
+    let mut demands = HashMap::new();
     for &(layout, native) in blocks {
         let demand = Demand::of_block(layout, native, dialect);
         demand.pass_down(&layout.record, &mut demands);

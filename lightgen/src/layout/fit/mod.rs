@@ -10,7 +10,7 @@ mod forms;
 mod members;
 mod misfit;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use demand::Demand;
@@ -148,7 +148,7 @@ pub(crate) fn fit<'a>(
 struct Fitter {
     dialect: Dialect,
     /// The structs fitted so far. One that is missing has a misfit recorded.
-    structs: BTreeMap<String, Rc<Body>>,
+    structs: HashMap<String, Rc<Body>>,
     misfits: Vec<Misfit>,
 }
 
@@ -176,7 +176,7 @@ impl Fitter {
         structs: &[&'a Rc<RecordLayout>],
         blocks: &[(&'a BufferLayout, Arithmetic)],
     ) -> Result<Fitted<'a>, Vec<Misfit>> {
-        let mut fitter = Self { dialect, structs: BTreeMap::new(), misfits: Vec::new() };
+        let mut fitter = Self { dialect, structs: HashMap::new(), misfits: Vec::new() };
         let mut fitted = Fitted { structs: Vec::new(), blocks: Vec::new() };
         let others = blocks.iter().filter(|(layout, _)| !dialect.has(layout.buffer.space));
         let misfits: Vec<_> =

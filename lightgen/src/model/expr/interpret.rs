@@ -1,10 +1,10 @@
 //! Runs typed trees and function bodies.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{Call, Folded, Input, Maths, Node, Step, Term, Typed, Value, Whole, WholeNode};
-use crate::model::{Function, Initial, KindBranch, Statement};
+use crate::model::{Function, Initial, KindBranch, Local, Statement};
 
 /// The value of a term. A packed light, and its decoded slots too, are its struct's fields.
 #[derive(Clone)]
@@ -16,7 +16,7 @@ pub(crate) enum Datum {
 /// The values that an expression can name.
 pub(crate) struct Frame<'a> {
     source: Option<&'a Initial>,
-    locals: BTreeMap<usize, Rc<Datum>>,
+    locals: HashMap<usize, Rc<Datum>>,
     maths: Maths,
 }
 
@@ -42,7 +42,7 @@ impl Datum {
 impl<'a> Frame<'a> {
     /// For expressions about a light or a struct with these fields.
     pub fn new(source: Option<&'a Initial>) -> Self {
-        Self { source, locals: BTreeMap::new(), maths: Maths::Platform }
+        Self { source, locals: HashMap::new(), maths: Maths::Platform }
     }
 
     /// For a call in a constant, whose result must be the same on every machine.
@@ -134,6 +134,10 @@ impl<'a> Frame<'a> {
                     self.set(local.number, self.term(value)?);
                     None
                 }
+                Statement::Var(Local { number, .. }, value) | Statement::Assign(number, value) => {
+                    self.set(*number, Datum::Number(self.number(value)?));
+                    None
+                }
                 Statement::If(condition, then, otherwise) => {
                     self.run(if self.number(condition)?.is_true() { then } else { otherwise })?
                 }
@@ -147,17 +151,17 @@ impl<'a> Frame<'a> {
         Ok(None)
     }
 
-    fn run_for_kind(
-        &mut self,
-        KindBranch { packing, form, slots, body }: &KindBranch,
-    ) -> Folded<Option<Datum>> {
+    fn run_for_kind(&mut self, branch: &KindBranch) -> Folded<Option<Datum>> {
         let light = self.local(KindBranch::LIGHT)?;
-        if let Some(tag) = &packing.tag
-            && self.decode(&light, &tag.decoded)?.as_integer() != form.code.map(i128::from)
-        {
-            return Ok(None);
+        if let Some(tag) = &branch.packing.tag {
+            let code = self.decode(&light, &tag.decoded)?.as_integer();
+            if branch.forms().all(|form| code != form.code.map(i128::from)) {
+                return Ok(None);
+            }
         }
-        self.locals.extend(slots.iter().map(|local| (local.number, Rc::clone(&light))));
-        self.run(body)
+        if let Some(local) = &branch.slots {
+            self.locals.insert(local.number, light);
+        }
+        self.run(&branch.body)
     }
 }

@@ -60,6 +60,7 @@ impl Survey {
         for statement in body {
             self.inside(|survey| match statement {
                 Statement::Let(_, value) | Statement::Return(value) => survey.term(value),
+                Statement::Var(_, value) | Statement::Assign(_, value) => survey.number(value),
                 Statement::If(condition, then, otherwise) => {
                     survey.number(condition);
                     [then, otherwise].into_iter().for_each(|branch| survey.body(branch));

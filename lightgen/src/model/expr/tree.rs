@@ -170,6 +170,27 @@ impl Typed {
         })
     }
 
+    /// A slot's decoder, reading the fields of `packed`.
+    pub(in crate::model) fn read_from(mut self, packed: &Whole) -> Self {
+        match &mut self.node {
+            Node::Input(input) => input.base = Some(Box::new(packed.clone())),
+            Node::Apply(_, operands) => {
+                operands
+                    .iter_mut()
+                    .for_each(|operand| *operand = operand.clone().read_from(packed));
+            }
+            Node::Call(call) => {
+                for argument in &mut call.arguments {
+                    if let Term::Number(operand) = argument {
+                        *operand = operand.clone().read_from(packed);
+                    }
+                }
+            }
+            Node::Constant(_) | Node::Local(_) | Node::Slot(..) => {}
+        }
+        self
+    }
+
     /// The same shape in another scalar type. A constant must fit it.
     pub fn convert(self, scalar: Scalar) -> Folded<Self> {
         let element = Element::Concrete(scalar);

@@ -52,6 +52,11 @@ impl<'a> Variables<'a> {
         (Local { name: name.into(), number }, ty.local(number))
     }
 
+    /// These names, for a block in which the locals of `outer` are in force.
+    pub fn beside(&self, outer: &Self) -> Self {
+        Self { local_count: outer.local_count, ..self.clone() }
+    }
+
     pub fn alias(&mut self, name: &str, value: Term) {
         self.bound.push((name.into(), value));
     }
@@ -108,7 +113,7 @@ pub(super) fn listing(names: &[String]) -> String {
 }
 
 impl Whole {
-    pub(super) fn slot(&self, slot: &Rc<Slot>) -> Typed {
+    pub(in crate::model) fn slot(&self, slot: &Rc<Slot>) -> Typed {
         Typed::runtime(slot.ty(), Node::Slot(Box::new(self.clone()), Rc::clone(slot)))
     }
 }

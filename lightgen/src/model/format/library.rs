@@ -1,6 +1,6 @@
 //! The functions of `std/formats.toml`.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::diagnostic::Diagnostics;
@@ -10,7 +10,7 @@ use crate::model::{Call, Function, Header, Term, Typed, function};
 use crate::syntax::{self, Item, ItemKind};
 
 thread_local! {
-    static FUNCTIONS: BTreeMap<String, Rc<Function>> = syntax::format_functions().items.iter().filter_map(compile).collect();
+    static FUNCTIONS: HashMap<String, Rc<Function>> = syntax::format_functions().items.iter().filter_map(compile).collect();
 }
 
 fn compile(item: &Item) -> Option<(String, Rc<Function>)> {

@@ -80,10 +80,7 @@ impl<'a> Branch<'a> {
         });
         let light = match &slots {
             Some(local) => Whole { ty, node: WholeNode::Local(local.number) },
-            None => Whole {
-                ty: Aggregate::Packed(Rc::clone(packing)),
-                node: WholeNode::Local(KindBranch::LIGHT),
-            },
+            None => packed_light(packing),
         };
         variables.add_slots(
             &format!("kind `{}` of `{}`", form.name, packing.name()),
@@ -93,10 +90,30 @@ impl<'a> Branch<'a> {
         let branch = KindBranch {
             packing: Rc::clone(packing),
             form: Rc::clone(form),
+            others: Vec::new(),
             slots,
             body: Vec::new(),
         };
         Self { variables, light, branch }
+    }
+
+    /// For `form` and the `others`. Its slots are read straight from the packed light, so only those
+    /// that all of the kinds store alike may be named.
+    pub fn shared(
+        packing: &Rc<Packing>,
+        form: &Rc<StoredKind>,
+        others: Vec<Rc<StoredKind>>,
+        variables: Variables<'a>,
+    ) -> Self {
+        let Self { mut variables, branch, .. } = Self::open(packing, form, variables);
+        let light = packed_light(packing);
+        for slot in &form.slots {
+            let is_common = packing.common.iter().any(|common| Rc::ptr_eq(common, slot));
+            let value =
+                if is_common { light.slot(slot) } else { slot.decoded.clone().read_from(&light) };
+            variables.alias(&slot.name.value, Term::Number(value));
+        }
+        Self { variables, light, branch: KindBranch { others, slots: None, ..branch } }
     }
 
     /// The numbers of the locals that hold the light, in one form or the other.
@@ -112,6 +129,10 @@ impl<'a> Branch<'a> {
             ..self.branch
         }
     }
+}
+
+fn packed_light(packing: &Rc<Packing>) -> Whole {
+    Whole { ty: Aggregate::Packed(Rc::clone(packing)), node: WholeNode::Local(KindBranch::LIGHT) }
 }
 
 /// The branches, and then `rest` for any other code. Without a tag, a branch always runs.

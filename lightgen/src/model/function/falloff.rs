@@ -1,6 +1,7 @@
 //! How a packed light lights a point. A falloff becomes two ordinary functions.
 
 mod inputs;
+mod sampling;
 mod shading;
 
 use std::rc::Rc;
@@ -8,7 +9,7 @@ use std::rc::Rc;
 use inputs::Inputs;
 
 use super::dispatch::{self, Branch};
-use super::{Function, KindBranch, Local};
+use super::{Function, Local};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::{LightShape, Scalar};
 use crate::model::expr::{Variables, located};
@@ -108,22 +109,10 @@ fn sample(
 ) -> Resolved<(Function, Vec<Curves>)> {
     let (variables, parameters, references) = parameters(packing, &["position"]);
     let result = Aggregate::Struct(Rc::new(sample_struct(&header.name)));
-    let mut curves = Vec::new();
-    let branches = kinds.iter().filter(|kind| kind.shape != LightShape::None).map(|kind| {
-        let mut branch = Branch::open(packing, kind.form, variables.clone());
-        let holders = branch.holders();
-        let built = shading::sample(kind, &references[1], &result, &mut branch.variables)?;
-        curves.extend(built.distance.map(|distance| Curves {
-            form: Rc::clone(kind.form),
-            holders,
-            distance,
-            cone: built.cone,
-        }));
-        Ok(branch.close(built.body))
-    });
-    let branches: Vec<KindBranch> = report_all(branches, diagnostics)?;
+    let position = located(references[1].clone().number(), &header.name.span)?;
+    let sampler = sampling::Sampler::new(packing, kinds, &position, &result, variables);
+    let (body, curves) = sampler.body(diagnostics)?;
     let returns = ValueType::Whole(result);
-    let body = dispatch::or_zero(branches, &returns);
     let header = named(header, "sample", "The light that reaches `position`.");
     Ok((Function::new(header, parameters, returns, body)?, curves))
 }

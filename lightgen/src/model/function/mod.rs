@@ -43,15 +43,20 @@ pub(crate) struct Local {
 
 pub(crate) enum Statement {
     Let(Local, Term),
+    /// A local that can be assigned. Only falloffs have them.
+    Var(Local, Typed),
+    Assign(usize, Typed),
     If(Typed, Vec<Statement>, Vec<Statement>),
     Kind(KindBranch),
     Return(Term),
 }
 
-/// Runs if the function's first parameter is a light of this kind. It always returns.
+/// Runs if the function's first parameter is a light of this kind.
 pub(crate) struct KindBranch {
     pub packing: Rc<Packing>,
     pub form: Rc<StoredKind>,
+    /// Further kinds for which it runs. If there are any, it decodes no `slots`.
+    pub others: Vec<Rc<StoredKind>>,
     /// The decoded slots, if the body reads them.
     pub slots: Option<Local>,
     pub body: Vec<Statement>,
@@ -60,6 +65,10 @@ pub(crate) struct KindBranch {
 impl KindBranch {
     /// The number of the local that holds the packed light.
     pub const LIGHT: usize = 0;
+
+    pub fn forms(&self) -> impl Iterator<Item = &Rc<StoredKind>> {
+        [&self.form].into_iter().chain(&self.others)
+    }
 }
 
 impl Function {

@@ -78,6 +78,18 @@ impl Slot {
         self.decoded.ty()
     }
 
+    /// Whether both read the same value from any bytes.
+    pub(in crate::model) fn decodes_as(&self, other: &Self) -> bool {
+        let [own, theirs] = [self, other].map(|slot| {
+            let encoding =
+                if let Storage::Bits(encoding) = slot.storage { Some(encoding) } else { None };
+            let pieces: Vec<_> =
+                slot.pieces.iter().map(|piece| (piece.lane.key(), &piece.bits)).collect();
+            (slot.ty(), encoding, pieces)
+        });
+        own == theirs
+    }
+
     /// Orders slots as their struct does.
     pub(super) fn compare(&self, other: &Self) -> std::cmp::Ordering {
         let [own, other] = [self, other]

@@ -1,6 +1,6 @@
 //! Gives each slot one place and one type, whichever kind fills it.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::kinds::Plan;
@@ -52,7 +52,7 @@ pub(super) fn build(
         None => design::design(header, &wanted, declared_tag, diagnostics)
             .map(|(record, slots)| (record, slots.into_iter().map(Some).collect()))?,
     };
-    let slots: BTreeMap<_, _> =
+    let slots: HashMap<_, _> =
         wanted.iter().map(|slot| std::ptr::from_ref(slot.declared)).zip(slots).collect();
     let slot_of = |declared: &syntax::Slot| slots.get(&std::ptr::from_ref(declared))?.clone();
     let codes = plans.iter().filter_map(|plan| plan.code.as_ref());
@@ -119,7 +119,7 @@ fn wanted<'a>(
     plans: &[Plan<'_>],
     checked: &[Checked<'a>],
 ) -> Vec<Wanted<'a>> {
-    let (mut wanted, mut positions) = (Vec::<Wanted<'a>>::new(), BTreeMap::new());
+    let (mut wanted, mut positions) = (Vec::<Wanted<'a>>::new(), HashMap::new());
     for (index, (plan, kind)) in plans.iter().zip(checked).enumerate() {
         let code = Typed::unsigned(plan.code.as_ref().map_or(0, |code| code.value));
         let slots = kind.slots.iter().map(|(declared, value, _)| (*declared, value));
@@ -156,7 +156,7 @@ fn check_overlaps(
     let is_common = |slot| is_tag(slot) || common.iter().any(|other| Rc::ptr_eq(other, slot));
     let describe =
         |slot| if is_tag(slot) { "the tag".into() } else { format!("slot `{}`", slot.name) };
-    let mut by_lane = BTreeMap::<_, Vec<_>>::new();
+    let mut by_lane = HashMap::<_, Vec<_>>::new();
     for slot in tag.into_iter().chain(&form.slots) {
         let overlap = slot.pieces.iter().find_map(|piece| {
             let earlier = by_lane.get(&piece.lane.key())?;

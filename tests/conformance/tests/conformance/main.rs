@@ -12,6 +12,7 @@ mod falloffs;
 mod formats;
 mod fourjs;
 mod gltf;
+mod json_schema;
 mod library;
 mod lights;
 mod ohao;

@@ -36,6 +36,10 @@ impl<S: Syntax + ?Sized> Printer<'_, S> {
             Statement::Let(name, ty, expr) => {
                 format!("{} = {};", self.syntax.local(name, ty), value(expr))
             }
+            Statement::Var(name, ty, expr) => {
+                format!("{} = {};", self.syntax.variable(name, ty), value(expr))
+            }
+            Statement::Assign(name, expr) => format!("{name} = {};", value(expr)),
             Statement::Return(expr) => format!("return {};", value(expr)),
             Statement::If(condition, then, otherwise) => {
                 let rest = match &otherwise[..] {

@@ -60,11 +60,32 @@ impl<'a> Inputs<'a> {
         Ok(Self { falloff, form, shape, own, common: &written.common, scope })
     }
 
+    fn written(&self, key: FalloffKey) -> Option<&'a Expr> {
+        self.own.into_iter().chain([self.common]).find_map(|part| part.inputs.get(&key))
+    }
+
+    /// Whether both kinds have one expression for `key`, over slots that they store alike.
+    pub fn agrees(&self, other: &Self, key: FalloffKey) -> bool {
+        let [own, theirs] =
+            [self, other].map(|kind| kind.written(key).map(|expr| expr.span.text()));
+        let mut mentions = Mentions::default();
+        mentions.exprs(self.written(key));
+        let mut names = mentions.values.keys().copied().chain(own.is_none().then(|| key.word()));
+        own == theirs
+            && names.all(|name| {
+                match [self, other]
+                    .map(|kind| kind.form.slots.iter().find(|slot| slot.name.value == name))
+                {
+                    [Some(own), Some(theirs)] => own.decodes_as(theirs),
+                    [own, theirs] => own.is_none() && theirs.is_none(),
+                }
+            })
+    }
+
     pub fn get(&self, key: FalloffKey, variables: &Variables<'_>) -> Resolved<Typed> {
         let (falloff, kind) = (self.falloff, &self.form.name);
         let is_curve = matches!(key, FalloffKey::Distance | FalloffKey::Cone);
-        let written =
-            self.own.into_iter().chain([self.common]).find_map(|part| part.inputs.get(&key));
+        let written = self.written(key);
         if is_curve && written.is_none() {
             let example =
                 if key == FalloffKey::Cone { "step(0.7, c)" } else { "1 / max(d * d, 1e-4)" };

@@ -1,7 +1,7 @@
 //! Fits slots into rows of 128 bits. Two may share a bit if no kind has both.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 pub(super) const ROW: u32 = u128::BITS;
@@ -36,15 +36,16 @@ type Group<'a> = (&'a BTreeSet<usize>, Vec<usize>);
 pub(super) fn fit(items: &[&Item]) -> (usize, Vec<Vec<Spot>>) {
     let (rows, order) = best_order(items);
     let attempt = |grains: &[Grain]| {
-        let (mut board, mut spots) = (Board::new(rows), BTreeMap::new());
+        let (mut board, mut spots) = (Board::new(rows), Vec::new());
+        spots.resize_with(items.len(), Vec::new);
         for &index in &order {
             let Item { kinds, .. } = items[index];
             let found =
                 grains.iter().find_map(|grain| find(items[index], *grain, board.free(kinds)))?;
             board.take(kinds, &found);
-            spots.insert(index, found);
+            spots[index] = found;
         }
-        Some(spots.into_values().collect())
+        Some(spots)
     };
     // The rows were counted with the last way, so it cannot fail.
     (
@@ -104,12 +105,12 @@ fn rows_needed(order: &[&Group<'_>], items: &[&Item]) -> usize {
 /// The bits that each kind has used.
 struct Board {
     rows: usize,
-    taken: BTreeMap<usize, Vec<u128>>,
+    taken: HashMap<usize, Vec<u128>>,
 }
 
 impl Board {
     fn new(rows: usize) -> Self {
-        Self { rows, taken: BTreeMap::new() }
+        Self { rows, taken: HashMap::new() }
     }
 
     fn free(&self, kinds: &BTreeSet<usize>) -> Vec<u128> {

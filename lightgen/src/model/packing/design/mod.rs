@@ -3,7 +3,7 @@
 
 mod fit;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use super::placing::Wanted;
@@ -52,7 +52,7 @@ pub(super) fn design(
         return fault(message, &header.name.span, "declare its struct, and give each slot a place");
     }
     let (rows, spots) = fit::fit(&items.values().collect::<Vec<_>>());
-    let spots: BTreeMap<_, _> = items.keys().copied().zip(spots).collect();
+    let spots: HashMap<_, _> = items.keys().copied().zip(spots).collect();
     let placed = || keys.iter().map(|key| &spots[key]).zip(encodings.iter().copied());
 
     // A float lane may change bits that are not a float's.

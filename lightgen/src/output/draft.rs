@@ -1,0 +1,49 @@
+//! A file that appears whole or not at all. The `tempfile` crate would add a sixth to users' builds.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Content on disk beside its place. It is removed unless it is committed.
+#[doc(hidden)]
+pub struct Draft {
+    temporary: PathBuf,
+    destination: PathBuf,
+}
+
+impl Draft {
+    /// A link stays a link, and the file that it points to is replaced.
+    pub fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let destination = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        fs::create_dir_all(destination.with_file_name(""))?;
+        loop {
+            let name = format!(
+                ".lightgen-{}-{}",
+                std::process::id(),
+                COUNT.fetch_add(1, Ordering::Relaxed)
+            );
+            let temporary = destination.with_file_name(name);
+            match File::create_new(&temporary) {
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
+                created => {
+                    let (mut file, draft) = (created?, Self { temporary, destination });
+                    return file.write_all(bytes).map(|()| draft);
+                }
+            }
+        }
+    }
+
+    pub fn commit(mut self) -> io::Result<()> {
+        fs::rename(&self.temporary, &self.destination)?;
+        self.temporary.clear();
+        Ok(())
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        _ = fs::remove_file(&self.temporary);
+    }
+}

@@ -1,0 +1,33 @@
+//! Benchmarks. Each prints a table of ratios, taken side by side in one run.
+
+mod cold_build;
+mod falloff;
+mod generation;
+mod packing;
+mod process;
+
+use std::process::ExitCode;
+
+const BENCHMARKS: [(&str, fn()); 5] = [
+    ("packing", packing::run),
+    ("falloff", falloff::run),
+    ("generation", generation::shipped),
+    ("scaling", generation::scaling),
+    ("cold-build", cold_build::run),
+];
+
+fn main() -> ExitCode {
+    let (wanted, names) =
+        (Vec::from_iter(std::env::args().skip(1)), BENCHMARKS.map(|(name, _)| name));
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        eprintln!("there is no benchmark `{unknown}`; there are {}", names.join(", "));
+        return ExitCode::FAILURE;
+    }
+    for (name, run) in BENCHMARKS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            println!("\n## {name}\n");
+            run();
+        }
+    }
+    ExitCode::SUCCESS
+}

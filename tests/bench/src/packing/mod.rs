@@ -1,0 +1,66 @@
+//! Packing into a reused buffer.
+
+mod lights;
+mod structs;
+
+use std::hint::black_box;
+use std::time::Instant;
+
+/// Writes all of a buffer.
+type Packer<'a> = &'a dyn Fn(&mut [u8]);
+
+const COLUMNS: [&str; 7] =
+    ["generated", "derived", "by hand", "crevice loop", "crevice Writer", "encase", "memcpy"];
+
+pub fn run() {
+    println!(
+        "| Entries | By hand takes | {} |\n|{}",
+        COLUMNS.join(" | "),
+        "-|".repeat(COLUMNS.len() + 2)
+    );
+    for case in [structs::dense, structs::padded, lights::mixed] {
+        [16, 1024, 100_000].into_iter().for_each(case);
+    }
+}
+
+fn floats<const N: usize>(random: &mut fastrand::Rng) -> [f32; N] {
+    [(); N].map(|()| random.f32())
+}
+
+fn put<const N: usize>(out: &mut [u8], at: usize, lanes: [f32; N]) {
+    for (index, lane) in lanes.into_iter().enumerate() {
+        out[at + 4 * index..][..4].copy_from_slice(&lane.to_le_bytes());
+    }
+}
+
+/// Prints each packer's time as a ratio to the hand-written one's. They are in the order of `COLUMNS`.
+fn race(name: &str, count: usize, size: usize, packers: &[Packer<'_>]) {
+    const BY_HAND: usize = 2;
+    let mut expected = vec![0; size];
+    packers[BY_HAND](&mut expected);
+    let mut out = vec![0; size];
+    for (packer, column) in packers.iter().zip(COLUMNS) {
+        // encase leaves old bytes in padding.
+        out.fill(if column == "encase" { 0 } else { 0xCD });
+        let allocations = allocation_counter::measure(|| packer(&mut out)).count_total;
+        assert!(out == expected && allocations == 0, "{column} gave other bytes, or allocated");
+    }
+
+    let memcpy: Packer<'_> = &|out| out.copy_from_slice(black_box(&expected));
+    let packers = [packers, &[memcpy]].concat();
+    let (repeats, mut best) = (20_000_usize.div_ceil(count), vec![f64::INFINITY; packers.len()]);
+    for _ in 0..300 {
+        for (packer, best) in packers.iter().zip(&mut best) {
+            // Untimed, so that none finds another's input in the cache.
+            packer(&mut out);
+            let start = Instant::now();
+            (0..repeats).for_each(|_| black_box(packer)(black_box(&mut out)));
+            *best = best.min(start.elapsed().as_secs_f64() / repeats as f64);
+        }
+    }
+    let mut cells: Vec<_> =
+        best.iter().map(|time| format!("{:.2}", time / best[BY_HAND])).collect();
+    cells
+        .splice(cells.len() - 1..cells.len() - 1, vec![String::new(); COLUMNS.len() - cells.len()]);
+    println!("| {count} {name} | {:.2} µs | {} |", 1e6 * best[BY_HAND], cells.join(" | "));
+}

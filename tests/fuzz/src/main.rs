@@ -1,0 +1,63 @@
+//! No input may cause a panic, take long, or generate code that a real parser refuses.
+
+#![no_main]
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::{env, fs};
+
+use lightgen::{Builder, Error};
+
+static TARGET: LazyLock<String> =
+    LazyLock::new(|| env::var("LIGHTGEN_FUZZ").expect("tests/fuzz/run sets it"));
+
+/// Its input is a function's body.
+const FUNCTION: &str = "targets = ['rust', 'wgsl', 'glsl-es']
+const = { N = 3, HALF = 0.5 }
+enum.Kind.values = { A = 0, B = 5 }
+[function.f]
+params = ['x: f32', 'i: i32', 'u: u32', 'b: bool', 'v: vec3f', 'm: mat3x3f']
+returns = 'f32'
+body = '''";
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| match TARGET.as_str() {
+    "schema" => schema(input),
+    "expression" => schema(&[FUNCTION.as_bytes(), input, b"\n'''"].concat()),
+    _ => shader(input),
+});
+
+fn save(name: &str, bytes: &[u8]) -> PathBuf {
+    let path = Path::new("scratch").join(name);
+    fs::write(&path, bytes).unwrap();
+    path
+}
+
+/// Messages are rendered too, since they quote the input.
+fn accept<T>(result: Result<T, Error>) -> Option<T> {
+    result
+        .inspect_err(|error| assert!(!error.to_string().contains("a bug in lightgen"), "{error}"))
+        .ok()
+}
+
+fn schema(text: &[u8]) {
+    let builder = Builder::new().schema(save("scene.toml", text));
+    if let Some(output) = accept(builder.generate()) {
+        output.warnings().iter().for_each(|warning| drop(warning.to_string()));
+        accept(builder.layout_report(false));
+        accept(builder.placed_schema());
+    }
+}
+
+/// The first byte chooses the language.
+fn shader(input: &[u8]) {
+    let Some((language, bytes)) = input.split_first() else { return };
+    let path = save(["a.frag", "a.wgsl", "a.spv"][usize::from(language % 3)], bytes);
+    if let Some(imported) = accept(Builder::new().import(&path)) {
+        let builder = Builder::new().schema(save("scene.toml", imported.content.as_bytes()));
+        let found = accept(builder.check(&path).check_report(true));
+        found
+            .iter()
+            .flat_map(|found| &found.diagnostics)
+            .for_each(|message| drop(message.to_string()));
+    }
+}
