@@ -7,12 +7,6 @@ use std::process::Command;
 use lightgen::Builder;
 use lightgen_conformance::{run, workspace};
 
-const BUILD_SCRIPT: &str = r#"
-fn main() -> Result<(), lightgen::Error> {
-    lightgen::Builder::new().schema("scene.toml").shader_dir("shaders").build()
-}
-"#;
-
 const MAIN: &str = r#"
 #![deny(warnings, clippy::pedantic)]
 #![forbid(unsafe_code)]
@@ -83,7 +77,8 @@ impl UserCrate {
         );
         // The same versions as the workspace, so that nothing need be downloaded.
         user.write("Cargo.lock", &fs::read_to_string(workspace().join("Cargo.lock")).unwrap());
-        user.write("build.rs", BUILD_SCRIPT);
+        let script = &crate::manual::blocks("docs/getting-started.md", "rust")[0];
+user.write("build.rs", &script.replace("lights.toml", "scene.toml"));
         user.write("src/main.rs", MAIN);
         user.write("src/bound.rs", BOUND);
         user.write("bound.toml", BOUND_SCHEMA);

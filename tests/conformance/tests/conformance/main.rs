@@ -15,6 +15,7 @@ mod gltf;
 mod json_schema;
 mod library;
 mod lights;
+mod manual;
 mod ohao;
 mod packing;
 mod property;

@@ -1,0 +1,92 @@
+//! The manual's examples. Those that use lightgen's own crates are doctests, or in `build_script`.
+
+use std::fs;
+
+use lightgen_conformance::{Generated, Program, naga_module, workspace};
+
+const STARTER: &str = "lightgen/src/bin/lightgen/starter.toml";
+
+fn read(path: &str) -> String {
+    fs::read_to_string(workspace().join(path)).unwrap()
+}
+
+pub fn blocks(page: &str, language: &str) -> Vec<String> {
+    let (text, opening) = (read(page), format!("```{language}\n"));
+    text.split(&opening).skip(1).map(|rest| rest.split_once("```").unwrap().0.into()).collect()
+}
+
+fn generate(schema: &str) -> Generated {
+    Generated::from_text(schema, &[]).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Runs a page's Rust after `setting`, with the items of these schemas in scope.
+fn run(page: &str, schemas: &[String], setting: &str) {
+    let generated: Vec<_> = schemas.iter().map(|schema| generate(schema)).collect();
+    let modules = generated.iter().enumerate().map(|(index, generated)| {
+        format!("mod schema{index} {{ include!({:?}); }} use schema{index}::*;", generated.common("rs"))
+    });
+    let mut examples = blocks(page, "rust");
+    examples.retain(|example| !example.contains("lightgen::"));
+    assert!(!examples.is_empty());
+    let (modules, examples) = (modules.collect::<String>(), examples.concat());
+    let main = format!("fn main() -> Result<(), Box<dyn std::error::Error>> {{ {setting}\n{examples} Ok(()) }}");
+    Program::new(&format!("#![allow(unused)]\n{modules}\n{main}")).run();
+}
+
+#[test]
+fn every_schema_generates() {
+    let lamps = &blocks("docs/lights.md", "toml")[0];
+    for entry in workspace().join("docs").read_dir().unwrap() {
+        let page = format!("docs/{}", entry.unwrap().file_name().display());
+        for example in page.ends_with(".md").then(|| blocks(&page, "toml")).into_iter().flatten() {
+            match example.lines().next() {
+                Some("[build-dependencies]") => {}
+                Some("[falloff.lamp]" | "[rust]") => _ = generate(&(example + lamps)),
+                _ => _ = generate(&example),
+            }
+        }
+    }
+}
+
+#[test]
+fn the_readme_shows_its_schemas_output() {
+    let schemas = blocks("README.md", "toml");
+    run("README.md", &schemas, "");
+    let glsl = generate(&schemas[0]).joined("Material", "glsl");
+    assert!(glsl.contains(&blocks("README.md", "glsl")[0]), "{glsl}");
+}
+
+#[test]
+fn getting_started() {
+    let page = "docs/getting-started.md";
+    run(page, &[read(STARTER)], "");
+    naga_module(&(generate(&read(STARTER)).joined("Scene", "wgsl") + &blocks(page, "wgsl")[0]));
+}
+
+#[test]
+fn lights() {
+    let (page, schemas) = ("docs/lights.md", blocks("docs/lights.md", "toml"));
+    run(page, &schemas, "");
+    let common = generate(&schemas[0]).joined("Lamps", "wgsl");
+    naga_module(&format!("{common}fn example(light: Entry) {{ {} }}", blocks(page, "wgsl")[0]));
+}
+
+#[test]
+fn generated_rust() {
+    let particles = "buffer.Particles = { space = 'storage', fields = ['particles: array<vec4f>'] }";
+    let setting = "let (mut mapped, particles, locations) = ([0; 256], [[0.0; 4]; 3], [0; 64]);
+        let scene: [schema1::Light; 0] = [];
+        fn set_uniform(_: i32, _: u32, _: usize, _: &[u8]) {}";
+    run("docs/rust.md", &[read("schema/ohao.toml"), read("schema/fourjs.toml"), particles.into()], setting);
+}
+
+#[test]
+fn the_page_on_drift_names_real_tests() {
+    let folders = ["tests/conformance/tests/conformance", "lightgen/tests/suite"];
+    let files = folders.iter().flat_map(|folder| workspace().join(folder).read_dir().unwrap());
+    let tests: String = files.filter_map(|entry| fs::read_to_string(entry.unwrap().path()).ok()).collect();
+    let page = read("docs/drift.md");
+    let names: Vec<_> = page.lines().filter_map(|row| row.strip_suffix("` |")?.rsplit(['`', ':']).next()).collect();
+    assert!(names.len() > 10);
+    assert_eq!(names.iter().find(|name| !tests.contains(&format!("#[test]\nfn {name}()"))), None);
+}
