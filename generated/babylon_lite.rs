@@ -2147,7 +2147,7 @@ layout(std140) uniform lightsUniforms {
         /// Stores each entry in `size` bytes, `stride` apart, and zeroes all the rest of `out`.
         /// In scalar layout, `out` ends before the last entry's padding.
         #[inline]
-        pub(super) fn store_array<T>(
+        pub(super) fn store_array<T: Copy>(
             entries: &[T],
             out: &mut [u8],
             stride: usize,
@@ -2157,7 +2157,11 @@ layout(std140) uniform lightsUniforms {
             let padded = entries.len().min(out.len() / stride);
             let (slots, rest) = out.split_at_mut(padded * stride);
             for (entry, slot) in entries.iter().zip(slots.chunks_exact_mut(stride)) {
-                store(entry, &mut slot[..size]);
+                if ::core::mem::size_of::<T>() <= 256 {
+                    store(&{ *entry }, &mut slot[..size]);
+                } else {
+                    store(entry, &mut slot[..size]);
+                }
                 slot[size..].fill(0);
             }
             match entries.get(padded) {

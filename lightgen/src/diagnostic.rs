@@ -3,10 +3,10 @@
 use std::fmt;
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::limits;
-use crate::source::Span;
+use crate::source::{Source, Span};
 
 /// One error or warning.
 ///
@@ -129,31 +129,47 @@ fn shortened(mut message: String) -> String {
 pub(crate) fn nearest<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
     let word = (word.len() <= limits::NAME_LENGTH).then(|| word.to_lowercase())?;
     let distance = |choice: &str| strsim::osa_distance(&word, &choice.to_lowercase());
-    let best = choices.iter().copied().min_by_key(|choice| distance(choice))?;
+    const MOST_COMPARED: usize = 5000;
+    let best = choices.iter().copied().take(MOST_COMPARED).min_by_key(|choice| distance(choice))?;
     (distance(best) <= word.len().max(best.len()).div_ceil(3).min(word.len() / 2)).then_some(best)
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = if self.is_error { Level::ERROR } else { Level::WARNING };
-        let mut snippets: Vec<(&str, Snippet<'_, _>)> = Vec::new();
-        for (index, (span, text)) in self.labels.iter().enumerate() {
-            let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
-            let label = Some(text.as_str()).filter(|text| !text.is_empty());
-            let (path, source) = (span.source.label.as_str(), span.source.text.as_str());
-            let snippet = match snippets.pop_if(|(last, _)| *last == path) {
-                Some((_, snippet)) => snippet,
-                None => Snippet::source(source).path(path),
-            };
-            snippets.push((path, snippet.annotation(kind.span(span.range.clone()).label(label))));
-        }
+        let files = self.labels.chunk_by(|(a, _), (b, _)| a.source.label == b.source.label);
+        let snippets = files.enumerate().map(|(index, labels)| snippet(labels, index == 0));
         let group = Group::with_title(level.primary_title(&self.message))
-            .elements(snippets.into_iter().map(|(_, snippet)| snippet))
+            .elements(snippets)
             .elements(self.notes.iter().map(|note| Level::NOTE.message(note)))
             .elements(self.help.iter().map(|help| Level::HELP.message(help)));
         let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
         f.write_str(&renderer.render(&[group]))
     }
+}
+
+/// `labels` are in one file. The renderer is slow on long text, so it gets only their lines.
+fn snippet(labels: &[(Span, String)], has_fault: bool) -> Snippet<'_, Annotation<'_>> {
+    let Source { label: path, text } = &*labels[0].0.source;
+    let edges = || labels.iter().flat_map(|(span, _)| [span.range.start, span.range.end]);
+    let (first, last) = (edges().min().unwrap_or(0), edges().max().unwrap_or(0));
+    // An error at the very end is shown on the line before it.
+    let before = text.get(..first.min(text.len().saturating_sub(1))).unwrap_or_default();
+    let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+    let end = text
+        .get(last..)
+        .and_then(|rest| rest.find('\n'))
+        .map_or(text.len(), |newline| last + newline + 1);
+    let annotations = labels.iter().enumerate().map(|(index, (span, words))| {
+        let kind =
+            if has_fault && index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+        kind.span(span.range.start - start..span.range.end - start)
+            .label(Some(words.as_str()).filter(|words| !words.is_empty()))
+    });
+    Snippet::source(&text[start..end])
+        .line_start(before.matches('\n').count() + 1)
+        .path(path.as_str())
+        .annotations(annotations)
 }
 
 impl fmt::Debug for Diagnostic {

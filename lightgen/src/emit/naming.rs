@@ -26,15 +26,13 @@ pub(crate) fn camel(name: &str) -> String {
     recase(name, str::to_upper_camel_case)
 }
 
-/// Whether a list with spaces between its words holds `word`.
+/// Whether a list of two or more words, with spaces between them, holds `word`.
 pub(super) fn lists(words: &str, word: &str) -> bool {
-    // Most names are no part of any word, which `contains` finds far sooner than a split.
-    words.contains(word)
-        && words.match_indices(word).any(|(start, _)| {
-            let is_edge = |neighbour: Option<char>| neighbour.is_none_or(|c| c == ' ');
-            is_edge(words[..start].chars().next_back())
-                && is_edge(words[start + word.len()..].chars().next())
-        })
+    // One search is many times faster than a split.
+    let spaced = [" ", word, " "].concat();
+    words.contains(&spaced)
+        || words.starts_with(&spaced[1..])
+        || words.ends_with(&spaced[..=word.len()])
 }
 
 /// The names in use in one scope of one language.
@@ -63,14 +61,20 @@ impl Namespace {
     ) -> String {
         if let Some(other) = self.claimed.insert(spelling.clone(), owner.clone()) {
             let language = self.language;
-            diagnostics.push(
-                Diagnostic::error(format!(
+            let is_one_name = other.span.range == owner.span.range && other.value == owner.value;
+            diagnostics.push(match is_one_name {
+                true => Diagnostic::error(format!(
+                    "two things that `{owner}` becomes in {language} would be called `{spelling}`"
+                ))
+                .at(&owner.span)
+                .help("a constant's name is all capitals, so give this one a lowercase letter"),
+                false => Diagnostic::error(format!(
                     "`{other}` and `{owner}` both need the name `{spelling}` in {language}"
                 ))
                 .at(&owner.span)
                 .at(&other.span)
                 .help("rename one of them"),
-            );
+            });
         }
         spelling
     }

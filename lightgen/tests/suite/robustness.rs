@@ -92,11 +92,15 @@ fn a_near_miss_is_named() {
         ("[Buffer.B]", "did you mean `buffer`?"),
         ("buffer.B = { space = 'Uniform', fields = ['a: f32'] }", "did you mean `uniform`?"),
         ("struct.S.fields = ['a: Vec3f']", "did you mean `vec3f`?"),
+        (
+            "light.L.kinds.IES.fields = ['x: f32']\npacking.GPU = { from = 'L', kinds.IES = { code = 0, slots.x = 'x' }, tag = {} }",
+            "a lowercase letter",
+        ),
         ("format = '1'\nconst.A = 1", "without quotes"),
         ("struct.S.fields = [{ name = 'a', type = 'mat2', row_major = 'true' }]", "without quotes"),
     ];
     for (schema, message) in cases {
-        Scratch::with_schema(schema).refuses("layout scene.toml", message);
+        Scratch::with_schema(schema).refuses("generate scene.toml --out out", message);
     }
 }
 

@@ -78,15 +78,17 @@ pub(super) fn field(
             quote!(#ty { #(#names: #values),* })
         }
     };
-    match (&declared.field.role, subject.layout.count_of(declared.field)) {
-        (Role::Optional, Some(count)) => {
+    if declared.field.role != Role::Optional {
+        return value;
+    }
+    match subject.layout.count_of(declared.field) {
+        Some(count) => {
             let (stored, zero) = (typed_count(count), values::initial(None, &count.field.ty));
             let is_bool = matches!(count.field.ty, Type::Numeric(Scalar::Bool, _));
             let is_present = if is_bool { stored } else { quote!(#stored != #zero) };
             quote!(if #is_present { Some(#value) } else { None })
         }
-        (Role::Optional, None) => quote!(Some(#value)),
-        _ => value,
+        None => quote!(Some(#value)),
     }
 }
 

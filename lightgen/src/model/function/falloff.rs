@@ -4,6 +4,7 @@ mod inputs;
 mod sampling;
 mod shading;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use inputs::Inputs;
@@ -69,7 +70,8 @@ fn packing_named(name: &Name, scope: Scope<'_>) -> Resolved<Rc<Packing>> {
     {
         return Ok(packing);
     }
-    let choices = scope.names(|kind| matches!(kind, ItemKind::Packing(_)));
+    let choices: BTreeSet<&str> =
+        scope.names(|kind| matches!(kind, ItemKind::Packing(_))).collect();
     Err(Diagnostic::error(format!("there is no packing `{name}`"))
         .at(&name.span)
         .suggest(&name.value, choices)

@@ -85,43 +85,42 @@ fn by_hand(lights: &[Light], out: &mut [u8]) {
     let reach = |range: f32| if range == f32::INFINITY { 0.0 } else { range };
     let axis = |direction: [f32; 3]| Vec3::from(direction).normalize_or_zero().to_array();
     for (light, out) in lights.iter().zip(entries.chunks_exact_mut(64)) {
-        let mut write =
-            |position, range, direction, kind: u32, color, intensity, [scale, offset]: [f32; 2]| {
-                put::<3>(out, 0, position);
-                put(out, 12, [range]);
-                put::<3>(out, 16, direction);
-                out[28..32].copy_from_slice(&kind.to_le_bytes());
-                put::<3>(out, 32, color);
-                put(out, 44, [intensity, scale, offset, 0.0, 0.0]);
+        let none = [0.0; 3];
+        let (kind, position, range, direction, color, intensity, cone): (u32, _, _, _, _, _, _) =
+            match light {
+                Light::Directional(sun) => {
+                    (0, none, 0.0, axis(sun.direction), sun.color, sun.intensity, [0.0; 2])
+                }
+                Light::Point(point) => (
+                    1,
+                    point.position,
+                    reach(point.range),
+                    none,
+                    point.color,
+                    point.intensity,
+                    [0.0; 2],
+                ),
+                Light::Spot(spot) => {
+                    let edge = spot.outer_cone_angle.cos();
+                    let scale = 1.0 / (spot.inner_cone_angle.cos() - edge).max(0.001);
+                    let cone = [scale, -edge * scale];
+                    (
+                        2,
+                        spot.position,
+                        reach(spot.range),
+                        axis(spot.direction),
+                        spot.color,
+                        spot.intensity,
+                        cone,
+                    )
+                }
             };
-        match light {
-            Light::Directional(sun) => {
-                write([0.0; 3], 0.0, axis(sun.direction), 0, sun.color, sun.intensity, [0.0; 2])
-            }
-            Light::Point(point) => write(
-                point.position,
-                reach(point.range),
-                [0.0; 3],
-                1,
-                point.color,
-                point.intensity,
-                [0.0; 2],
-            ),
-            Light::Spot(spot) => {
-                let edge = spot.outer_cone_angle.cos();
-                let scale = 1.0 / (spot.inner_cone_angle.cos() - edge).max(0.001);
-                let cone = [scale, -edge * scale];
-                write(
-                    spot.position,
-                    reach(spot.range),
-                    axis(spot.direction),
-                    2,
-                    spot.color,
-                    spot.intensity,
-                    cone,
-                );
-            }
-        }
+        put(out, 0, position);
+        put(out, 12, [range]);
+        put(out, 16, direction);
+        out[28..32].copy_from_slice(&kind.to_le_bytes());
+        put(out, 32, color);
+        put(out, 44, [intensity, cone[0], cone[1], 0.0, 0.0]);
     }
 }
 

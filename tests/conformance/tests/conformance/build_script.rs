@@ -61,6 +61,10 @@ targets = ["rust", "wgsl", "glsl", "glsl-es"]
 buffer.Lights = { space = "uniform", fields = ["colors: array<vec4f, COUNT>"] }
 "#;
 
+fn build_script() -> String {
+    crate::manual::blocks("docs/getting-started.md", "rust")[0].replace("lights.toml", "scene.toml")
+}
+
 struct UserCrate(tempfile::TempDir);
 
 impl UserCrate {
@@ -77,8 +81,7 @@ impl UserCrate {
         );
         // The same versions as the workspace, so that nothing need be downloaded.
         user.write("Cargo.lock", &fs::read_to_string(workspace().join("Cargo.lock")).unwrap());
-        let script = &crate::manual::blocks("docs/getting-started.md", "rust")[0];
-user.write("build.rs", &script.replace("lights.toml", "scene.toml"));
+        user.write("build.rs", &build_script());
         user.write("src/main.rs", MAIN);
         user.write("src/bound.rs", BOUND);
         user.write("bound.toml", BOUND_SCHEMA);
@@ -161,7 +164,7 @@ fn a_users_crate_builds_and_rebuilds_exactly_when_a_schema_changes() {
         &manifest
             .replace("default-features = false", "default-features = false, features = ['check']"),
     );
-    user.write("build.rs", &BUILD_SCRIPT.replace(".build()", ".check(\"own\").build()"));
+    user.write("build.rs", &build_script().replace(".build()", ".check(\"own\").build()"));
     user.write("own/a.frag", "uniform Lights { vec4 colors[3]; };");
     assert_eq!(user.run().0, "48 8 12");
     user.write("own/a.frag", "uniform Lights { vec4 colors[4]; };");

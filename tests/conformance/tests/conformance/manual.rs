@@ -23,13 +23,18 @@ fn generate(schema: &str) -> Generated {
 fn run(page: &str, schemas: &[String], setting: &str) {
     let generated: Vec<_> = schemas.iter().map(|schema| generate(schema)).collect();
     let modules = generated.iter().enumerate().map(|(index, generated)| {
-        format!("mod schema{index} {{ include!({:?}); }} use schema{index}::*;", generated.common("rs"))
+        format!(
+            "mod schema{index} {{ include!({:?}); }} use schema{index}::*;",
+            generated.common("rs")
+        )
     });
     let mut examples = blocks(page, "rust");
     examples.retain(|example| !example.contains("lightgen::"));
     assert!(!examples.is_empty());
     let (modules, examples) = (modules.collect::<String>(), examples.concat());
-    let main = format!("fn main() -> Result<(), Box<dyn std::error::Error>> {{ {setting}\n{examples} Ok(()) }}");
+    let main = format!(
+        "fn main() -> Result<(), Box<dyn std::error::Error>> {{ {setting}\n{examples} Ok(()) }}"
+    );
     Program::new(&format!("#![allow(unused)]\n{modules}\n{main}")).run();
 }
 
@@ -73,20 +78,27 @@ fn lights() {
 
 #[test]
 fn generated_rust() {
-    let particles = "buffer.Particles = { space = 'storage', fields = ['particles: array<vec4f>'] }";
+    let particles =
+        "buffer.Particles = { space = 'storage', fields = ['particles: array<vec4f>'] }";
     let setting = "let (mut mapped, particles, locations) = ([0; 256], [[0.0; 4]; 3], [0; 64]);
         let scene: [schema1::Light; 0] = [];
         fn set_uniform(_: i32, _: u32, _: usize, _: &[u8]) {}";
-    run("docs/rust.md", &[read("schema/ohao.toml"), read("schema/fourjs.toml"), particles.into()], setting);
+    run(
+        "docs/rust.md",
+        &[read("schema/ohao.toml"), read("schema/fourjs.toml"), particles.into()],
+        setting,
+    );
 }
 
 #[test]
 fn the_page_on_drift_names_real_tests() {
     let folders = ["tests/conformance/tests/conformance", "lightgen/tests/suite"];
     let files = folders.iter().flat_map(|folder| workspace().join(folder).read_dir().unwrap());
-    let tests: String = files.filter_map(|entry| fs::read_to_string(entry.unwrap().path()).ok()).collect();
+    let tests: String =
+        files.filter_map(|entry| fs::read_to_string(entry.unwrap().path()).ok()).collect();
     let page = read("docs/drift.md");
-    let names: Vec<_> = page.lines().filter_map(|row| row.strip_suffix("` |")?.rsplit(['`', ':']).next()).collect();
+    let names: Vec<_> =
+        page.lines().filter_map(|row| row.strip_suffix("` |")?.rsplit(['`', ':']).next()).collect();
     assert!(names.len() > 10);
     assert_eq!(names.iter().find(|name| !tests.contains(&format!("#[test]\nfn {name}()"))), None);
 }

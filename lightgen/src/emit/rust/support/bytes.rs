@@ -115,7 +115,7 @@ pub(super) fn store_array() -> TokenStream {
         /// Stores each entry in `size` bytes, `stride` apart, and zeroes all the rest of `out`.
         /// In scalar layout, `out` ends before the last entry's padding.
         #[inline]
-        pub(super) fn store_array<T>(
+        pub(super) fn store_array<T: Copy>(
             entries: &[T],
             out: &mut [u8],
             stride: usize,
@@ -125,7 +125,12 @@ pub(super) fn store_array() -> TokenStream {
             let padded = entries.len().min(out.len() / stride);
             let (slots, rest) = out.split_at_mut(padded * stride);
             for (entry, slot) in entries.iter().zip(slots.chunks_exact_mut(stride)) {
-                store(entry, &mut slot[..size]);
+                // From a copy, every load precedes every store, so the compiler can widen them.
+                if ::core::mem::size_of::<T>() <= 256 {
+                    store(&{ *entry }, &mut slot[..size]);
+                } else {
+                    store(entry, &mut slot[..size]);
+                }
                 slot[size..].fill(0);
             }
             match entries.get(padded) {
