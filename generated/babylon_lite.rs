@@ -2108,8 +2108,8 @@ layout(std140) uniform lightsUniforms {
 
             #[inline]
             fn store(&self, out: &mut [u8]) {
-                for (entry, out) in self.iter().zip(out.chunks_exact_mut(T::SIZE)) {
-                    entry.store(out);
+                for index in 0..N {
+                    self[index].store(&mut out[index * T::SIZE..][..T::SIZE]);
                 }
             }
 
@@ -2147,7 +2147,7 @@ layout(std140) uniform lightsUniforms {
         /// Stores each entry in `size` bytes, `stride` apart, and zeroes all the rest of `out`.
         /// In scalar layout, `out` ends before the last entry's padding.
         #[inline]
-        pub(super) fn store_array<T: Copy>(
+        pub(super) fn store_array<T>(
             entries: &[T],
             out: &mut [u8],
             stride: usize,
@@ -2157,11 +2157,7 @@ layout(std140) uniform lightsUniforms {
             let padded = entries.len().min(out.len() / stride);
             let (slots, rest) = out.split_at_mut(padded * stride);
             for (entry, slot) in entries.iter().zip(slots.chunks_exact_mut(stride)) {
-                if ::core::mem::size_of::<T>() <= 256 {
-                    store(&{ *entry }, &mut slot[..size]);
-                } else {
-                    store(entry, &mut slot[..size]);
-                }
+                store(entry, &mut slot[..size]);
                 slot[size..].fill(0);
             }
             match entries.get(padded) {

@@ -2061,8 +2061,8 @@ ShadowUniforms SceneLights_shadow() {
 
             #[inline]
             fn store(&self, out: &mut [u8]) {
-                for (entry, out) in self.iter().zip(out.chunks_exact_mut(T::SIZE)) {
-                    entry.store(out);
+                for index in 0..N {
+                    self[index].store(&mut out[index * T::SIZE..][..T::SIZE]);
                 }
             }
 

@@ -45,8 +45,9 @@ pub(super) fn tight_bytes() -> TokenStream {
 
             #[inline]
             fn store(&self, out: &mut [u8]) {
-                for (entry, out) in self.iter().zip(out.chunks_exact_mut(T::SIZE)) {
-                    entry.store(out);
+                // Zipped chunks would become a `memcpy`, which keeps small vectors out of registers.
+                for index in 0..N {
+                    self[index].store(&mut out[index * T::SIZE..][..T::SIZE]);
                 }
             }
 
@@ -115,7 +116,7 @@ pub(super) fn store_array() -> TokenStream {
         /// Stores each entry in `size` bytes, `stride` apart, and zeroes all the rest of `out`.
         /// In scalar layout, `out` ends before the last entry's padding.
         #[inline]
-        pub(super) fn store_array<T: Copy>(
+        pub(super) fn store_array<T>(
             entries: &[T],
             out: &mut [u8],
             stride: usize,
@@ -125,12 +126,7 @@ pub(super) fn store_array() -> TokenStream {
             let padded = entries.len().min(out.len() / stride);
             let (slots, rest) = out.split_at_mut(padded * stride);
             for (entry, slot) in entries.iter().zip(slots.chunks_exact_mut(stride)) {
-                // From a copy, every load precedes every store, so the compiler can widen them.
-                if ::core::mem::size_of::<T>() <= 256 {
-                    store(&{ *entry }, &mut slot[..size]);
-                } else {
-                    store(entry, &mut slot[..size]);
-                }
+                store(entry, &mut slot[..size]);
                 slot[size..].fill(0);
             }
             match entries.get(padded) {
