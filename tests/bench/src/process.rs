@@ -17,7 +17,6 @@ pub fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }
 
-#[expect(clippy::zombie_processes, reason = "`wait4` waits")]
 pub fn cost(command: &mut Command) -> Cost {
     let start = Instant::now();
     let ended = command.stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();

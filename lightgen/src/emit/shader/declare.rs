@@ -1,6 +1,6 @@
 //! Settles the global names of one shader language.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::members::{DeclaredStruct, Names, Owner};
@@ -34,7 +34,7 @@ pub(in crate::emit) fn declare<'a>(
             layout.buffer.record.members().filter(|_| layout.buffer.space == Space::Loose);
         uniforms.map(|field| &field.name).chain(&layout.buffer.instance)
     });
-    let variables: HashMap<&str, _> = variables.map(|name| (name.value.as_str(), name)).collect();
+    let variables: BTreeMap<&str, _> = variables.map(|name| (name.value.as_str(), name)).collect();
     for name in variables.values() {
         globals.claim(vocabulary.global(&name.value), name, diagnostics);
     }
