@@ -180,7 +180,8 @@ impl<'a> Scope<'a> {
     }
 
     pub fn names(&self, wanted: fn(&ItemKind) -> bool) -> impl Iterator<Item = &'a str> {
-        let declarations = self.declarations.iter();
+        // A packing is also filed under the name of the struct that it designs.
+        let declarations = self.declarations.iter().filter(|(key, entry)| **key == entry.item.key);
         declarations
             .filter(move |(_, entry)| wanted(&entry.item.kind))
             .map(|(_, entry)| entry.item.name.value.as_str())

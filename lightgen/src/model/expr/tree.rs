@@ -112,6 +112,10 @@ impl Typed {
         Self::constant(Value::single(Element::Concrete(Scalar::U32), Lane::Int(value.into())))
     }
 
+    pub(in crate::model) fn float(value: f64) -> Self {
+        Self::constant(Value::single(Element::Concrete(Scalar::F32), Lane::Float(value)))
+    }
+
     /// Something of this type that is known only at run time. An `f16` reads as an `f32`.
     pub(in crate::model) fn runtime((scalar, shape): (Scalar, Shape), node: Node) -> Self {
         Self { value: Value::sample(Element::Concrete(scalar.on_host()), shape), node }

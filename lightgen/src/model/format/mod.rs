@@ -8,9 +8,7 @@ pub(crate) use field::FieldFormat;
 pub(super) use runs::{Run, union};
 
 use super::expr::Folded;
-use super::{
-    BinaryOp, Builtin, Element, Enum, Format, Input, Lane, Node, Op, Shape, Type, Typed, Value,
-};
+use super::{BinaryOp, Builtin, Enum, Format, Input, Lane, Node, Op, Shape, Type, Typed};
 use crate::keyword::Scalar;
 use runs::{mask, with};
 
@@ -165,23 +163,17 @@ impl Encoding {
             let tops = assemble((Scalar::U32, shape), tops.collect::<Folded<_>>()?)?;
             with(tops.convert(Scalar::I32)?, BinaryOp::ShiftRight, u32::BITS - width)
         };
-        let float = |number: f32| {
-            Typed::constant(Value::single(
-                Element::Concrete(Scalar::F32),
-                Lane::Float(number.into()),
-            ))
-        };
         let scaled = |code: Typed, width| {
             Typed::apply(
                 Op::Binary(BinaryOp::Divide),
-                vec![code.convert(Scalar::F32)?, float(mask(width) as f32)],
+                vec![code.convert(Scalar::F32)?, Typed::float((mask(width) as f32).into())],
             )
         };
         match (self.format, self.scalar) {
             (Format::Unorm(_), _) => scaled(unsigned, width),
             (Format::Snorm(_), _) => Typed::apply(
                 Op::Builtin(Builtin::Max),
-                vec![scaled(signed()?, width - 1)?, float(-1.0)],
+                vec![scaled(signed()?, width - 1)?, Typed::float(-1.0)],
             ),
             (_, Scalar::I32) => signed(),
             _ => unsigned.convert(self.scalar),

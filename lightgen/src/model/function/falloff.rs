@@ -4,7 +4,6 @@ mod inputs;
 mod sampling;
 mod shading;
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use inputs::Inputs;
@@ -70,8 +69,7 @@ fn packing_named(name: &Name, scope: Scope<'_>) -> Resolved<Rc<Packing>> {
     {
         return Ok(packing);
     }
-    let choices: BTreeSet<&str> =
-        scope.names(|kind| matches!(kind, ItemKind::Packing(_))).collect();
+    let choices = scope.names(|kind| matches!(kind, ItemKind::Packing(_)));
     Err(Diagnostic::error(format!("there is no packing `{name}`"))
         .at(&name.span)
         .suggest(&name.value, choices)

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::shading::{binary, call, declare, float, negate};
+use super::shading::{binary, call, declare, negate};
 use super::{Curves, Inputs};
 use crate::diagnostic::Diagnostics;
 use crate::keyword::{FalloffKey, LightShape};
@@ -175,7 +175,7 @@ impl<'a, 'v> Sampler<'a, 'v> {
         let (_, offset) =
             block.set("offset", checked(binary(BinaryOp::Subtract, &source, self.position))?);
         let (d_number, d) = block.set("d", checked(call(Builtin::Length, &[&offset]))?);
-        let divisor = checked(call(Builtin::Max, &[&d, &float(LEAST_DISTANCE)]))?;
+        let divisor = checked(call(Builtin::Max, &[&d, &Typed::float(LEAST_DISTANCE)]))?;
         let (_, toward) =
             block.set("toward", checked(binary(BinaryOp::Divide, &offset, &divisor))?);
         let mut with_d = block.branch.variables.clone();
@@ -219,7 +219,11 @@ fn far(kind: &Inputs<'_>, block: &mut Block<'_, '_>) -> Resolved<[Typed; 3]> {
     } else {
         located(negate(axis), &kind.falloff.span)?
     };
-    let values = [("toward", toward), ("d", float(f32::MAX.into())), ("attenuation", float(1.0))];
+    let values = [
+        ("toward", toward),
+        ("d", Typed::float(f32::MAX.into())),
+        ("attenuation", Typed::float(1.0)),
+    ];
     Ok(values.map(|(name, value)| block.set(name, value).1))
 }
 

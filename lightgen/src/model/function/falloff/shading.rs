@@ -3,13 +3,11 @@
 use std::rc::Rc;
 
 use super::Inputs;
-use crate::keyword::{FalloffKey, Scalar};
+use crate::keyword::FalloffKey;
 use crate::model::expr::{Folded, Variables, located};
 use crate::model::function::{Function, Statement};
 use crate::model::scope::Resolved;
-use crate::model::{
-    BinaryOp, Builtin, Call, Element, Input, Lane, Node, Op, Term, Typed, UnaryOp, Value,
-};
+use crate::model::{BinaryOp, Builtin, Call, Input, Node, Op, Term, Typed, UnaryOp};
 
 /// Adds a `let` to `body`, and gives its number and a reference to it.
 pub(super) fn declare(
@@ -22,10 +20,6 @@ pub(super) fn declare(
     let reference = (local.number, Typed::runtime(value.ty(), Node::Local(local.number)));
     body.push(Statement::Let(local, Term::Number(value)));
     reference
-}
-
-pub(super) fn float(value: f64) -> Typed {
-    Typed::constant(Value::single(Element::Concrete(Scalar::F32), Lane::Float(value)))
 }
 
 pub(super) fn binary(op: BinaryOp, left: &Typed, right: &Typed) -> Folded<Typed> {
@@ -50,8 +44,9 @@ pub(super) fn hemisphere(
     let (up, sky, ground) = (up?, sky?, ground?);
     let mut build = || {
         let cosine = call(Builtin::Dot, &[&normal.clone().number()?, &up])?;
-        let half = binary(BinaryOp::Multiply, &float(0.5), &cosine)?;
-        let weight = call(Builtin::Saturate, &[&binary(BinaryOp::Add, &half, &float(0.5))?])?;
+        let half = binary(BinaryOp::Multiply, &Typed::float(0.5), &cosine)?;
+        let weight =
+            call(Builtin::Saturate, &[&binary(BinaryOp::Add, &half, &Typed::float(0.5))?])?;
         let mut body = Vec::new();
         let (_, weight) = declare("weight", weight, variables, &mut body);
         body.push(Statement::Return(Term::Number(call(Builtin::Mix, &[&ground, &sky, &weight])?)));
@@ -83,7 +78,7 @@ pub(super) fn lambert(
     let (toward, color) = field("direction").zip(field("color")).ok_or("a sample lacks a field")?;
     let facing = call(
         Builtin::Max,
-        &[&call(Builtin::Dot, &[&normal.clone().number()?, &toward])?, &float(0.0)],
+        &[&call(Builtin::Dot, &[&normal.clone().number()?, &toward])?, &Typed::float(0.0)],
     )?;
     Ok(vec![
         Statement::Let(
