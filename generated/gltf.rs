@@ -62,11 +62,7 @@ mod generated_gltf {
                     )?;
                     require(light.intensity >= 0.0, "Spot", "intensity >= 0")?;
                     require(light.range > 0.0, "Spot", "range > 0")?;
-                    require(
-                        light.inner_cone_angle >= 0.0,
-                        "Spot",
-                        "innerConeAngle >= 0",
-                    )?;
+                    require(light.inner_cone_angle >= 0.0, "Spot", "innerConeAngle >= 0")?;
                     require(
                         light.inner_cone_angle < light.outer_cone_angle,
                         "Spot",
@@ -98,11 +94,7 @@ mod generated_gltf {
 
     impl Default for LightDirectional {
         fn default() -> Self {
-            Self {
-                color: [1.0, 1.0, 1.0],
-                intensity: 1.0,
-                direction: [0.0, 0.0, -1.0],
-            }
+            Self { color: [1.0, 1.0, 1.0], intensity: 1.0, direction: [0.0, 0.0, -1.0] }
         }
     }
 
@@ -196,10 +188,7 @@ mod generated_gltf {
 
     impl Default for CompactLight {
         fn default() -> Self {
-            Self {
-                lanes_a: [0; 4],
-                lanes_b: [0; 4],
-            }
+            Self { lanes_a: [0; 4], lanes_b: [0; 4] }
         }
     }
 
@@ -239,10 +228,7 @@ mod generated_gltf {
         }
 
         fn load(bytes: &[u8]) -> Self {
-            Self {
-                lanes_a: load(&bytes[0..16]),
-                lanes_b: load(&bytes[16..32]),
-            }
+            Self { lanes_a: load(&bytes[0..16]), lanes_b: load(&bytes[16..32]) }
         }
     }
 
@@ -266,16 +252,11 @@ mod generated_gltf {
         /// Packs a light, unless its kind is skipped. Lanes that it does not use are zero.
         #[inline]
         pub fn from_light(light: &Light) -> Option<Self> {
-            let mut packed = Self {
-                lanes_a: [0; 4],
-                lanes_b: [0; 4],
-            };
+            let mut packed = Self { lanes_a: [0; 4], lanes_b: [0; 4] };
             match light {
                 Light::Directional(light) => {
-                    let peak = maths::max(
-                        light.color[0],
-                        maths::max(light.color[1], light.color[2]),
-                    );
+                    let peak =
+                        maths::max(light.color[0], maths::max(light.color[1], light.color[2]));
                     let color = light.color.map(|x| x / peak);
                     packed.lanes_a[0] = f32::to_bits(light.intensity * peak);
                     packed.lanes_a[1] = encode_unorm(color[0], 1023)
@@ -284,35 +265,22 @@ mod generated_gltf {
                     packed.lanes_a[3] = encode_oct16(light.direction);
                 }
                 Light::Point(light) => {
-                    let reach = if light.range == f32::INFINITY {
-                        0.0
-                    } else {
-                        light.range
-                    };
-                    let peak = maths::max(
-                        light.color[0],
-                        maths::max(light.color[1], light.color[2]),
-                    );
+                    let reach = if light.range == f32::INFINITY { 0.0 } else { light.range };
+                    let peak =
+                        maths::max(light.color[0], maths::max(light.color[1], light.color[2]));
                     let color = light.color.map(|x| x / peak);
                     packed.lanes_a[0] = f32::to_bits(light.intensity * peak);
                     packed.lanes_a[1] = encode_unorm(color[0], 1023)
                         | (encode_unorm(color[1], 1023) << 10)
-                        | (encode_unorm(color[2], 1023) << 20) | 1_073_741_824;
+                        | (encode_unorm(color[2], 1023) << 20)
+                        | 1_073_741_824;
                     packed.lanes_a[2] = f32::to_bits(reach);
-                    packed
-                        .lanes_b[0..3]
-                        .copy_from_slice(&light.position.map(|x| f32::to_bits(x)));
+                    packed.lanes_b[0..3].copy_from_slice(&light.position.map(|x| f32::to_bits(x)));
                 }
                 Light::Spot(light) => {
-                    let reach = if light.range == f32::INFINITY {
-                        0.0
-                    } else {
-                        light.range
-                    };
-                    let peak = maths::max(
-                        light.color[0],
-                        maths::max(light.color[1], light.color[2]),
-                    );
+                    let reach = if light.range == f32::INFINITY { 0.0 } else { light.range };
+                    let peak =
+                        maths::max(light.color[0], maths::max(light.color[1], light.color[2]));
                     let color = light.color.map(|x| x / peak);
                     let cone = [light.inner_cone_angle, light.outer_cone_angle]
                         .map(|x| x / 2.0)
@@ -321,14 +289,13 @@ mod generated_gltf {
                     packed.lanes_a[0] = f32::to_bits(light.intensity * peak);
                     packed.lanes_a[1] = encode_unorm(color[0], 1023)
                         | (encode_unorm(color[1], 1023) << 10)
-                        | (encode_unorm(color[2], 1023) << 20) | 2_147_483_648;
+                        | (encode_unorm(color[2], 1023) << 20)
+                        | 2_147_483_648;
                     packed.lanes_a[2] = f32::to_bits(reach);
                     packed.lanes_a[3] = encode_oct16(light.direction);
-                    packed
-                        .lanes_b[0..3]
-                        .copy_from_slice(&light.position.map(|x| f32::to_bits(x)));
-                    packed.lanes_b[3] = encode_unorm(cone[0], 65535)
-                        | (encode_unorm(cone[1], 65535) << 16);
+                    packed.lanes_b[0..3].copy_from_slice(&light.position.map(|x| f32::to_bits(x)));
+                    packed.lanes_b[3] =
+                        encode_unorm(cone[0], 65535) | (encode_unorm(cone[1], 65535) << 16);
                 }
             }
             Some(packed)
@@ -353,11 +320,7 @@ mod generated_gltf {
         /// The slot `color`.
         #[inline]
         pub fn get_color(&self) -> [f32; 3] {
-            [
-                self.lanes_a[1] & 1023,
-                (self.lanes_a[1] >> 10) & 1023,
-                (self.lanes_a[1] >> 20) & 1023,
-            ]
+            [self.lanes_a[1] & 1023, (self.lanes_a[1] >> 10) & 1023, (self.lanes_a[1] >> 20) & 1023]
                 .map(|x| x as f32)
                 .map(|x| x / 1023.0)
         }
@@ -365,58 +328,53 @@ mod generated_gltf {
         /// Its slots, if its kind is `Directional`.
         #[inline]
         pub fn as_directional(&self) -> Option<CompactLightDirectionalSlots> {
-            (self.code() == Self::DIRECTIONAL_CODE)
-                .then(|| CompactLightDirectionalSlots {
-                    intensity: f32::from_bits(self.lanes_a[0]),
-                    color: [
-                        self.lanes_a[1] & 1023,
-                        (self.lanes_a[1] >> 10) & 1023,
-                        (self.lanes_a[1] >> 20) & 1023,
-                    ]
-                        .map(|x| x as f32)
-                        .map(|x| x / 1023.0),
-                    direction: decode_octahedral(unpack2x16snorm(self.lanes_a[3])),
-                })
+            (self.code() == Self::DIRECTIONAL_CODE).then(|| CompactLightDirectionalSlots {
+                intensity: f32::from_bits(self.lanes_a[0]),
+                color: [
+                    self.lanes_a[1] & 1023,
+                    (self.lanes_a[1] >> 10) & 1023,
+                    (self.lanes_a[1] >> 20) & 1023,
+                ]
+                .map(|x| x as f32)
+                .map(|x| x / 1023.0),
+                direction: decode_octahedral(unpack2x16snorm(self.lanes_a[3])),
+            })
         }
 
         /// Its slots, if its kind is `Point`.
         #[inline]
         pub fn as_point(&self) -> Option<CompactLightPointSlots> {
-            (self.code() == Self::POINT_CODE)
-                .then(|| CompactLightPointSlots {
-                    intensity: f32::from_bits(self.lanes_a[0]),
-                    color: [
-                        self.lanes_a[1] & 1023,
-                        (self.lanes_a[1] >> 10) & 1023,
-                        (self.lanes_a[1] >> 20) & 1023,
-                    ]
-                        .map(|x| x as f32)
-                        .map(|x| x / 1023.0),
-                    range: f32::from_bits(self.lanes_a[2]),
-                    position: maths::swizzle(self.lanes_b, [0, 1, 2])
-                        .map(|x| f32::from_bits(x)),
-                })
+            (self.code() == Self::POINT_CODE).then(|| CompactLightPointSlots {
+                intensity: f32::from_bits(self.lanes_a[0]),
+                color: [
+                    self.lanes_a[1] & 1023,
+                    (self.lanes_a[1] >> 10) & 1023,
+                    (self.lanes_a[1] >> 20) & 1023,
+                ]
+                .map(|x| x as f32)
+                .map(|x| x / 1023.0),
+                range: f32::from_bits(self.lanes_a[2]),
+                position: maths::swizzle(self.lanes_b, [0, 1, 2]).map(|x| f32::from_bits(x)),
+            })
         }
 
         /// Its slots, if its kind is `Spot`.
         #[inline]
         pub fn as_spot(&self) -> Option<CompactLightSpotSlots> {
-            (self.code() == Self::SPOT_CODE)
-                .then(|| CompactLightSpotSlots {
-                    intensity: f32::from_bits(self.lanes_a[0]),
-                    color: [
-                        self.lanes_a[1] & 1023,
-                        (self.lanes_a[1] >> 10) & 1023,
-                        (self.lanes_a[1] >> 20) & 1023,
-                    ]
-                        .map(|x| x as f32)
-                        .map(|x| x / 1023.0),
-                    range: f32::from_bits(self.lanes_a[2]),
-                    direction: decode_octahedral(unpack2x16snorm(self.lanes_a[3])),
-                    position: maths::swizzle(self.lanes_b, [0, 1, 2])
-                        .map(|x| f32::from_bits(x)),
-                    cone: unpack2x16unorm(self.lanes_b[3]),
-                })
+            (self.code() == Self::SPOT_CODE).then(|| CompactLightSpotSlots {
+                intensity: f32::from_bits(self.lanes_a[0]),
+                color: [
+                    self.lanes_a[1] & 1023,
+                    (self.lanes_a[1] >> 10) & 1023,
+                    (self.lanes_a[1] >> 20) & 1023,
+                ]
+                .map(|x| x as f32)
+                .map(|x| x / 1023.0),
+                range: f32::from_bits(self.lanes_a[2]),
+                direction: decode_octahedral(unpack2x16snorm(self.lanes_a[3])),
+                position: maths::swizzle(self.lanes_b, [0, 1, 2]).map(|x| f32::from_bits(x)),
+                cone: unpack2x16unorm(self.lanes_b[3]),
+            })
         }
     }
 
@@ -622,11 +580,7 @@ mod generated_gltf {
                     packed.intensity = light.intensity;
                 }
                 Light::Point(light) => {
-                    let reach = if light.range == f32::INFINITY {
-                        0.0
-                    } else {
-                        light.range
-                    };
+                    let reach = if light.range == f32::INFINITY { 0.0 } else { light.range };
                     packed.position = light.position;
                     packed.range = reach;
                     packed.kind = 1;
@@ -634,15 +588,10 @@ mod generated_gltf {
                     packed.intensity = light.intensity;
                 }
                 Light::Spot(light) => {
-                    let reach = if light.range == f32::INFINITY {
-                        0.0
-                    } else {
-                        light.range
-                    };
+                    let reach = if light.range == f32::INFINITY { 0.0 } else { light.range };
                     let axis = maths::normalize_or_zero(light.direction);
                     let edge = f32::cos(light.outer_cone_angle);
-                    let scale = 1.0
-                        / maths::max(f32::cos(light.inner_cone_angle) - edge, 0.001);
+                    let scale = 1.0 / maths::max(f32::cos(light.inner_cone_angle) - edge, 0.001);
                     packed.position = light.position;
                     packed.range = reach;
                     packed.direction = axis;
@@ -679,39 +628,36 @@ mod generated_gltf {
         /// Its slots, if its kind is `Directional`.
         #[inline]
         pub fn as_directional(&self) -> Option<PunctualLightDirectionalSlots> {
-            (self.code() == Self::DIRECTIONAL_CODE)
-                .then(|| PunctualLightDirectionalSlots {
-                    direction: self.direction,
-                    color: self.color,
-                    intensity: self.intensity,
-                })
+            (self.code() == Self::DIRECTIONAL_CODE).then(|| PunctualLightDirectionalSlots {
+                direction: self.direction,
+                color: self.color,
+                intensity: self.intensity,
+            })
         }
 
         /// Its slots, if its kind is `Point`.
         #[inline]
         pub fn as_point(&self) -> Option<PunctualLightPointSlots> {
-            (self.code() == Self::POINT_CODE)
-                .then(|| PunctualLightPointSlots {
-                    position: self.position,
-                    range: self.range,
-                    color: self.color,
-                    intensity: self.intensity,
-                })
+            (self.code() == Self::POINT_CODE).then(|| PunctualLightPointSlots {
+                position: self.position,
+                range: self.range,
+                color: self.color,
+                intensity: self.intensity,
+            })
         }
 
         /// Its slots, if its kind is `Spot`.
         #[inline]
         pub fn as_spot(&self) -> Option<PunctualLightSpotSlots> {
-            (self.code() == Self::SPOT_CODE)
-                .then(|| PunctualLightSpotSlots {
-                    position: self.position,
-                    range: self.range,
-                    direction: self.direction,
-                    color: self.color,
-                    intensity: self.intensity,
-                    cone_scale: self.cone_scale,
-                    cone_offset: self.cone_offset,
-                })
+            (self.code() == Self::SPOT_CODE).then(|| PunctualLightSpotSlots {
+                position: self.position,
+                range: self.range,
+                direction: self.direction,
+                color: self.color,
+                intensity: self.intensity,
+                cone_scale: self.cone_scale,
+                cone_offset: self.cone_offset,
+            })
         }
     }
 
@@ -801,9 +747,8 @@ mod generated_gltf {
 
         /// The bytes to allocate and bind for this many entries of `lights`.
         pub const fn size_for(entries: usize) -> usize {
-            let size = Self::LIGHTS_STRIDE
-                .saturating_mul(entries)
-                .saturating_add(Self::LIGHTS_OFFSET);
+            let size =
+                Self::LIGHTS_STRIDE.saturating_mul(entries).saturating_add(Self::LIGHTS_OFFSET);
             if size < Self::SIZE { Self::SIZE } else { size }
         }
 
@@ -817,15 +762,11 @@ mod generated_gltf {
             lights: impl IntoIterator<Item = impl Borrow<Light>>,
             out: &mut [u8],
         ) -> Result<CompactStorageReport, PackError> {
-            let mut report = CompactStorageReport {
-                size: Self::SIZE,
-                lights: ListReport::default(),
-            };
+            let mut report =
+                CompactStorageReport { size: Self::SIZE, lights: ListReport::default() };
             prefix(out, report.size)?;
             let room = Self::LIGHTS_CAPACITY
-                .min(
-                    out.len().saturating_sub(Self::LIGHTS_OFFSET) / Self::LIGHTS_STRIDE,
-                );
+                .min(out.len().saturating_sub(Self::LIGHTS_OFFSET) / Self::LIGHTS_STRIDE);
             for light in lights {
                 let light: &Light = light.borrow();
                 if let Some(entry) = CompactLight::from_light(light) {
@@ -848,20 +789,15 @@ mod generated_gltf {
         /// Reads packed bytes: the fields, then what is stored in `lights`.
         pub fn unpack(
             bytes: &[u8],
-        ) -> Result<
-            (Self, impl ExactSizeIterator<Item = CompactLight> + '_),
-            PackError,
-        > {
+        ) -> Result<(Self, impl ExactSizeIterator<Item = CompactLight> + '_), PackError> {
             let bytes = at_least(bytes, Self::DATA_SIZE)?;
             let lights = bytes[16..]
                 .chunks_exact(32)
-                .take(
-                    checked_count(
-                        "lights",
-                        load::<u32>(&bytes[0..4]) as f64,
-                        bytes[16..].len() / 32,
-                    )?,
-                )
+                .take(checked_count(
+                    "lights",
+                    load::<u32>(&bytes[0..4]) as f64,
+                    bytes[16..].len() / 32,
+                )?)
                 .map(CompactLight::load);
             Ok((Self::load(bytes), lights))
         }
@@ -874,15 +810,10 @@ mod generated_gltf {
             out: &mut [u8],
         ) -> Result<Range<usize>, PackError> {
             if index >= Self::LIGHTS_CAPACITY {
-                return Err(PackError::NoSuchEntry {
-                    list: "lights",
-                    index,
-                });
+                return Err(PackError::NoSuchEntry { list: "lights", index });
             }
-            let entry = &CompactLight::from_light(light)
-                .ok_or(PackError::Skipped {
-                    list: "lights",
-                })?;
+            let entry =
+                &CompactLight::from_light(light).ok_or(PackError::Skipped { list: "lights" })?;
             Self::store_lights_entry(
                 entry,
                 index,
@@ -896,15 +827,13 @@ mod generated_gltf {
             lights: impl IntoIterator<Item = impl Borrow<Light>>,
         ) -> impl Iterator<Item = Option<usize>> {
             let mut report = ListReport::default();
-            lights
-                .into_iter()
-                .map(move |light| {
-                    if CompactLight::stores(light.borrow()) {
-                        report.admit(Self::LIGHTS_CAPACITY)
-                    } else {
-                        None
-                    }
-                })
+            lights.into_iter().map(move |light| {
+                if CompactLight::stores(light.borrow()) {
+                    report.admit(Self::LIGHTS_CAPACITY)
+                } else {
+                    None
+                }
+            })
         }
 
         #[inline]
@@ -972,11 +901,7 @@ mod generated_gltf {
 
         /// From one copy to the next at dynamic offsets, given the device's minimum offset alignment.
         pub const fn dynamic_stride(alignment: usize) -> usize {
-            if alignment == 0 {
-                Self::SIZE
-            } else {
-                Self::SIZE.next_multiple_of(alignment)
-            }
+            if alignment == 0 { Self::SIZE } else { Self::SIZE.next_multiple_of(alignment) }
         }
 
         /// As [`Self::pack_into`], to a new array.
@@ -999,10 +924,8 @@ mod generated_gltf {
             lights: impl IntoIterator<Item = impl Borrow<Light>>,
             out: &mut [u8],
         ) -> Result<CompactUniformReport, PackError> {
-            let mut report = CompactUniformReport {
-                size: Self::SIZE,
-                lights: ListReport::default(),
-            };
+            let mut report =
+                CompactUniformReport { size: Self::SIZE, lights: ListReport::default() };
             prefix(out, report.size)?;
             for light in lights {
                 let light: &Light = light.borrow();
@@ -1019,20 +942,15 @@ mod generated_gltf {
         /// Reads packed bytes: the fields, then what is stored in `lights`.
         pub fn unpack(
             bytes: &[u8],
-        ) -> Result<
-            (Self, impl ExactSizeIterator<Item = CompactLight> + '_),
-            PackError,
-        > {
+        ) -> Result<(Self, impl ExactSizeIterator<Item = CompactLight> + '_), PackError> {
             let bytes = at_least(bytes, Self::DATA_SIZE)?;
             let lights = bytes[16..16368]
                 .chunks(32)
-                .take(
-                    checked_count(
-                        "lights",
-                        load::<u32>(&bytes[0..4]) as f64,
-                        Self::LIGHTS_CAPACITY,
-                    )?,
-                )
+                .take(checked_count(
+                    "lights",
+                    load::<u32>(&bytes[0..4]) as f64,
+                    Self::LIGHTS_CAPACITY,
+                )?)
                 .map(CompactLight::load);
             Ok((Self::load(bytes), lights))
         }
@@ -1045,15 +963,10 @@ mod generated_gltf {
             out: &mut [u8],
         ) -> Result<Range<usize>, PackError> {
             if index >= Self::LIGHTS_CAPACITY {
-                return Err(PackError::NoSuchEntry {
-                    list: "lights",
-                    index,
-                });
+                return Err(PackError::NoSuchEntry { list: "lights", index });
             }
-            let entry = &CompactLight::from_light(light)
-                .ok_or(PackError::Skipped {
-                    list: "lights",
-                })?;
+            let entry =
+                &CompactLight::from_light(light).ok_or(PackError::Skipped { list: "lights" })?;
             Self::store_lights_entry(entry, index, prefix(out, Self::DATA_SIZE)?);
             Ok(16 + index * 32..48 + index * 32)
         }
@@ -1063,15 +976,13 @@ mod generated_gltf {
             lights: impl IntoIterator<Item = impl Borrow<Light>>,
         ) -> impl Iterator<Item = Option<usize>> {
             let mut report = ListReport::default();
-            lights
-                .into_iter()
-                .map(move |light| {
-                    if CompactLight::stores(light.borrow()) {
-                        report.admit(Self::LIGHTS_CAPACITY)
-                    } else {
-                        None
-                    }
-                })
+            lights.into_iter().map(move |light| {
+                if CompactLight::stores(light.borrow()) {
+                    report.admit(Self::LIGHTS_CAPACITY)
+                } else {
+                    None
+                }
+            })
         }
 
         #[inline]
@@ -1139,9 +1050,8 @@ mod generated_gltf {
 
         /// The bytes to allocate and bind for this many entries of `lights`.
         pub const fn size_for(entries: usize) -> usize {
-            let size = Self::LIGHTS_STRIDE
-                .saturating_mul(entries)
-                .saturating_add(Self::LIGHTS_OFFSET);
+            let size =
+                Self::LIGHTS_STRIDE.saturating_mul(entries).saturating_add(Self::LIGHTS_OFFSET);
             if size < Self::SIZE { Self::SIZE } else { size }
         }
 
@@ -1155,15 +1065,10 @@ mod generated_gltf {
             lights: impl IntoIterator<Item = impl Borrow<Light>>,
             out: &mut [u8],
         ) -> Result<LightStorageReport, PackError> {
-            let mut report = LightStorageReport {
-                size: Self::SIZE,
-                lights: ListReport::default(),
-            };
+            let mut report = LightStorageReport { size: Self::SIZE, lights: ListReport::default() };
             prefix(out, report.size)?;
             let room = Self::LIGHTS_CAPACITY
-                .min(
-                    out.len().saturating_sub(Self::LIGHTS_OFFSET) / Self::LIGHTS_STRIDE,
-                );
+                .min(out.len().saturating_sub(Self::LIGHTS_OFFSET) / Self::LIGHTS_STRIDE);
             for light in lights {
                 let light: &Light = light.borrow();
                 if let Some(entry) = PunctualLight::from_light(light) {
@@ -1186,20 +1091,15 @@ mod generated_gltf {
         /// Reads packed bytes: the fields, then what is stored in `lights`.
         pub fn unpack(
             bytes: &[u8],
-        ) -> Result<
-            (Self, impl ExactSizeIterator<Item = PunctualLight> + '_),
-            PackError,
-        > {
+        ) -> Result<(Self, impl ExactSizeIterator<Item = PunctualLight> + '_), PackError> {
             let bytes = at_least(bytes, Self::DATA_SIZE)?;
             let lights = bytes[16..]
                 .chunks_exact(64)
-                .take(
-                    checked_count(
-                        "lights",
-                        load::<u32>(&bytes[0..4]) as f64,
-                        bytes[16..].len() / 64,
-                    )?,
-                )
+                .take(checked_count(
+                    "lights",
+                    load::<u32>(&bytes[0..4]) as f64,
+                    bytes[16..].len() / 64,
+                )?)
                 .map(PunctualLight::load);
             Ok((Self::load(bytes), lights))
         }
@@ -1212,15 +1112,10 @@ mod generated_gltf {
             out: &mut [u8],
         ) -> Result<Range<usize>, PackError> {
             if index >= Self::LIGHTS_CAPACITY {
-                return Err(PackError::NoSuchEntry {
-                    list: "lights",
-                    index,
-                });
+                return Err(PackError::NoSuchEntry { list: "lights", index });
             }
-            let entry = &PunctualLight::from_light(light)
-                .ok_or(PackError::Skipped {
-                    list: "lights",
-                })?;
+            let entry =
+                &PunctualLight::from_light(light).ok_or(PackError::Skipped { list: "lights" })?;
             Self::store_lights_entry(
                 entry,
                 index,
@@ -1234,15 +1129,13 @@ mod generated_gltf {
             lights: impl IntoIterator<Item = impl Borrow<Light>>,
         ) -> impl Iterator<Item = Option<usize>> {
             let mut report = ListReport::default();
-            lights
-                .into_iter()
-                .map(move |light| {
-                    if PunctualLight::stores(light.borrow()) {
-                        report.admit(Self::LIGHTS_CAPACITY)
-                    } else {
-                        None
-                    }
-                })
+            lights.into_iter().map(move |light| {
+                if PunctualLight::stores(light.borrow()) {
+                    report.admit(Self::LIGHTS_CAPACITY)
+                } else {
+                    None
+                }
+            })
         }
 
         #[inline]
@@ -1310,11 +1203,7 @@ mod generated_gltf {
 
         /// From one copy to the next at dynamic offsets, given the device's minimum offset alignment.
         pub const fn dynamic_stride(alignment: usize) -> usize {
-            if alignment == 0 {
-                Self::SIZE
-            } else {
-                Self::SIZE.next_multiple_of(alignment)
-            }
+            if alignment == 0 { Self::SIZE } else { Self::SIZE.next_multiple_of(alignment) }
         }
 
         /// As [`Self::pack_into`], to a new array.
@@ -1337,10 +1226,7 @@ mod generated_gltf {
             lights: impl IntoIterator<Item = impl Borrow<Light>>,
             out: &mut [u8],
         ) -> Result<LightUniformReport, PackError> {
-            let mut report = LightUniformReport {
-                size: Self::SIZE,
-                lights: ListReport::default(),
-            };
+            let mut report = LightUniformReport { size: Self::SIZE, lights: ListReport::default() };
             prefix(out, report.size)?;
             for light in lights {
                 let light: &Light = light.borrow();
@@ -1357,20 +1243,15 @@ mod generated_gltf {
         /// Reads packed bytes: the fields, then what is stored in `lights`.
         pub fn unpack(
             bytes: &[u8],
-        ) -> Result<
-            (Self, impl ExactSizeIterator<Item = PunctualLight> + '_),
-            PackError,
-        > {
+        ) -> Result<(Self, impl ExactSizeIterator<Item = PunctualLight> + '_), PackError> {
             let bytes = at_least(bytes, Self::DATA_SIZE)?;
             let lights = bytes[16..16336]
                 .chunks(64)
-                .take(
-                    checked_count(
-                        "lights",
-                        load::<u32>(&bytes[0..4]) as f64,
-                        Self::LIGHTS_CAPACITY,
-                    )?,
-                )
+                .take(checked_count(
+                    "lights",
+                    load::<u32>(&bytes[0..4]) as f64,
+                    Self::LIGHTS_CAPACITY,
+                )?)
                 .map(PunctualLight::load);
             Ok((Self::load(bytes), lights))
         }
@@ -1383,15 +1264,10 @@ mod generated_gltf {
             out: &mut [u8],
         ) -> Result<Range<usize>, PackError> {
             if index >= Self::LIGHTS_CAPACITY {
-                return Err(PackError::NoSuchEntry {
-                    list: "lights",
-                    index,
-                });
+                return Err(PackError::NoSuchEntry { list: "lights", index });
             }
-            let entry = &PunctualLight::from_light(light)
-                .ok_or(PackError::Skipped {
-                    list: "lights",
-                })?;
+            let entry =
+                &PunctualLight::from_light(light).ok_or(PackError::Skipped { list: "lights" })?;
             Self::store_lights_entry(entry, index, prefix(out, Self::DATA_SIZE)?);
             Ok(16 + index * 64..80 + index * 64)
         }
@@ -1401,15 +1277,13 @@ mod generated_gltf {
             lights: impl IntoIterator<Item = impl Borrow<Light>>,
         ) -> impl Iterator<Item = Option<usize>> {
             let mut report = ListReport::default();
-            lights
-                .into_iter()
-                .map(move |light| {
-                    if PunctualLight::stores(light.borrow()) {
-                        report.admit(Self::LIGHTS_CAPACITY)
-                    } else {
-                        None
-                    }
-                })
+            lights.into_iter().map(move |light| {
+                if PunctualLight::stores(light.borrow()) {
+                    report.admit(Self::LIGHTS_CAPACITY)
+                } else {
+                    None
+                }
+            })
         }
 
         #[inline]
@@ -1453,12 +1327,7 @@ mod generated_gltf {
 
     impl Default for FalloffSample {
         fn default() -> Self {
-            Self {
-                direction: [0.0; 3],
-                distance: 0.0,
-                attenuation: 0.0,
-                color: [0.0; 3],
-            }
+            Self { direction: [0.0; 3], distance: 0.0, attenuation: 0.0, color: [0.0; 3] }
         }
     }
 
@@ -1486,9 +1355,7 @@ mod generated_gltf {
             d = 3.4028234e38;
             attenuation = 1.0;
         }
-        if light.code() == CompactLight::POINT_CODE
-            || light.code() == CompactLight::SPOT_CODE
-        {
+        if light.code() == CompactLight::POINT_CODE || light.code() == CompactLight::SPOT_CODE {
             let offset = maths::zip(
                 maths::swizzle(light.lanes_b, [0, 1, 2]).map(|x| f32::from_bits(x)),
                 position,
@@ -1506,10 +1373,7 @@ mod generated_gltf {
             direction: toward,
             distance: d,
             attenuation,
-            color: light
-                .get_color()
-                .map(|x| x * light.get_intensity())
-                .map(|x| x * attenuation),
+            color: light.get_color().map(|x| x * light.get_intensity()).map(|x| x * attenuation),
         }
     }
 
@@ -1522,9 +1386,7 @@ mod generated_gltf {
         normal: [f32; 3],
     ) -> [f32; 3] {
         let incoming = compact_sample(light, position);
-        incoming
-            .color
-            .map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
+        incoming.color.map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
     }
 
     /// The falloff that the extension recommends.
@@ -1539,27 +1401,21 @@ mod generated_gltf {
             d = 3.4028234e38;
             attenuation = 1.0;
         }
-        if light.code() == PunctualLight::POINT_CODE
-            || light.code() == PunctualLight::SPOT_CODE
-        {
+        if light.code() == PunctualLight::POINT_CODE || light.code() == PunctualLight::SPOT_CODE {
             let offset = maths::zip(light.position, position, |x, y| x - y);
             d = maths::length(offset);
             toward = offset.map(|x| x / maths::max(d, 1e-18));
             attenuation = khr_distance(d, light.range);
             if let Some(spot) = light.as_spot() {
                 let c = -maths::dot(toward, spot.direction);
-                attenuation = attenuation
-                    * khr_cone(c, spot.cone_scale, spot.cone_offset);
+                attenuation = attenuation * khr_cone(c, spot.cone_scale, spot.cone_offset);
             }
         }
         FalloffSample {
             direction: toward,
             distance: d,
             attenuation,
-            color: light
-                .get_color()
-                .map(|x| x * light.get_intensity())
-                .map(|x| x * attenuation),
+            color: light.get_color().map(|x| x * light.get_intensity()).map(|x| x * attenuation),
         }
     }
 
@@ -1572,9 +1428,7 @@ mod generated_gltf {
         normal: [f32; 3],
     ) -> [f32; 3] {
         let incoming = punctual_sample(light, position);
-        incoming
-            .color
-            .map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
+        incoming.color.map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
     }
 
     /// The unit vector at a point of the unfolded octahedron.
@@ -1592,8 +1446,7 @@ mod generated_gltf {
     /// A direction as a point of the unfolded octahedron. A vector that has none gives +Z.
     #[inline]
     fn encode_oct16(v: [f32; 3]) -> u32 {
-        let sum = (f32::abs(v[0]) as f64) + (f32::abs(v[1]) as f64)
-            + (f32::abs(v[2]) as f64);
+        let sum = (f32::abs(v[0]) as f64) + (f32::abs(v[1]) as f64) + (f32::abs(v[2]) as f64);
         if !(sum > 0.0 && sum < f64::INFINITY) {
             return 0;
         }
@@ -1610,14 +1463,12 @@ mod generated_gltf {
             .map(|x| f64::floor(x))
             .map(|x| x as i32);
         let code = maths::zip_three(
-                point,
-                point.map(|x| i32::wrapping_abs(x)),
-                maths::swizzle(point, [1, 0])
-                    .map(|x| i32::wrapping_abs(x))
-                    .map(|x| x == 32767),
-                |x, y, z| if z { y } else { x },
-            )
-            .map(|x| x as u32);
+            point,
+            point.map(|x| i32::wrapping_abs(x)),
+            maths::swizzle(point, [1, 0]).map(|x| i32::wrapping_abs(x)).map(|x| x == 32767),
+            |x, y, z| if z { y } else { x },
+        )
+        .map(|x| x as u32);
         (code[0] & 65535) | (code[1] << 16)
     }
 
@@ -2860,21 +2711,11 @@ layout(std140) uniform LightUniform {
                     Self::TooManyEntries { list, capacity, len } => {
                         write!(f, "`{list}` takes {capacity} entries, not {len}")
                     }
-                    Self::BadCount { list } => {
-                        write!(f, "the count of `{list}` is out of range")
-                    }
-                    Self::UnknownCode { name, code } => {
-                        write!(f, "`{name}` has no code {code}")
-                    }
-                    Self::NoSuchEntry { list, index } => {
-                        write!(f, "`{list}` has no entry {index}")
-                    }
-                    Self::Skipped { list } => {
-                        write!(f, "`{list}` skips lights of this kind")
-                    }
-                    Self::Unmet { kind, condition } => {
-                        write!(f, "a `{kind}` needs `{condition}`")
-                    }
+                    Self::BadCount { list } => write!(f, "the count of `{list}` is out of range"),
+                    Self::UnknownCode { name, code } => write!(f, "`{name}` has no code {code}"),
+                    Self::NoSuchEntry { list, index } => write!(f, "`{list}` has no entry {index}"),
+                    Self::Skipped { list } => write!(f, "`{list}` skips lights of this kind"),
+                    Self::Unmet { kind, condition } => write!(f, "a `{kind}` needs `{condition}`"),
                 }
             }
         }
@@ -2898,11 +2739,7 @@ layout(std140) uniform LightUniform {
                 capacity: usize,
             ) -> Result<Self, PackError> {
                 if len > capacity {
-                    return Err(PackError::TooManyEntries {
-                        list,
-                        capacity,
-                        len,
-                    });
+                    return Err(PackError::TooManyEntries { list, capacity, len });
                 }
                 Ok(Self { stored: len, dropped: 0 })
             }
@@ -2926,14 +2763,7 @@ layout(std140) uniform LightUniform {
             kind: &'static str,
             condition: &'static str,
         ) -> Result<(), PackError> {
-            if is_met {
-                Ok(())
-            } else {
-                Err(PackError::Unmet {
-                    kind,
-                    condition,
-                })
-            }
+            if is_met { Ok(()) } else { Err(PackError::Unmet { kind, condition }) }
         }
 
         pub(super) fn checked_count(
@@ -2948,28 +2778,14 @@ layout(std140) uniform LightUniform {
         }
 
         #[inline]
-        pub(super) fn prefix(
-            out: &mut [u8],
-            needed: usize,
-        ) -> Result<&mut [u8], PackError> {
+        pub(super) fn prefix(out: &mut [u8], needed: usize) -> Result<&mut [u8], PackError> {
             let len = out.len();
-            out.get_mut(..needed)
-                .ok_or(PackError::ShortSlice {
-                    needed,
-                    len,
-                })
+            out.get_mut(..needed).ok_or(PackError::ShortSlice { needed, len })
         }
 
         pub(super) fn at_least(bytes: &[u8], needed: usize) -> Result<&[u8], PackError> {
             let len = bytes.len();
-            if len < needed {
-                Err(PackError::ShortSlice {
-                    needed,
-                    len,
-                })
-            } else {
-                Ok(bytes)
-            }
+            if len < needed { Err(PackError::ShortSlice { needed, len }) } else { Ok(bytes) }
         }
 
         /// A value whose little-endian scalars lie end to end.
@@ -3095,11 +2911,7 @@ layout(std140) uniform LightUniform {
             #[inline]
             pub fn normalize_or_zero<const N: usize>(v: [f32; N]) -> [f32; N] {
                 let squared = dot(v, v);
-                if squared > 0.0 && squared.is_finite() {
-                    normalize(v)
-                } else {
-                    [0.0; N]
-                }
+                if squared > 0.0 && squared.is_finite() { normalize(v) } else { [0.0; N] }
             }
 
             #[inline]

@@ -508,24 +508,18 @@ mod generated_ohao {
                     packed.position_and_type[3] = 3.0;
                     packed.color_and_intensity[0..3].copy_from_slice(&light.color);
                     packed.color_and_intensity[3] = light.intensity;
-                    packed
-                        .dir_and_param[0..3]
-                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.dir_and_param[0..3].copy_from_slice(&maths::normalize(light.direction));
                     packed.dir_and_param[3] = light.radius;
                     packed.extra[0..3].copy_from_slice(&light.edge1);
                     packed.extra2[0..3].copy_from_slice(&light.edge2);
-                    packed.extra2[3] = maths::length(
-                        maths::cross(light.edge1, light.edge2),
-                    );
+                    packed.extra2[3] = maths::length(maths::cross(light.edge1, light.edge2));
                 }
                 Light::Directional(light) => {
                     packed.position_and_type[0..3].copy_from_slice(&light.position);
                     packed.position_and_type[3] = 1.0;
                     packed.color_and_intensity[0..3].copy_from_slice(&light.color);
                     packed.color_and_intensity[3] = light.intensity;
-                    packed
-                        .dir_and_param[0..3]
-                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.dir_and_param[0..3].copy_from_slice(&maths::normalize(light.direction));
                     packed.dir_and_param[3] = light.radius;
                     packed.extra[3] = light.outer_cone_angle;
                 }
@@ -534,9 +528,7 @@ mod generated_ohao {
                     packed.position_and_type[3] = 0.0;
                     packed.color_and_intensity[0..3].copy_from_slice(&light.color);
                     packed.color_and_intensity[3] = light.intensity;
-                    packed
-                        .dir_and_param[0..3]
-                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.dir_and_param[0..3].copy_from_slice(&maths::normalize(light.direction));
                     packed.dir_and_param[3] = light.radius;
                     packed.extra[3] = 0.0;
                 }
@@ -545,9 +537,7 @@ mod generated_ohao {
                     packed.position_and_type[3] = 0.0;
                     packed.color_and_intensity[0..3].copy_from_slice(&light.color);
                     packed.color_and_intensity[3] = light.intensity;
-                    packed
-                        .dir_and_param[0..3]
-                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.dir_and_param[0..3].copy_from_slice(&maths::normalize(light.direction));
                     packed.dir_and_param[3] = light.radius;
                     packed.extra[3] = light.outer_cone_angle;
                 }
@@ -556,9 +546,7 @@ mod generated_ohao {
                     packed.position_and_type[3] = 2.0;
                     packed.color_and_intensity[0..3].copy_from_slice(&light.color);
                     packed.color_and_intensity[3] = light.intensity;
-                    packed
-                        .dir_and_param[0..3]
-                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.dir_and_param[0..3].copy_from_slice(&maths::normalize(light.direction));
                     packed.dir_and_param[3] = light.inner_cone_angle;
                     packed.extra[3] = light.outer_cone_angle;
                 }
@@ -602,59 +590,55 @@ mod generated_ohao {
         /// Its slots, if its kind is `Sphere`.
         #[inline]
         pub fn as_sphere(&self) -> Option<GpuLightSphereSlots> {
-            (self.code() == Self::SPHERE_CODE)
-                .then(|| GpuLightSphereSlots {
-                    position: maths::swizzle(self.position_and_type, [0, 1, 2]),
-                    color: maths::swizzle(self.color_and_intensity, [0, 1, 2]),
-                    intensity: self.color_and_intensity[3],
-                    direction: maths::swizzle(self.dir_and_param, [0, 1, 2]),
-                    radius: self.dir_and_param[3],
-                    outer_cone_angle: self.extra[3],
-                })
+            (self.code() == Self::SPHERE_CODE).then(|| GpuLightSphereSlots {
+                position: maths::swizzle(self.position_and_type, [0, 1, 2]),
+                color: maths::swizzle(self.color_and_intensity, [0, 1, 2]),
+                intensity: self.color_and_intensity[3],
+                direction: maths::swizzle(self.dir_and_param, [0, 1, 2]),
+                radius: self.dir_and_param[3],
+                outer_cone_angle: self.extra[3],
+            })
         }
 
         /// Its slots, if its kind is `Directional`.
         #[inline]
         pub fn as_directional(&self) -> Option<GpuLightDirectionalSlots> {
-            (self.code() == Self::DIRECTIONAL_CODE)
-                .then(|| GpuLightDirectionalSlots {
-                    position: maths::swizzle(self.position_and_type, [0, 1, 2]),
-                    color: maths::swizzle(self.color_and_intensity, [0, 1, 2]),
-                    intensity: self.color_and_intensity[3],
-                    direction: maths::swizzle(self.dir_and_param, [0, 1, 2]),
-                    radius: self.dir_and_param[3],
-                    outer_cone_angle: self.extra[3],
-                })
+            (self.code() == Self::DIRECTIONAL_CODE).then(|| GpuLightDirectionalSlots {
+                position: maths::swizzle(self.position_and_type, [0, 1, 2]),
+                color: maths::swizzle(self.color_and_intensity, [0, 1, 2]),
+                intensity: self.color_and_intensity[3],
+                direction: maths::swizzle(self.dir_and_param, [0, 1, 2]),
+                radius: self.dir_and_param[3],
+                outer_cone_angle: self.extra[3],
+            })
         }
 
         /// Its slots, if its kind is `Spot`.
         #[inline]
         pub fn as_spot(&self) -> Option<GpuLightSpotSlots> {
-            (self.code() == Self::SPOT_CODE)
-                .then(|| GpuLightSpotSlots {
-                    position: maths::swizzle(self.position_and_type, [0, 1, 2]),
-                    color: maths::swizzle(self.color_and_intensity, [0, 1, 2]),
-                    intensity: self.color_and_intensity[3],
-                    direction: maths::swizzle(self.dir_and_param, [0, 1, 2]),
-                    inner_cone_angle: self.dir_and_param[3],
-                    outer_cone_angle: self.extra[3],
-                })
+            (self.code() == Self::SPOT_CODE).then(|| GpuLightSpotSlots {
+                position: maths::swizzle(self.position_and_type, [0, 1, 2]),
+                color: maths::swizzle(self.color_and_intensity, [0, 1, 2]),
+                intensity: self.color_and_intensity[3],
+                direction: maths::swizzle(self.dir_and_param, [0, 1, 2]),
+                inner_cone_angle: self.dir_and_param[3],
+                outer_cone_angle: self.extra[3],
+            })
         }
 
         /// Its slots, if its kind is `AreaRect`.
         #[inline]
         pub fn as_area_rect(&self) -> Option<GpuLightAreaRectSlots> {
-            (self.code() == Self::AREA_RECT_CODE)
-                .then(|| GpuLightAreaRectSlots {
-                    position: maths::swizzle(self.position_and_type, [0, 1, 2]),
-                    color: maths::swizzle(self.color_and_intensity, [0, 1, 2]),
-                    intensity: self.color_and_intensity[3],
-                    direction: maths::swizzle(self.dir_and_param, [0, 1, 2]),
-                    radius: self.dir_and_param[3],
-                    edge1: maths::swizzle(self.extra, [0, 1, 2]),
-                    edge2: maths::swizzle(self.extra2, [0, 1, 2]),
-                    area: self.extra2[3],
-                })
+            (self.code() == Self::AREA_RECT_CODE).then(|| GpuLightAreaRectSlots {
+                position: maths::swizzle(self.position_and_type, [0, 1, 2]),
+                color: maths::swizzle(self.color_and_intensity, [0, 1, 2]),
+                intensity: self.color_and_intensity[3],
+                direction: maths::swizzle(self.dir_and_param, [0, 1, 2]),
+                radius: self.dir_and_param[3],
+                edge1: maths::swizzle(self.extra, [0, 1, 2]),
+                edge2: maths::swizzle(self.extra2, [0, 1, 2]),
+                area: self.extra2[3],
+            })
         }
     }
 
@@ -854,9 +838,7 @@ mod generated_ohao {
                 Light::AreaRect(light) => {
                     packed.position[0..3].copy_from_slice(&light.position);
                     packed.position[3] = 2.0;
-                    packed
-                        .direction[0..3]
-                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.direction[0..3].copy_from_slice(&maths::normalize(light.direction));
                     packed.direction[3] = light.range;
                     packed.color[0..3].copy_from_slice(&light.color);
                     packed.color[3] = light.intensity;
@@ -868,9 +850,7 @@ mod generated_ohao {
                 Light::Directional(light) => {
                     packed.position[0..3].copy_from_slice(&light.position);
                     packed.position[3] = 0.0;
-                    packed
-                        .direction[0..3]
-                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.direction[0..3].copy_from_slice(&maths::normalize(light.direction));
                     packed.direction[3] = light.range;
                     packed.color[0..3].copy_from_slice(&light.color);
                     packed.color[3] = light.intensity;
@@ -882,9 +862,7 @@ mod generated_ohao {
                 Light::EmissiveProxy(light) => {
                     packed.position[0..3].copy_from_slice(&light.position);
                     packed.position[3] = 1.0;
-                    packed
-                        .direction[0..3]
-                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.direction[0..3].copy_from_slice(&maths::normalize(light.direction));
                     packed.direction[3] = 10.0 * light.radius;
                     packed.color[0..3].copy_from_slice(&light.color);
                     packed.color[3] = light.intensity;
@@ -896,9 +874,7 @@ mod generated_ohao {
                 Light::FallbackSun(light) => {
                     packed.position[0..3].copy_from_slice(&light.position);
                     packed.position[3] = 0.0;
-                    packed
-                        .direction[0..3]
-                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.direction[0..3].copy_from_slice(&maths::normalize(light.direction));
                     packed.direction[3] = light.range;
                     packed.color[0..3].copy_from_slice(&light.color);
                     packed.color[3] = light.intensity;
@@ -910,9 +886,7 @@ mod generated_ohao {
                 Light::Sphere(light) => {
                     packed.position[0..3].copy_from_slice(&light.position);
                     packed.position[3] = 1.0;
-                    packed
-                        .direction[0..3]
-                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.direction[0..3].copy_from_slice(&maths::normalize(light.direction));
                     packed.direction[3] = light.range;
                     packed.color[0..3].copy_from_slice(&light.color);
                     packed.color[3] = light.intensity;
@@ -924,9 +898,7 @@ mod generated_ohao {
                 Light::Spot(light) => {
                     packed.position[0..3].copy_from_slice(&light.position);
                     packed.position[3] = 2.0;
-                    packed
-                        .direction[0..3]
-                        .copy_from_slice(&maths::normalize(light.direction));
+                    packed.direction[0..3].copy_from_slice(&maths::normalize(light.direction));
                     packed.direction[3] = light.range;
                     packed.color[0..3].copy_from_slice(&light.color);
                     packed.color[3] = light.intensity;
@@ -1004,52 +976,49 @@ mod generated_ohao {
         /// Its slots, if its kind is `Directional`.
         #[inline]
         pub fn as_directional(&self) -> Option<LightDataDirectionalSlots> {
-            (self.code() == Self::DIRECTIONAL_CODE)
-                .then(|| LightDataDirectionalSlots {
-                    position: maths::swizzle(self.position, [0, 1, 2]),
-                    direction: maths::swizzle(self.direction, [0, 1, 2]),
-                    range: self.direction[3],
-                    color: maths::swizzle(self.color, [0, 1, 2]),
-                    intensity: self.color[3],
-                    cos_inner: self.params[0],
-                    cos_outer: self.params[1],
-                    shadow_index: self.params[2] as i32,
-                    light_space_matrix: self.light_space_matrix,
-                })
+            (self.code() == Self::DIRECTIONAL_CODE).then(|| LightDataDirectionalSlots {
+                position: maths::swizzle(self.position, [0, 1, 2]),
+                direction: maths::swizzle(self.direction, [0, 1, 2]),
+                range: self.direction[3],
+                color: maths::swizzle(self.color, [0, 1, 2]),
+                intensity: self.color[3],
+                cos_inner: self.params[0],
+                cos_outer: self.params[1],
+                shadow_index: self.params[2] as i32,
+                light_space_matrix: self.light_space_matrix,
+            })
         }
 
         /// Its slots, if its kind is `Sphere`.
         #[inline]
         pub fn as_sphere(&self) -> Option<LightDataSphereSlots> {
-            (self.code() == Self::SPHERE_CODE)
-                .then(|| LightDataSphereSlots {
-                    position: maths::swizzle(self.position, [0, 1, 2]),
-                    direction: maths::swizzle(self.direction, [0, 1, 2]),
-                    range: self.direction[3],
-                    color: maths::swizzle(self.color, [0, 1, 2]),
-                    intensity: self.color[3],
-                    cos_inner: self.params[0],
-                    cos_outer: self.params[1],
-                    shadow_index: self.params[2] as i32,
-                    light_space_matrix: self.light_space_matrix,
-                })
+            (self.code() == Self::SPHERE_CODE).then(|| LightDataSphereSlots {
+                position: maths::swizzle(self.position, [0, 1, 2]),
+                direction: maths::swizzle(self.direction, [0, 1, 2]),
+                range: self.direction[3],
+                color: maths::swizzle(self.color, [0, 1, 2]),
+                intensity: self.color[3],
+                cos_inner: self.params[0],
+                cos_outer: self.params[1],
+                shadow_index: self.params[2] as i32,
+                light_space_matrix: self.light_space_matrix,
+            })
         }
 
         /// Its slots, if its kind is `Spot`.
         #[inline]
         pub fn as_spot(&self) -> Option<LightDataSpotSlots> {
-            (self.code() == Self::SPOT_CODE)
-                .then(|| LightDataSpotSlots {
-                    position: maths::swizzle(self.position, [0, 1, 2]),
-                    direction: maths::swizzle(self.direction, [0, 1, 2]),
-                    range: self.direction[3],
-                    color: maths::swizzle(self.color, [0, 1, 2]),
-                    intensity: self.color[3],
-                    cos_inner: self.params[0],
-                    cos_outer: self.params[1],
-                    shadow_index: self.params[2] as i32,
-                    light_space_matrix: self.light_space_matrix,
-                })
+            (self.code() == Self::SPOT_CODE).then(|| LightDataSpotSlots {
+                position: maths::swizzle(self.position, [0, 1, 2]),
+                direction: maths::swizzle(self.direction, [0, 1, 2]),
+                range: self.direction[3],
+                color: maths::swizzle(self.color, [0, 1, 2]),
+                intensity: self.color[3],
+                cos_inner: self.params[0],
+                cos_outer: self.params[1],
+                shadow_index: self.params[2] as i32,
+                light_space_matrix: self.light_space_matrix,
+            })
         }
     }
 
@@ -1248,11 +1217,7 @@ mod generated_ohao {
 
     impl Default for LightBuffer {
         fn default() -> Self {
-            Self {
-                env_map_tex_idx: NO_TEXTURE,
-                env_intensity: 1.0,
-                _pad: 0xFFFF_FFFF,
-            }
+            Self { env_map_tex_idx: NO_TEXTURE, env_intensity: 1.0, _pad: 0xFFFF_FFFF }
         }
     }
 
@@ -1292,9 +1257,8 @@ mod generated_ohao {
 
         /// The bytes to allocate and bind for this many entries of `lights`.
         pub const fn size_for(entries: usize) -> usize {
-            let size = Self::LIGHTS_STRIDE
-                .saturating_mul(entries)
-                .saturating_add(Self::LIGHTS_OFFSET);
+            let size =
+                Self::LIGHTS_STRIDE.saturating_mul(entries).saturating_add(Self::LIGHTS_OFFSET);
             if size < Self::SIZE { Self::SIZE } else { size }
         }
 
@@ -1308,15 +1272,10 @@ mod generated_ohao {
             lights: impl IntoIterator<Item = impl Borrow<Light>>,
             out: &mut [u8],
         ) -> Result<LightBufferReport, PackError> {
-            let mut report = LightBufferReport {
-                size: Self::SIZE,
-                lights: ListReport::default(),
-            };
+            let mut report = LightBufferReport { size: Self::SIZE, lights: ListReport::default() };
             prefix(out, report.size)?;
             let room = Self::LIGHTS_CAPACITY
-                .min(
-                    out.len().saturating_sub(Self::LIGHTS_OFFSET) / Self::LIGHTS_STRIDE,
-                );
+                .min(out.len().saturating_sub(Self::LIGHTS_OFFSET) / Self::LIGHTS_STRIDE);
             for light in lights {
                 let light: &Light = light.borrow();
                 if let Some(entry) = GpuLight::from_light(light) {
@@ -1343,13 +1302,11 @@ mod generated_ohao {
             let bytes = at_least(bytes, Self::DATA_SIZE)?;
             let lights = bytes[16..]
                 .chunks_exact(80)
-                .take(
-                    checked_count(
-                        "lights",
-                        load::<u32>(&bytes[0..4]) as f64,
-                        bytes[16..].len() / 80,
-                    )?,
-                )
+                .take(checked_count(
+                    "lights",
+                    load::<u32>(&bytes[0..4]) as f64,
+                    bytes[16..].len() / 80,
+                )?)
                 .map(GpuLight::load);
             Ok((Self::load(bytes), lights))
         }
@@ -1369,15 +1326,9 @@ mod generated_ohao {
             out: &mut [u8],
         ) -> Result<Range<usize>, PackError> {
             if index >= Self::LIGHTS_CAPACITY {
-                return Err(PackError::NoSuchEntry {
-                    list: "lights",
-                    index,
-                });
+                return Err(PackError::NoSuchEntry { list: "lights", index });
             }
-            let entry = &GpuLight::from_light(light)
-                .ok_or(PackError::Skipped {
-                    list: "lights",
-                })?;
+            let entry = &GpuLight::from_light(light).ok_or(PackError::Skipped { list: "lights" })?;
             Self::store_lights_entry(
                 entry,
                 index,
@@ -1391,15 +1342,13 @@ mod generated_ohao {
             lights: impl IntoIterator<Item = impl Borrow<Light>>,
         ) -> impl Iterator<Item = Option<usize>> {
             let mut report = ListReport::default();
-            lights
-                .into_iter()
-                .map(move |light| {
-                    if GpuLight::stores(light.borrow()) {
-                        report.admit(Self::LIGHTS_CAPACITY)
-                    } else {
-                        None
-                    }
-                })
+            lights.into_iter().map(move |light| {
+                if GpuLight::stores(light.borrow()) {
+                    report.admit(Self::LIGHTS_CAPACITY)
+                } else {
+                    None
+                }
+            })
         }
 
         #[inline]
@@ -1454,11 +1403,7 @@ mod generated_ohao {
 
     impl Default for LightUniformBuffer {
         fn default() -> Self {
-            Self {
-                ambient_intensity: 0.35,
-                shadow_bias: 0.005,
-                shadow_strength: 0.7,
-            }
+            Self { ambient_intensity: 0.35, shadow_bias: 0.005, shadow_strength: 0.7 }
         }
     }
 
@@ -1498,11 +1443,7 @@ mod generated_ohao {
 
         /// From one copy to the next at dynamic offsets, given the device's minimum offset alignment.
         pub const fn dynamic_stride(alignment: usize) -> usize {
-            if alignment == 0 {
-                Self::SIZE
-            } else {
-                Self::SIZE.next_multiple_of(alignment)
-            }
+            if alignment == 0 { Self::SIZE } else { Self::SIZE.next_multiple_of(alignment) }
         }
 
         /// As [`Self::pack_into`], to a new array.
@@ -1525,10 +1466,8 @@ mod generated_ohao {
             lights: impl IntoIterator<Item = impl Borrow<Light>>,
             out: &mut [u8],
         ) -> Result<LightUniformBufferReport, PackError> {
-            let mut report = LightUniformBufferReport {
-                size: Self::SIZE,
-                lights: ListReport::default(),
-            };
+            let mut report =
+                LightUniformBufferReport { size: Self::SIZE, lights: ListReport::default() };
             prefix(out, report.size)?;
             for light in lights {
                 let light: &Light = light.borrow();
@@ -1563,13 +1502,11 @@ mod generated_ohao {
             let bytes = at_least(bytes, Self::DATA_SIZE)?;
             let lights = bytes[0..1024]
                 .chunks(128)
-                .take(
-                    checked_count(
-                        "lights",
-                        load::<i32>(&bytes[1024..1028]) as f64,
-                        Self::LIGHTS_CAPACITY,
-                    )?,
-                )
+                .take(checked_count(
+                    "lights",
+                    load::<i32>(&bytes[1024..1028]) as f64,
+                    Self::LIGHTS_CAPACITY,
+                )?)
                 .map(LightData::load);
             Ok((Self::load(bytes), lights))
         }
@@ -1589,15 +1526,9 @@ mod generated_ohao {
             out: &mut [u8],
         ) -> Result<Range<usize>, PackError> {
             if index >= Self::LIGHTS_CAPACITY {
-                return Err(PackError::NoSuchEntry {
-                    list: "lights",
-                    index,
-                });
+                return Err(PackError::NoSuchEntry { list: "lights", index });
             }
-            let entry = &LightData::from_light(light)
-                .ok_or(PackError::Skipped {
-                    list: "lights",
-                })?;
+            let entry = &LightData::from_light(light).ok_or(PackError::Skipped { list: "lights" })?;
             Self::store_lights_entry(entry, index, prefix(out, Self::DATA_SIZE)?);
             Ok(index * 128..128 + index * 128)
         }
@@ -1607,15 +1538,13 @@ mod generated_ohao {
             lights: impl IntoIterator<Item = impl Borrow<Light>>,
         ) -> impl Iterator<Item = Option<usize>> {
             let mut report = ListReport::default();
-            lights
-                .into_iter()
-                .map(move |light| {
-                    if LightData::stores(light.borrow()) {
-                        report.admit(Self::LIGHTS_CAPACITY)
-                    } else {
-                        None
-                    }
-                })
+            lights.into_iter().map(move |light| {
+                if LightData::stores(light.borrow()) {
+                    report.admit(Self::LIGHTS_CAPACITY)
+                } else {
+                    None
+                }
+            })
         }
 
         #[inline]
@@ -1819,12 +1748,7 @@ mod generated_ohao {
 
     impl Default for FalloffSample {
         fn default() -> Self {
-            Self {
-                direction: [0.0; 3],
-                distance: 0.0,
-                attenuation: 0.0,
-                color: [0.0; 3],
-            }
+            Self { direction: [0.0; 3], distance: 0.0, attenuation: 0.0, color: [0.0; 3] }
         }
     }
 
@@ -1846,8 +1770,7 @@ mod generated_ohao {
             d = 3.4028234e38;
             attenuation = 1.0;
         }
-        if light.code() == LightData::SPHERE_CODE || light.code() == LightData::SPOT_CODE
-        {
+        if light.code() == LightData::SPHERE_CODE || light.code() == LightData::SPOT_CODE {
             let offset = maths::zip(light.get_position(), position, |x, y| x - y);
             d = maths::length(offset);
             toward = offset.map(|x| x / maths::max(d, 1e-18));
@@ -1861,10 +1784,7 @@ mod generated_ohao {
             direction: toward,
             distance: d,
             attenuation,
-            color: light
-                .get_color()
-                .map(|x| x * light.get_intensity())
-                .map(|x| x * attenuation),
+            color: light.get_color().map(|x| x * light.get_intensity()).map(|x| x * attenuation),
         }
     }
 
@@ -1877,9 +1797,7 @@ mod generated_ohao {
         normal: [f32; 3],
     ) -> [f32; 3] {
         let incoming = deferred_sample(light, position);
-        incoming
-            .color
-            .map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
+        incoming.color.map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
     }
 
     /// Of the sphere over which the ray tracer spreads a light's power. The engine's pi is this short.
@@ -1901,8 +1819,7 @@ mod generated_ohao {
             d = 3.4028234e38;
             attenuation = 1.0;
         }
-        if light.code() == LightData::SPHERE_CODE || light.code() == LightData::SPOT_CODE
-        {
+        if light.code() == LightData::SPHERE_CODE || light.code() == LightData::SPOT_CODE {
             let offset = maths::zip(light.get_position(), position, |x, y| x - y);
             d = maths::length(offset);
             toward = offset.map(|x| x / maths::max(d, 1e-18));
@@ -1916,25 +1833,16 @@ mod generated_ohao {
             direction: toward,
             distance: d,
             attenuation,
-            color: light
-                .get_color()
-                .map(|x| x * light.get_intensity())
-                .map(|x| x * attenuation),
+            color: light.get_color().map(|x| x * light.get_intensity()).map(|x| x * attenuation),
         }
     }
 
     /// As the forward pass shades.
     /// The light on a surface at `position` with this unit `normal`, with no 1/pi.
     #[inline]
-    pub fn forward_irradiance(
-        light: &LightData,
-        position: [f32; 3],
-        normal: [f32; 3],
-    ) -> [f32; 3] {
+    pub fn forward_irradiance(light: &LightData, position: [f32; 3], normal: [f32; 3]) -> [f32; 3] {
         let incoming = forward_sample(light, position);
-        incoming
-            .color
-            .map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
+        incoming.color.map(|x| x * maths::max(maths::dot(normal, incoming.direction), 0.0))
     }
 
     /// The radiance that leaves an emitter.
@@ -1955,17 +1863,14 @@ mod generated_ohao {
         cos_emitter: f32,
     ) -> [f32; 3] {
         if let Some(sphere) = light.as_sphere() {
-            let weight = emitter_area(sphere.radius) * maths::max(cos_emitter, 0.0)
+            let weight = emitter_area(sphere.radius)
+                * maths::max(cos_emitter, 0.0)
                 / maths::max(d * d, 1e-8);
             return traced_emission(sphere.color, sphere.intensity, sphere.radius)
                 .map(|x| x * weight);
         }
         if let Some(directional) = light.as_directional() {
-            return traced_emission(
-                directional.color,
-                directional.intensity,
-                directional.radius,
-            );
+            return traced_emission(directional.color, directional.intensity, directional.radius);
         }
         if let Some(spot) = light.as_spot() {
             let c = -maths::dot(to_light, usable_direction(spot.direction));
@@ -1974,18 +1879,11 @@ mod generated_ohao {
                 f32::cos(maths::radians(spot.inner_cone_angle)),
                 f32::cos(maths::radians(spot.outer_cone_angle)),
             );
-            return spot
-                .color
-                .map(|x| x * (spot.intensity * cone / maths::max(d * d, 1e-8)));
+            return spot.color.map(|x| x * (spot.intensity * cone / maths::max(d * d, 1e-8)));
         }
         if let Some(area_rect) = light.as_area_rect() {
-            let weight = area_rect.area * maths::max(cos_emitter, 0.0)
-                / maths::max(d * d, 1e-8);
-            return traced_emission(
-                    area_rect.color,
-                    area_rect.intensity,
-                    area_rect.radius,
-                )
+            let weight = area_rect.area * maths::max(cos_emitter, 0.0) / maths::max(d * d, 1e-8);
+            return traced_emission(area_rect.color, area_rect.intensity, area_rect.radius)
                 .map(|x| x * weight);
         }
         [0.0, 0.0, 0.0]
@@ -1997,11 +1895,7 @@ mod generated_ohao {
     #[inline]
     pub fn ohao_cone(c: f32, cos_inner: f32, cos_outer: f32) -> f32 {
         let width = cos_inner - cos_outer;
-        maths::clamp(
-            (c - cos_outer) / (if width == 0.0 { 1e-30 } else { width }),
-            0.0,
-            1.0,
-        )
+        maths::clamp((c - cos_outer) / (if width == 0.0 { 1e-30 } else { width }), 0.0, 1.0)
     }
 
     /// saturate(1 - (d / range)^4)^2 / max(d^2, 0.01). A range of 0, which the engine divides by, gives 0.
@@ -2026,11 +1920,8 @@ mod generated_ohao {
     #[inline]
     pub fn ohao_traced_cone(c: f32, cos_inner: f32, cos_outer: f32) -> f32 {
         let width = cos_inner - cos_outer + 0.001;
-        let ramp = maths::clamp(
-            (c - cos_outer) / (if width == 0.0 { 1e-30 } else { width }),
-            0.0,
-            1.0,
-        );
+        let ramp =
+            maths::clamp((c - cos_outer) / (if width == 0.0 { 1e-30 } else { width }), 0.0, 1.0);
         ramp * ramp
     }
 
@@ -3613,21 +3504,11 @@ uint ObjectPushConstants_emissiveTexIdx() {
                     Self::TooManyEntries { list, capacity, len } => {
                         write!(f, "`{list}` takes {capacity} entries, not {len}")
                     }
-                    Self::BadCount { list } => {
-                        write!(f, "the count of `{list}` is out of range")
-                    }
-                    Self::UnknownCode { name, code } => {
-                        write!(f, "`{name}` has no code {code}")
-                    }
-                    Self::NoSuchEntry { list, index } => {
-                        write!(f, "`{list}` has no entry {index}")
-                    }
-                    Self::Skipped { list } => {
-                        write!(f, "`{list}` skips lights of this kind")
-                    }
-                    Self::Unmet { kind, condition } => {
-                        write!(f, "a `{kind}` needs `{condition}`")
-                    }
+                    Self::BadCount { list } => write!(f, "the count of `{list}` is out of range"),
+                    Self::UnknownCode { name, code } => write!(f, "`{name}` has no code {code}"),
+                    Self::NoSuchEntry { list, index } => write!(f, "`{list}` has no entry {index}"),
+                    Self::Skipped { list } => write!(f, "`{list}` skips lights of this kind"),
+                    Self::Unmet { kind, condition } => write!(f, "a `{kind}` needs `{condition}`"),
                 }
             }
         }
@@ -3651,11 +3532,7 @@ uint ObjectPushConstants_emissiveTexIdx() {
                 capacity: usize,
             ) -> Result<Self, PackError> {
                 if len > capacity {
-                    return Err(PackError::TooManyEntries {
-                        list,
-                        capacity,
-                        len,
-                    });
+                    return Err(PackError::TooManyEntries { list, capacity, len });
                 }
                 Ok(Self { stored: len, dropped: 0 })
             }
@@ -3686,28 +3563,14 @@ uint ObjectPushConstants_emissiveTexIdx() {
         }
 
         #[inline]
-        pub(super) fn prefix(
-            out: &mut [u8],
-            needed: usize,
-        ) -> Result<&mut [u8], PackError> {
+        pub(super) fn prefix(out: &mut [u8], needed: usize) -> Result<&mut [u8], PackError> {
             let len = out.len();
-            out.get_mut(..needed)
-                .ok_or(PackError::ShortSlice {
-                    needed,
-                    len,
-                })
+            out.get_mut(..needed).ok_or(PackError::ShortSlice { needed, len })
         }
 
         pub(super) fn at_least(bytes: &[u8], needed: usize) -> Result<&[u8], PackError> {
             let len = bytes.len();
-            if len < needed {
-                Err(PackError::ShortSlice {
-                    needed,
-                    len,
-                })
-            } else {
-                Ok(bytes)
-            }
+            if len < needed { Err(PackError::ShortSlice { needed, len }) } else { Ok(bytes) }
         }
 
         /// A value whose little-endian scalars lie end to end.
@@ -3814,11 +3677,7 @@ uint ObjectPushConstants_emissiveTexIdx() {
 
             #[inline]
             pub fn cross(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
-                [
-                    a[1] * b[2] - a[2] * b[1],
-                    a[2] * b[0] - a[0] * b[2],
-                    a[0] * b[1] - a[1] * b[0],
-                ]
+                [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
             }
 
             #[inline]

@@ -13,7 +13,9 @@ mod wgsl;
 #[cfg(feature = "derive")]
 pub(crate) use rust::bind;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+#[cfg(feature = "naga")]
+use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Diagnostics;
 use crate::keyword::Target;
 use crate::layout::fit::{Dialect, Fitted, fit};
 use crate::layout::{Layout, Selection, Side};
@@ -121,6 +123,7 @@ impl<'a> Job<'a> {
 }
 
 /// For output that a real parser refused, which no schema should be able to cause.
+#[cfg(feature = "naga")]
 fn internal_error(what: &str, cause: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(format!("lightgen generated invalid {what}: {cause}"))
         .help("this is a bug in lightgen; please report it with the schema")

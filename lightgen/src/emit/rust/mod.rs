@@ -20,6 +20,7 @@ mod names;
 mod operations;
 mod packers;
 mod packings;
+mod pretty;
 mod print;
 mod records;
 mod scenes;
@@ -67,7 +68,7 @@ pub(super) fn emit(
     if diagnostics.error_count() > errors_before {
         return None;
     }
-    let text = diagnostics.ok(print::file(job.origin.stem(), &items))?;
+    let text = print::file(job.origin.stem(), items);
     Some(format!("{}\n{text}", job.origin.marker_comment()))
 }
 

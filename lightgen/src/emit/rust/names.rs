@@ -33,6 +33,11 @@ pub(super) fn ident(name: &str) -> Ident {
     }
 }
 
+/// Whether it can be no part of a path.
+pub(super) fn is_keyword(word: &str) -> bool {
+    word == "_" || lists(KEYWORDS, word)
+}
+
 fn escape(name: String, reserved: &str) -> String {
     if lists(reserved, &name) { name + "_" } else { name }
 }

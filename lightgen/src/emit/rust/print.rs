@@ -4,30 +4,26 @@ use heck::ToSnakeCase;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use super::names;
-use crate::diagnostic::Diagnostic;
-use crate::emit::internal_error;
+use super::{names, pretty};
 use crate::emit::text::doc_lines;
 
 /// The items go in a private module, which keeps the user's own `Result` or `Option` out, holds the
 /// lint settings that `include!` allows nowhere else, and stops rustfmt from making the file stale.
-pub(super) fn file(stem: &str, items: &[TokenStream]) -> Result<String, Diagnostic> {
+pub(super) fn file(stem: &str, items: Vec<TokenStream>) -> String {
     let ascii_stem = stem.replace(|c: char| !c.is_ascii_alphanumeric(), " ");
     let module = names::ident(&format!("generated {ascii_stem}").to_snake_case());
-    let private = private_module(&quote!(mod #module), items);
-    let tokens = quote! {
+    let mut tokens = quote! {
         #[allow(unused_imports)]
         pub use self::#module::*;
 
         #[rustfmt::skip]
-        #private
     };
-    let file = syn::parse2(tokens).map_err(|error| internal_error("Rust", error))?;
-    Ok(space_items(&prettyplease::unparse(&file)))
+    tokens.extend(private_module(&quote!(mod #module), items));
+    pretty::items(tokens)
 }
 
 /// `head` is all of it before the brace.
-pub(super) fn private_module(head: &TokenStream, items: &[TokenStream]) -> TokenStream {
+pub(super) fn private_module(head: &TokenStream, items: Vec<TokenStream>) -> TokenStream {
     quote! {
         #[allow(dead_code, invalid_nan_comparisons, unused_comparisons, unused_variables)]
         #[allow(clippy::all, clippy::pedantic, rustdoc::bare_urls)]
@@ -39,32 +35,13 @@ pub(super) fn private_module(head: &TokenStream, items: &[TokenStream]) -> Token
     }
 }
 
-/// prettyplease prints no blank lines. No line of shader text looks like the start of an item.
-fn space_items(text: &str) -> String {
-    const ITEM_STARTS: [&str; 6] = ["///", "#[", "impl ", "impl<", "const _:", "mod "];
-    let mut spaced = String::with_capacity(text.len());
-    let mut ended_item = false;
-    for line in text.lines() {
-        let code = line.trim_start();
-        let is_function =
-            code.len() < line.len() && (code.starts_with("fn ") || code.starts_with("pub(super) "));
-        if ended_item && (is_function || ITEM_STARTS.iter().any(|start| code.starts_with(start))) {
-            spaced.push('\n');
-        }
-        ended_item = code.ends_with(['}', ';']) && !code.starts_with("//");
-        spaced.push_str(line);
-        spaced.push('\n');
-    }
-    spaced
-}
-
 /// A doc comment in lightgen's own words.
 pub(super) fn note(markdown: &str) -> TokenStream {
     markdown.lines().map(doc_line).collect()
 }
 
 fn doc_line(line: &str) -> TokenStream {
-    let line = format!(" {line}");
+    let line = raw_string(&format!(" {line}"));
     quote!(#[doc = #line])
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::print::{doc, note, number};
+use super::print::{doc, literal, note, number};
 use super::subject::Subject;
 use super::support::{Helper, Support};
 use super::{names, store, values};
@@ -36,12 +36,13 @@ pub(super) fn declare(
     // Every twin has a `Default` of its own, with the schema's values.
     let mut given: BTreeSet<&str> = ALWAYS_DERIVED.into_iter().chain(["Default"]).collect();
     for path in &twins.derives {
-        let text = path.value.join("::");
-        let tokens = text.parse().ok().filter(|_| syn::parse_str::<syn::Path>(&text).is_ok());
-        let tokens = tokens.ok_or_else(|| {
-            Diagnostic::error(format!("`{text}` is not a Rust path")).at(&path.span)
-        })?;
-        derives.extend(path.value.last().filter(|name| given.insert(name)).map(|_| tokens));
+        if let Some(word) = path.value.iter().find(|segment| names::is_keyword(segment)) {
+            return Err(
+                Diagnostic::error(format!("`{word}` cannot be part of a Rust path")).at(&path.span)
+            );
+        }
+        let is_new = path.value.last().is_some_and(|name| given.insert(name));
+        derives.extend(is_new.then(|| literal(&path.value.join("::"))));
     }
     let mut writer = Writer { derives, types, support, items: Vec::new() };
     let structs =

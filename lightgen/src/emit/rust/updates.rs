@@ -97,7 +97,9 @@ fn entries_of(list: &List<'_>, support: &Support) -> Option<TokenStream> {
         #doc
         pub fn #name(lights: impl IntoIterator<Item = impl Borrow<#light>>) -> impl Iterator<Item = Option<usize>> {
             let mut report = ListReport::default();
-            lights.into_iter().map(move |light| if #entry::stores(light.borrow()) { report.admit(#capacity) } else { None })
+            lights.into_iter().map(move |light| {
+                if #entry::stores(light.borrow()) { report.admit(#capacity) } else { None }
+            })
         }
     }))
 }
