@@ -1106,9 +1106,9 @@ mod generated_ohao {
         pub roughness: f32,
         /// `f32` at byte 84.
         pub ao: f32,
-        /// `u32` at byte 88, as the bits of a float.
+        /// `u32` at byte 88, as `float_bits`.
         pub albedo_tex_idx: u32,
-        /// `u32` at byte 92, as the bits of a float.
+        /// `u32` at byte 92, as `float_bits`.
         pub normal_tex_idx: u32,
     }
 
@@ -1599,15 +1599,15 @@ mod generated_ohao {
         pub metallic: f32,
         /// `f32` at byte 196.
         pub roughness: f32,
-        /// `u32` at byte 200, as the bits of a float.
+        /// `u32` at byte 200, as `float_bits`.
         pub rough_metal_tex_idx: u32,
-        /// `u32` at byte 204, as the bits of a float.
+        /// `u32` at byte 204, as `float_bits`.
         pub albedo_tex_idx: u32,
         /// `vec3f` at byte 208.
         pub base_color: [f32; 3],
-        /// `u32` at byte 220, as the bits of a float.
+        /// `u32` at byte 220, as `float_bits`.
         pub normal_tex_idx: u32,
-        /// `u32` at byte 224, as the bits of a float.
+        /// `u32` at byte 224, as `float_bits`.
         pub emissive_tex_idx: u32,
         /// `f32` at byte 228.
         pub emissive_strength: f32,

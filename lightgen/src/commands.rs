@@ -31,7 +31,8 @@ pub struct Checked {
 impl Builder {
     /// As `generate`, on every core. A macro must not call it, since its tokens belong to one thread.
     pub fn generate_in_parallel(&self) -> Result<Output, Error> {
-        self.output(parallel::map(&self.schema_files()?, |path| self.compile(path)))
+        let size = |path: &PathBuf| path.metadata().map_or(0, |found| found.len());
+        self.output(parallel::map(&self.schema_files()?, size, |path| self.compile(path)))
     }
 
     pub fn check_report(&self, as_json: bool) -> Result<Checked, Error> {

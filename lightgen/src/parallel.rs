@@ -1,5 +1,6 @@
 //! Work on every core.
 
+use std::cmp::Reverse;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -7,12 +8,18 @@ use std::thread;
 /// What a main thread has on Linux.
 const STACK_SIZE: usize = 8 << 20;
 
-pub(crate) fn map<T: Sync, U: Send + Sync>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
+/// The items of greatest `cost` start first, so that no core is left with one at the end.
+pub(crate) fn map<T: Sync, U: Send + Sync>(
+    items: &[T],
+    cost: impl Fn(&T) -> u64,
+    work: impl Fn(&T) -> U + Sync,
+) -> Vec<U> {
+    let mut order: Vec<usize> = (0..items.len()).collect();
+    order.sort_by_cached_key(|index| Reverse(cost(&items[*index])));
     let results: Vec<OnceLock<U>> = items.iter().map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
     let worker = || {
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for index in indices.take_while(|index| *index < items.len()) {
+        while let Some(&index) = order.get(next.fetch_add(1, Ordering::Relaxed)) {
             results[index].get_or_init(|| work(&items[index]));
         }
     };

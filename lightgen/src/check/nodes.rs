@@ -145,7 +145,7 @@ fn of_schema_type(
     written: &crate::model::Type,
     placed: &FieldLayout,
 ) -> Vec<Node> {
-    let stand_in = placed.field.float_bits.then_some(Scalar::F32);
+    let stand_in = placed.field.is_float_bits().then_some(Scalar::F32);
     let form = match (&ty.stored, written) {
         (Stored::Struct(inner), _) => return of_schema(&inner.fields),
         (Stored::Array { element, length, stride }, crate::model::Type::Array(inner, _)) => {
@@ -162,7 +162,7 @@ fn of_schema_type(
             lanes(LaneType::Known(scalar), stand_in, shape.lanes() as u8)
         }
     };
-    let type_name = match &ty.format {
+    let type_name = match &ty.coding {
         Some(format) => crate::model::Type::Numeric(Scalar::U32, format.words).to_string(),
         None => written.to_string(),
     };

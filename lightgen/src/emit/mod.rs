@@ -35,6 +35,9 @@ struct ShaderText {
     common: String,
     /// By buffer name: one block and its getters.
     blocks: Vec<(String, String)>,
+    /// WGSL's, as naga read it.
+    #[cfg(feature = "naga")]
+    validated: Option<wgsl::Validated>,
 }
 
 pub(crate) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<File> {
@@ -42,13 +45,14 @@ pub(crate) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<File> {
     let mut files = Vec::new();
     let errors_before = diagnostics.error_count();
     let shaders = shader_texts(job, diagnostics);
-    // SPIR-V is made from WGSL, so it would only repeat WGSL's errors.
     #[cfg(feature = "naga")]
-    if wants(Target::Spirv)
-        && wants(Target::Wgsl) == shaders.iter().any(|text| text.target == Target::Wgsl)
     {
-        let module = spirv::emit(job, diagnostics);
-        files.extend(module.map(|bytes| job.origin.file(Target::Spirv, None, bytes)));
+        let wgsl = shaders.iter().find_map(|text| text.validated.as_ref());
+        // SPIR-V is made from WGSL, so it would only repeat WGSL's errors.
+        if wants(Target::Spirv) && wants(Target::Wgsl) == wgsl.is_some() {
+            let module = spirv::emit(job, wgsl, diagnostics);
+            files.extend(module.map(|bytes| job.origin.file(Target::Spirv, None, bytes)));
+        }
     }
     if wants(Target::Rust) {
         let module = rust::emit(job, &shaders, diagnostics);
@@ -57,7 +61,7 @@ pub(crate) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<File> {
     if diagnostics.error_count() > errors_before {
         return Vec::new();
     }
-    for ShaderText { target, common, blocks } in shaders {
+    for ShaderText { target, common, blocks, .. } in shaders {
         files.push(job.origin.file(target, None, common.into()));
         files.extend(
             blocks

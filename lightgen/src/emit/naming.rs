@@ -1,12 +1,14 @@
 //! Changing a name's case, and keeping names apart.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
 
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Name;
 pub(super) use crate::source::letters;
+use crate::syntax::is_identifier;
 
 /// Underscores at either end stay, since shaders use them to tell `Scene_` from `Scene`.
 fn recase(name: &str, convert: fn(&str) -> String) -> String {
@@ -15,7 +17,8 @@ fn recase(name: &str, convert: fn(&str) -> String) -> String {
 }
 
 pub(crate) fn snake(name: &str) -> String {
-    recase(name, str::to_snake_case)
+    let is_snake = !name.contains(|c: char| c.is_ascii_uppercase()) && !name.contains("__");
+    if is_snake && is_identifier(name) { name.into() } else { recase(name, str::to_snake_case) }
 }
 
 pub(crate) fn shouty(name: &str) -> String {
@@ -26,26 +29,33 @@ pub(crate) fn camel(name: &str) -> String {
     recase(name, str::to_upper_camel_case)
 }
 
-/// Whether a list of two or more words, with spaces between them, holds `word`.
-pub(super) fn lists(words: &str, word: &str) -> bool {
-    // One search is many times faster than a split.
-    let spaced = [" ", word, " "].concat();
-    words.contains(&spaced)
-        || words.starts_with(&spaced[1..])
-        || words.ends_with(&spaced[..=word.len()])
+/// A list of words with spaces between them, which is quick to search.
+pub(super) struct Words {
+    text: &'static str,
+    set: OnceLock<HashSet<&'static str>>,
+}
+
+impl Words {
+    pub const fn new(text: &'static str) -> Self {
+        Self { text, set: OnceLock::new() }
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.set.get_or_init(|| self.text.split(' ').collect()).contains(word)
+    }
 }
 
 /// The names in use in one scope of one language.
 pub(super) struct Namespace {
     language: &'static str,
     claimed: HashMap<String, Name>,
-    generated: BTreeSet<String>,
+    generated: HashSet<String>,
     padding_count: usize,
 }
 
 impl Namespace {
     pub fn new(language: &'static str) -> Self {
-        Self { language, claimed: HashMap::new(), generated: BTreeSet::new(), padding_count: 0 }
+        Self { language, claimed: HashMap::new(), generated: HashSet::new(), padding_count: 0 }
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -106,7 +116,7 @@ impl Namespace {
 /// The names of the locals in force in one function.
 pub(super) struct Locals {
     /// The globals that the function uses, which no local may hide.
-    taken: BTreeSet<String>,
+    taken: HashSet<String>,
     declared: Vec<(usize, String)>,
 }
 

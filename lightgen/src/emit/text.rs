@@ -2,7 +2,7 @@
 
 use crate::keyword::{Scalar, Space};
 use crate::layout::BufferLayout;
-use crate::model::{Field, Role, Type};
+use crate::model::{Field, Format, Role, Type};
 
 /// A doc as lines that cannot end a comment or hide code in any target.
 pub(super) fn doc_lines(doc: &str) -> Vec<String> {
@@ -39,17 +39,12 @@ pub(super) fn float_digits(value: f64, scalar: Scalar) -> String {
 /// What a field's type in a shader does not show.
 pub(super) fn meaning(field: &Field) -> Vec<String> {
     let mut notes = Vec::new();
-    match field.ty.innermost() {
-        ty if field.float_bits => notes.push(format!("{ty} bits")),
-        Type::Enum(item) => notes.push(item.header.name.value.clone()),
+    match (field.ty.innermost(), field.format) {
+        (ty, Some(Format::FloatBits)) => notes.push(format!("{ty} bits")),
+        (ty, Some(format)) => notes.push(format!("{ty} as {format}")),
+        (Type::Enum(item), None) => notes.push(item.header.name.value.clone()),
         _ => {}
     }
-    notes.extend(
-        field
-            .format
-            .iter()
-            .map(|format| format!("{} as {}", field.ty.innermost(), format.encoding.format())),
-    );
     match &field.role {
         Role::Count { list } => notes.push(format!("count of {list}")),
         _ if field.dense => notes.push("four entries to a vector".into()),

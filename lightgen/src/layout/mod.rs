@@ -19,7 +19,7 @@ pub(crate) use place::lay_out;
 pub(crate) use selection::{Selection, Side};
 
 use crate::keyword::{Scalar, Space};
-use crate::model::{Buffer, Enum, Field, FieldFormat, Length, Record, Schema, Shape, Type};
+use crate::model::{Buffer, Coding, Enum, Field, Length, Record, Schema, Shape, Type};
 
 /// Drivers bind, copy and push in whole words.
 pub(crate) const WORD: u64 = 4;
@@ -181,7 +181,7 @@ impl FieldLayout {
 pub(crate) struct TypeLayout {
     pub stored: Stored,
     /// What turns the value into the words that are stored.
-    pub format: Option<Rc<FieldFormat>>,
+    pub coding: Option<Rc<Coding>>,
     /// The room and the alignment that the enclosing rule gives it.
     extent: Extent,
 }

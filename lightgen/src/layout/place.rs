@@ -209,8 +209,8 @@ impl Placer<'_> {
             }
         };
         self.within_limit(extent.size.max(extent.align), &field.ty_span)?;
-        let format = field.format.clone().filter(|_| matches!(stored, Stored::Lanes(..)));
-        Some(TypeLayout { stored, format, extent })
+        let coding = field.coding.clone().filter(|_| matches!(stored, Stored::Lanes(..)));
+        Some(TypeLayout { stored, coding, extent })
     }
 
     fn within_limit(&mut self, size: u64, span: &Span) -> Option<()> {

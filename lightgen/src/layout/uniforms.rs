@@ -69,7 +69,7 @@ fn collect<'a>(
         Some(length) if field.dense => (Shape::Vector(4), length.div_ceil(4)),
         length => (shape, length.unwrap_or(1)),
     };
-    let scalar = if field.float_bits { Scalar::F32 } else { scalar };
+    let scalar = if field.is_float_bits() { Scalar::F32 } else { scalar };
     uniforms.push(Uniform {
         path: path(None),
         scalar,

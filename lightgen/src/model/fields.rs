@@ -4,9 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::scope::{Resolved, Scope, fault, report, report_all};
-use super::{
-    Field, FieldFormat, Format, Header, Nesting, Record, Role, Shape, Type, defaults, storage,
-};
+use super::{Coding, Field, Header, Nesting, Record, Role, Shape, Type, defaults, storage};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::{Overflow, Scalar, Space};
 use crate::limits;
@@ -201,11 +199,8 @@ impl<'a> Siblings<'a> {
             align,
             size: scope.bytes(field.size.as_ref(), "`size`")?,
             row_major: field.row_major.is_some(),
-            format: FieldFormat::of(field, &ty)?,
-            float_bits: field
-                .format
-                .as_ref()
-                .is_some_and(|format| format.value == Format::FloatBits),
+            format: field.format.as_ref().map(|format| format.value),
+            coding: Coding::of(field, &ty)?,
             dense: storage::check_dense(field, &ty)?,
             ..Field::plain(&field.name, ty, &field.ty.span)
         };

@@ -28,7 +28,7 @@ pub(crate) use expr::{
 };
 #[cfg(feature = "cli")]
 pub(crate) use expr::{Datum, EXTRA_BITS, narrow, widen};
-pub(crate) use format::{Encoding, FieldFormat};
+pub(crate) use format::{Coding, Encoding};
 #[cfg(feature = "cli")]
 pub(crate) use function::Curves;
 pub(crate) use function::{Falloff, Function, KindBranch, Local, Statement};
@@ -171,9 +171,9 @@ pub(crate) struct Field {
     pub align: Option<Spanned<u64>>,
     pub size: Option<Spanned<u64>>,
     pub row_major: bool,
-    pub float_bits: bool,
-    /// Any other format that changes its bytes, or those of each of its entries.
-    pub format: Option<Rc<FieldFormat>>,
+    pub format: Option<Format>,
+    /// What its format does to each entry, unless the entry's own bytes already are the format's.
+    pub coding: Option<Rc<Coding>>,
     pub dense: bool,
     /// The members that stand in its place, if it is flattened: one for each field of its struct.
     pub hoisted: Vec<Rc<Field>>,
@@ -195,8 +195,8 @@ impl Field {
             align: None,
             size: None,
             row_major: false,
-            float_bits: false,
             format: None,
+            coding: None,
             dense: false,
             hoisted: Vec::new(),
             feed: None,
@@ -211,9 +211,14 @@ impl Field {
 
     /// The numbers that it, or each of its entries, is in memory.
     pub fn stored_lanes(&self) -> (Scalar, Shape) {
-        self.format
+        self.coding
             .as_ref()
-            .map_or(self.ty.innermost().lanes(), |format| (Scalar::U32, format.words))
+            .map_or(self.ty.innermost().lanes(), |coding| (Scalar::U32, coding.words))
+    }
+
+    /// Whether shaders declare its integers as floats.
+    pub fn is_float_bits(&self) -> bool {
+        self.format == Some(Format::FloatBits)
     }
 
     pub fn counts(&self, list: &Self) -> bool {

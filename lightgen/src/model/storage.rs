@@ -98,8 +98,8 @@ pub(super) fn hoist(
                 .filter(|_| is_first)
                 .or(member.align.clone().filter(|_| is_single)),
             size: member.size.clone().filter(|_| is_single),
-            float_bits: member.float_bits,
-            format: member.format.clone(),
+            format: member.format,
+            coding: member.coding.clone(),
             dense: member.dense,
             ..Field::plain(
                 &member.name,

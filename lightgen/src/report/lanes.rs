@@ -68,7 +68,7 @@ fn pieces<'a>(
 }
 
 fn used_bits(packing: &Packing, form: &StoredKind) -> u64 {
-    let bits = pieces(packing, form).map(|(_, Piece { lane, bits })| match &lane.field.format {
+    let bits = pieces(packing, form).map(|(_, Piece { lane, bits })| match &lane.field.coding {
         Some(format) => f64::from(format.encoding.bits()) / lane.holder.1.lanes() as f64,
         None => bits.len() as f64,
     });
@@ -100,7 +100,7 @@ fn holder_rows(
     let parts = (0..shape.lanes() as u8).flat_map(|lane| {
         let offset = offsets
             .get(usize::from(lane))
-            .filter(|_| ty.format.is_none())
+            .filter(|_| ty.coding.is_none())
             .map_or(0, |(_, offset)| *offset);
         parts(packing, (position, entries, Some(lane)), 8 * scalar.size() as u32)
             .into_iter()

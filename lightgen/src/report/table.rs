@@ -82,8 +82,7 @@ fn field_row(placed: &FieldLayout) -> [String; 5] {
     let size =
         if field.ty.is_runtime_array() { "rest".into() } else { placed.ty.size().to_string() };
     let mut notes = strides(&placed.ty);
-    notes.extend(field.float_bits.then(|| "float_bits".into()));
-    notes.extend(field.format.iter().map(|format| format.encoding.format().to_string()));
+    notes.extend(field.format.map(|format| format.to_string()));
     notes.extend(field.dense.then(|| "dense".into()));
     notes.extend((field.role == Role::Optional).then(|| "optional".into()));
     if let Role::Count { list } = &field.role {

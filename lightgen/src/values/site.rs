@@ -6,7 +6,7 @@ use super::lanes::{from_bits, to_bits};
 use crate::keyword::Scalar;
 use crate::layout::{FieldLayout, RecordLayout, Stored, TypeLayout};
 use crate::model::{
-    Datum, Element, Field, FieldFormat, Frame, Function, Initial, Lane, Type, Value, ValueType,
+    Coding, Datum, Element, Field, Frame, Function, Initial, Lane, Type, Value, ValueType,
 };
 
 #[derive(Clone, Copy)]
@@ -103,8 +103,8 @@ impl<'a> Site<'a> {
     }
 
     /// `lanes` through one function of its format, if it has one.
-    fn coded(self, lanes: Vec<Lane>, function: fn(&FieldFormat) -> &Function) -> Vec<Lane> {
-        let Self::Whole(TypeLayout { format: Some(format), .. }, _) = self else { return lanes };
+    fn coded(self, lanes: Vec<Lane>, function: fn(&Coding) -> &Function) -> Vec<Lane> {
+        let Self::Whole(TypeLayout { coding: Some(format), .. }, _) = self else { return lanes };
         let [(_, ValueType::Number(scalar, shape))] = function(format).parameters[..] else {
             return lanes;
         };

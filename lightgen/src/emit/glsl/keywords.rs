@@ -1,6 +1,6 @@
 //! Names that GLSL 4.60, GLSL ES 3.00, WebGL or the common Vulkan extensions reserve.
 
-use crate::emit::naming::lists;
+use crate::emit::naming::Words;
 use crate::emit::shader::Vocabulary;
 use crate::keyword::{Keyword, Scalar};
 use crate::model::Shape;
@@ -18,13 +18,13 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
             || has_reserved_prefix
             || is_numeric_type(name)
             || is_opaque_type(name)
-            || lists(KEYWORDS, name)
+            || KEYWORDS.has(name)
             || ["EXT", "NV", "AMD"]
                 .iter()
                 .filter_map(|vendor| name.strip_suffix(vendor))
-                .any(|stem| lists(EXTENSION_KEYWORDS, stem))
+                .any(|stem| EXTENSION_KEYWORDS.has(stem))
     },
-    is_predeclared: |name| lists(FUNCTIONS, name) || is_texture_function(name),
+    is_predeclared: |name| FUNCTIONS.has(name) || is_texture_function(name),
 };
 
 pub(super) const ES_VOCABULARY: Vocabulary =
@@ -52,18 +52,18 @@ fn is_numeric_type(name: &str) -> bool {
 
 /// `sampler2D`, `uimage2DArray`, `subpassInputMS` and all their relatives.
 fn is_opaque_type(name: &str) -> bool {
-    const SHAPES: &str =
-        "1D 1DArray 2D 2DArray 2DMS 2DMSArray 2DRect 3D 3DRect Buffer Cube CubeArray ExternalOES";
+    static SHAPES: Words = Words::new(
+        "1D 1DArray 2D 2DArray 2DMS 2DMSArray 2DRect 3D 3DRect Buffer Cube CubeArray ExternalOES",
+    );
     let is_untyped = |name: &str| {
         let shape = ["sampler", "image", "texture"].iter().find_map(|kind| name.strip_prefix(kind));
-        lists("subpassInput subpassInputMS", name)
-            || shape
-                .is_some_and(|shape| lists(SHAPES, shape.strip_suffix("Shadow").unwrap_or(shape)))
+        matches!(name, "subpassInput" | "subpassInputMS")
+            || shape.is_some_and(|shape| SHAPES.has(shape.strip_suffix("Shadow").unwrap_or(shape)))
     };
     let mut without_prefix = ["", "i", "u", "f16", "i64", "u64"]
         .into_iter()
         .filter_map(|prefix| name.strip_prefix(prefix));
-    lists("sampler samplerShadow", name) || without_prefix.any(is_untyped)
+    matches!(name, "sampler" | "samplerShadow") || without_prefix.any(is_untyped)
 }
 
 /// `textureProjLodOffset` and all its relatives.
@@ -77,12 +77,15 @@ fn is_texture_function(name: &str) -> bool {
 }
 
 /// Reserved with a vendor's suffix.
-const EXTENSION_KEYWORDS: &str = "\
+static EXTENSION_KEYWORDS: Words = Words::new(
+    "\
     accelerationStructure callableData callableDataIn fcoopmat hitAttribute hitObject \
     hitObjectAttribute icoopmat ignoreIntersection nonuniform perprimitive pervertex perview \
-    rayPayload rayPayloadIn rayQuery task taskPayloadShared terminateRay ucoopmat";
+    rayPayload rayPayloadIn rayQuery task taskPayloadShared terminateRay ucoopmat",
+);
 
-const KEYWORDS: &str = "\
+static KEYWORDS: Words = Words::new(
+    "\
     active asm atomic_uint attribute break buffer case cast centroid class coherent common const \
     continue default demote devicecoherent discard do else enum extern external false filter \
     fixed flat float32_t float64_t for goto half highp if in inline inout input int16_t int32_t \
@@ -91,9 +94,11 @@ const KEYWORDS: &str = "\
     readonly resource restrict return sample shadercallcoherent shared short sizeof smooth static \
     struct subgroupcoherent subroutine superp switch template terminateInvocation this true \
     typedef uint16_t uint32_t uint8_t uniform union unsigned using varying void volatile VULKAN \
-    while workgroupcoherent writeonly";
+    while workgroupcoherent writeonly",
+);
 
-const FUNCTIONS: &str = "\
+static FUNCTIONS: Words = Words::new(
+    "\
     abs acos acosh all any asin asinh atan atanh atomicAdd atomicAnd atomicCompSwap \
     atomicExchange atomicMax atomicMin atomicOr atomicXor barrier bitCount bitfieldExtract \
     bitfieldInsert bitfieldReverse ceil clamp cos cosh cross degrees determinant dFdx dFdxCoarse \
@@ -108,4 +113,5 @@ const FUNCTIONS: &str = "\
     reflect refract round roundEven sign sin sinh smoothstep sqrt step subpassLoad tan tanh \
     texelFetch texelFetchOffset transpose trunc uaddCarry uintBitsToFloat umulExtended \
     unpackDouble2x32 unpackHalf2x16 unpackSnorm2x16 unpackSnorm4x8 unpackUnorm2x16 unpackUnorm4x8 \
-    usubBorrow";
+    usubBorrow",
+);

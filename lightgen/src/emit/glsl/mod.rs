@@ -48,7 +48,13 @@ pub(super) fn emit(
         let text = if glsl.is_es { glsl.es_block(block) } else { glsl.vulkan_block(block, stem) };
         (block.layout.buffer.name().value.clone(), paragraphs([marker.clone(), text]))
     });
-    Some(ShaderText { target, blocks: blocks.collect(), common: paragraphs([marker, common]) })
+    Some(ShaderText {
+        target,
+        blocks: blocks.collect(),
+        common: paragraphs([marker, common]),
+        #[cfg(feature = "naga")]
+        validated: None,
+    })
 }
 
 /// The name by which GL knows a loose uniform.

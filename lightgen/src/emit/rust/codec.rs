@@ -11,7 +11,7 @@ use super::support::{Helper, Support};
 use super::{functions, names};
 use crate::keyword::Scalar;
 use crate::layout::{RecordLayout, Stored, TypeLayout};
-use crate::model::{FieldFormat, Role, Shape};
+use crate::model::{Coding, Role, Shape};
 
 /// How a value lies in its bytes.
 pub(super) struct Codec {
@@ -26,7 +26,7 @@ enum Kind {
     Tight(Scalar),
     Half,
     /// Words that encode the value.
-    Formatted(Rc<FieldFormat>),
+    Formatted(Rc<Coding>),
     /// A generated type with its own `store` and `load`.
     Named(Ident),
     Strided {
@@ -56,7 +56,7 @@ impl Codec {
             kind: Kind::Named(names::ty(name)),
             is_fallible,
         };
-        if let Some(format) = &ty.format {
+        if let Some(format) = &ty.coding {
             return Self {
                 size: ty.size(),
                 kind: Kind::Formatted(Rc::clone(format)),

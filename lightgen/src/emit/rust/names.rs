@@ -1,49 +1,57 @@
 //! Rust's spelling of the schema's names.
 
 use proc_macro2::{Ident, Span};
+use quote::format_ident;
 
-use crate::emit::naming::{camel, lists, shouty, snake};
+use crate::emit::naming::{Words, camel, shouty, snake};
 use crate::model::{Enum, Field, Kind, Light, Member, Packing, Slot, StoredKind};
 
-/// In any edition. Those in `NEVER_RAW` cannot be written as `r#word`.
-const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
+/// Those of any edition that can be written as `r#word`.
+static KEYWORDS: Words = Words::new(
+    "abstract as async await become box break const continue do dyn else enum \
     extern false final fn for gen if impl in let loop macro match mod move mut override priv pub \
-    ref return static struct trait true try type typeof unsafe unsized use virtual where while yield";
-const NEVER_RAW: &str = "crate self Self super";
+    ref return static struct trait true try type typeof unsafe unsized use virtual where while yield",
+);
 
 /// Types and constants that the generated module itself declares or relies on.
-const MODULE_NAMES: &str = "Borrow BoundedList Clone Copy Default Err ExactSizeIterator From GLSL \
-    GLSL_ES IntoIterator Iterator ListReport LooseUniform None Ok Option PackError Range Result Some TightBytes WGSL";
+static MODULE_NAMES: Words = Words::new(
+    "Borrow BoundedList Clone Copy Default Err ExactSizeIterator From GLSL \
+    GLSL_ES IntoIterator Iterator ListReport LooseUniform None Ok Option PackError Range Result Some TightBytes WGSL",
+);
 
 /// Variables and functions that a packer's body uses.
-const LOCAL_NAMES: &str = "at_least bytes checked_count entry index light load load_array load_f16 \
+static LOCAL_NAMES: Words = Words::new(
+    "at_least bytes checked_count entry index light load load_array load_f16 \
     out prefix report room size store store_array store_each store_f16 transpose try_array try_load_array \
-    zero_from fields";
+    zero_from fields",
+);
 
 /// The module's own functions, and the variables that are in force where it calls the schema's.
-const HELPER_NAMES: &str = "at_least checked_count light load load_array load_f16 packed prefix \
-    require source store store_array store_each store_entry store_f16 transpose try_array try_load_array zero_from";
+static HELPER_NAMES: Words = Words::new(
+    "at_least checked_count light load load_array load_f16 packed prefix \
+    require source store store_array store_each store_entry store_f16 transpose try_array try_load_array zero_from",
+);
 
 /// `name` is ASCII, and has a letter or a digit but does not start with a digit.
 pub(super) fn ident(name: &str) -> Ident {
-    if lists(KEYWORDS, name) {
-        Ident::new_raw(name, Span::call_site())
-    } else {
-        Ident::new(&escape(name.to_owned(), NEVER_RAW), Span::call_site())
+    match name {
+        "crate" | "self" | "Self" | "super" => format_ident!("{name}_"),
+        _ if KEYWORDS.has(name) => Ident::new_raw(name, Span::call_site()),
+        _ => Ident::new(name, Span::call_site()),
     }
 }
 
 /// Whether it can be no part of a path.
 pub(super) fn is_keyword(word: &str) -> bool {
-    word == "_" || lists(KEYWORDS, word)
+    word == "_" || KEYWORDS.has(word)
 }
 
-fn escape(name: String, reserved: &str) -> String {
-    if lists(reserved, &name) { name + "_" } else { name }
+fn escape(name: String, reserved: &Words) -> String {
+    if reserved.has(&name) { name + "_" } else { name }
 }
 
 pub(super) fn ty(name: &str) -> Ident {
-    ident(&escape(camel(name), MODULE_NAMES))
+    ident(&escape(camel(name), &MODULE_NAMES))
 }
 
 /// A type that goes with an item, such as its `Report`.
@@ -88,7 +96,7 @@ pub(super) fn getter(slot: &Slot) -> Ident {
 }
 
 pub(super) fn function(name: &str) -> Ident {
-    ident(&escape(snake(name), HELPER_NAMES))
+    ident(&escape(snake(name), &HELPER_NAMES))
 }
 
 pub(super) fn twin(name: &str) -> Ident {
@@ -98,7 +106,7 @@ pub(super) fn twin(name: &str) -> Ident {
 }
 
 pub(super) fn constant(name: &str) -> Ident {
-    ident(&escape(shouty(name), MODULE_NAMES))
+    ident(&escape(shouty(name), &MODULE_NAMES))
 }
 
 pub(super) fn field(field: &Field) -> Ident {
@@ -109,7 +117,7 @@ pub(super) fn field(field: &Field) -> Ident {
 pub(super) fn parameter(field: &Field) -> Ident {
     let name = snake(&field.name.value);
     let has_letters = name.contains(|c: char| c.is_ascii_lowercase());
-    ident(&if has_letters && !lists(LOCAL_NAMES, &name) { name } else { format!("{name}_list") })
+    ident(&if has_letters && !LOCAL_NAMES.has(&name) { name } else { format!("{name}_list") })
 }
 
 /// `LIGHTS_OFFSET` and its like.

@@ -1,8 +1,8 @@
 //! Tokens to text, and the tokens that need care to read well.
 
 use heck::ToSnakeCase;
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use proc_macro2::{Delimiter, Group, Literal, TokenStream};
+use quote::{ToTokens, TokenStreamExt, quote};
 
 use super::{names, pretty};
 use crate::emit::text::doc_lines;
@@ -24,15 +24,25 @@ pub(super) fn file(stem: &str, items: Vec<TokenStream>) -> String {
 
 /// `head` is all of it before the brace.
 pub(super) fn private_module(head: &TokenStream, items: Vec<TokenStream>) -> TokenStream {
-    quote! {
+    let imports = quote! {
+        #[allow(unused_imports)]
+        use ::core::{borrow::Borrow, ops::Range};
+    };
+    let head = quote! {
         #[allow(dead_code, invalid_nan_comparisons, unused_comparisons, unused_variables)]
         #[allow(clippy::all, clippy::pedantic, rustdoc::bare_urls)]
-        #head {
-            #[allow(unused_imports)]
-            use ::core::{borrow::Borrow, ops::Range};
-            #(#items)*
-        }
-    }
+        #head
+    };
+    braced(head, [imports].into_iter().chain(items))
+}
+
+/// `head { items }`. `quote!` would copy each item, and large ones make that slow.
+pub(super) fn braced(
+    mut head: TokenStream,
+    items: impl IntoIterator<Item = TokenStream>,
+) -> TokenStream {
+    head.append(Group::new(Delimiter::Brace, items.into_iter().collect()));
+    head
 }
 
 /// A doc comment in lightgen's own words.
@@ -86,6 +96,9 @@ pub(super) fn literal(text: &str) -> TokenStream {
 
 pub(super) fn number(value: impl Into<i128>) -> TokenStream {
     let value = value.into();
+    if let Ok(short @ ..100_000) = u32::try_from(value) {
+        return Literal::u32_unsuffixed(short).into_token_stream();
+    }
     let digits = value.unsigned_abs().to_string();
     let digits = if digits.len() > 5 { grouped(&digits, 3) } else { digits };
     literal(&format!("{}{digits}", if value < 0 { "-" } else { "" }))

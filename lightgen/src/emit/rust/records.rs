@@ -5,7 +5,7 @@ use std::rc::Rc;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::print::{doc, note, number};
+use super::print::{braced, doc, note, number};
 use super::subject::Subject;
 use super::support::{Helper, Support};
 use super::{constants, load, names, packers, store, updates, values};
@@ -73,16 +73,7 @@ pub(super) fn declare(subject: &Subject<'_>, support: &Support) -> TokenStream {
         store::declare(subject, support),
         load::declare(subject, support),
     ];
-    let report = packers::report(subject);
-    quote! {
-        #data
-
-        impl #ty {
-            #(#items)*
-        }
-
-        #report
-    }
+    [data, braced(quote!(impl #ty), items)].into_iter().chain(packers::report(subject)).collect()
 }
 
 fn member(subject: &Subject<'_>, declared: Declared<'_>, support: &Support) -> Member {
@@ -97,9 +88,7 @@ fn member(subject: &Subject<'_>, declared: Declared<'_>, support: &Support) -> M
         (None, ty) if field.role == Role::Optional => (quote!(Option<#ty>), quote!(None)),
         (None, ty) => (ty, values::initial(field.default.as_ref(), &field.ty)),
     };
-    let format = field.format.as_ref().map(|format| format!(", as `{}`", format.encoding.format()));
-    let format =
-        format.or(field.float_bits.then(|| ", as the bits of a float".into())).unwrap_or_default();
+    let format = field.format.map(|format| format!(", as `{format}`")).unwrap_or_default();
     let remark = if field.role == Role::Optional { "; `None` stores its defaults" } else { "" };
     let doc = doc(
         &field.doc,

@@ -96,12 +96,7 @@ impl Writer<'_> {
             let (field_name, doc) = match &member.part {
                 Part::Field(field) => {
                     let mut facts = vec![format!("`{}` at byte {}", field.ty, member.offset)];
-                    facts.extend(
-                        field
-                            .format
-                            .iter()
-                            .map(|format| format!("as `{}`", format.encoding.format())),
-                    );
+                    facts.extend(field.format.map(|format| format!("as `{format}`")));
                     facts.extend(field.row_major.then(|| "row by row".to_owned()));
                     facts.extend(
                         matches!(field.ty.innermost(), Type::Numeric(Scalar::F16, _))

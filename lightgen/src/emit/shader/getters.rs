@@ -47,21 +47,17 @@ impl Names<'_> {
         else {
             return;
         };
-        let decoder = field.format.as_ref().map(|format| self.library_function(&format.decoder));
-        let (value, returns) = match (held.clone(), field.ty.innermost()) {
-            (_, &model::Type::Numeric(scalar, shape)) if decoder.is_some() => (
-                Expr::Call(decoder.unwrap_or_default(), vec![stored.clone()]),
+        let (value, returns) = match (&field.coding, field.ty.innermost().lanes(), held) {
+            (Some(coding), (scalar, shape), _) => (
+                Expr::Call(self.library_function(&coding.decoder), vec![stored.clone()]),
                 Type::Numeric(scalar.on_host(), shape),
             ),
-            (Type::Numeric(_, shape), &model::Type::Numeric(scalar, _)) if field.float_bits => {
-                float_bits(stored.clone(), scalar, shape)
-            }
-            (Type::Numeric(_, shape), _) if field.float_bits => {
-                float_bits(stored.clone(), Scalar::U32, shape)
-            }
-            _ => (stored.clone(), held),
+            (_, (scalar, _), Type::Numeric(_, shape)) if field.is_float_bits() => (
+                Expr::Bitcast(Scalar::F32, scalar, shape, Box::new(stored.clone())),
+                Type::Numeric(scalar, shape),
+            ),
+            (.., held) => (stored.clone(), held),
         };
-
         let is_plain = matches!(value, Expr::Text(_) | Expr::InBlock(_))
             && wrapper.is_none()
             && !field.dense
@@ -167,10 +163,6 @@ fn stored_value(
     };
     let value = if field.row_major { Expr::Call("transpose".into(), vec![matrix]) } else { matrix };
     Some((value, Type::Numeric(scalar, shape)))
-}
-
-fn float_bits(float: Expr, scalar: Scalar, shape: Shape) -> (Expr, Type) {
-    (Expr::Bitcast(Scalar::F32, scalar, shape, Box::new(float)), Type::Numeric(scalar, shape))
 }
 
 /// How `indices` reach one entry of a field that is declared with `levels` of array.

@@ -40,11 +40,13 @@ impl Vocabulary {
         while name.contains("__") {
             name = name.replace("__", "_");
         }
+        if !(self.is_keyword)(&name) {
+            return name;
+        }
         // The mark goes in front because naga renames names that end in an underscore.
         let escapes = [format!("_{name}"), format!("x_{}", name.trim_start_matches('_'))];
-        let mut spellings =
-            std::iter::once(name).chain(escapes.into_iter().filter(|name| !name.contains("__")));
-        spellings.find(|name| !(self.is_keyword)(name)).unwrap_or_default()
+        let is_allowed = |name: &String| !name.contains("__") && !(self.is_keyword)(name);
+        escapes.into_iter().find(is_allowed).unwrap_or_default()
     }
 
     pub fn global(&self, name: &str) -> String {

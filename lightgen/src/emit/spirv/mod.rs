@@ -5,17 +5,27 @@
 
 use naga::back::spv::{Options, WriterFlags, write_vec};
 
-use super::{Job, internal_error, wgsl};
+use super::wgsl::{self, Validated};
+use super::{Job, internal_error};
 use crate::diagnostic::Diagnostics;
 use crate::keyword::Target;
 
-pub(super) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<u8>> {
-    let shader = wgsl::declarations(job, Target::Spirv, diagnostics)?;
-    let (module, info) = diagnostics.ok(wgsl::validate::module(&shader))?;
+/// `wgsl` is what that target made, which serves if it has the same buffers.
+pub(super) fn emit(
+    job: &Job<'_>,
+    wgsl: Option<&Validated>,
+    diagnostics: &mut Diagnostics,
+) -> Option<Vec<u8>> {
+    let mut buffers = job.layout.schema.buffers.iter();
+    let is_same = buffers.all(|buffer| buffer.is_for(Target::Wgsl) == buffer.is_for(Target::Spirv));
+    let (module, info) = match wgsl {
+        Some(validated) if is_same => validated,
+        _ => &wgsl::for_spirv(job, diagnostics)?,
+    };
     // naga's default flags depend on how it was built. `DEBUG` keeps the names.
     let options = Options { flags: WriterFlags::DEBUG, ..Options::default() };
     let words =
-        write_vec(&module, &info, &options, None).map_err(|error| internal_error("SPIR-V", error));
+        write_vec(module, info, &options, None).map_err(|error| internal_error("SPIR-V", error));
     let mut words = diagnostics.ok(words)?;
     let position = debug_section_start(&words);
     words.splice(position..position, source_extension(&job.origin.marker()));

@@ -1,6 +1,6 @@
 //! Names that WGSL reserves, from the specification's "Keyword Summary" and "Reserved Words".
 
-use crate::emit::naming::lists;
+use crate::emit::naming::Words;
 use crate::emit::shader::Vocabulary;
 use crate::model::numeric_type;
 
@@ -15,21 +15,21 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
         ("unpack4x8unorm", "unpack4x8unorm"),
     ],
     operation: |_, _| None,
-    is_keyword: |name| lists(RESERVED, name),
+    is_keyword: |name| RESERVED.has(name),
     is_predeclared: |name| {
         let is_type =
             numeric_type(name).is_some() || name.starts_with("texture_") && is_texture_type(name);
-        is_type || lists(PREDECLARED, name)
+        is_type || PREDECLARED.has(name)
     },
 };
 
 fn is_texture_type(name: &str) -> bool {
-    name.split('_')
-        .skip(1)
-        .all(|word| lists("1d 2d 3d array cube depth external multisampled storage", word))
+    static PARTS: Words = Words::new("1d 2d 3d array cube depth external multisampled storage");
+    name.split('_').skip(1).all(|word| PARTS.has(word))
 }
 
-const RESERVED: &str = "\
+static RESERVED: Words = Words::new(
+    "\
     abstract active alias alignas alignof as asm asm_fragment async attribute auto await become \
     binding_array break case cast catch class co_await co_return co_yield coherent column_major \
     common compile compile_fragment concept const const_assert const_cast consteval constexpr \
@@ -44,10 +44,12 @@ const RESERVED: &str = "\
     resource restrict return Self self set shared sizeof smooth snorm static static_assert \
     static_cast std struct subroutine super switch target template this thread_local throw trait \
     true try type typedef typeid typename typeof union unless unorm unsafe unsized use using var \
-    varying virtual volatile wgsl where while with writeonly yield";
+    varying virtual volatile wgsl where while with writeonly yield",
+);
 
 /// Type generators, access modes, address spaces and built-in functions.
-const PREDECLARED: &str = "\
+static PREDECLARED: Words = Words::new(
+    "\
     abs acos acosh all any array arrayLength asin asinh atan atan2 atanh atomic atomicAdd \
     atomicAnd atomicCompareExchangeWeak atomicExchange atomicLoad atomicMax atomicMin atomicOr \
     atomicStore atomicSub atomicXor bitcast ceil clamp cos cosh countLeadingZeros countOneBits \
@@ -68,4 +70,5 @@ const PREDECLARED: &str = "\
     textureSample textureSampleBaseClampToEdge textureSampleBias textureSampleCompare \
     textureSampleCompareLevel textureSampleGrad textureSampleLevel textureStore transpose trunc \
     uniform unpack2x16float unpack2x16snorm unpack2x16unorm unpack4x8snorm unpack4x8unorm \
-    unpack4xI8 unpack4xU8 workgroup workgroupBarrier workgroupUniformLoad write";
+    unpack4xI8 unpack4xU8 workgroup workgroupBarrier workgroupUniformLoad write",
+);

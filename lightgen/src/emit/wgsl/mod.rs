@@ -6,7 +6,10 @@
 
 mod keywords;
 #[cfg(feature = "naga")]
-pub(super) mod validate;
+mod validate;
+
+#[cfg(feature = "naga")]
+pub(super) use validate::Validated;
 
 use super::shader::print::{Syntax, paragraphs};
 use super::shader::{Block, Constant, Function, Member, Parameter, Shader, Type, declare};
@@ -18,11 +21,9 @@ use crate::model::{Element, Shape};
 
 pub(super) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Option<ShaderText> {
     let shader = declarations(job, Target::Wgsl, diagnostics)?;
+    let common = common_text(&shader);
     #[cfg(feature = "naga")]
-    if !is_validated_as_spirv(job) {
-        diagnostics.ok(validate::module(&shader))?;
-    }
-
+    let validated = Some(diagnostics.ok(validate::module(&shader, &common))?);
     let marker = job.origin.marker_comment();
     let mut blocks = Vec::new();
     for block in &shader.blocks {
@@ -32,20 +33,21 @@ pub(super) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Option<Shade
     }
     Some(ShaderText {
         target: Target::Wgsl,
-        common: paragraphs([marker, common_text(&shader)]),
+        common: paragraphs([marker, common]),
         blocks,
+        #[cfg(feature = "naga")]
+        validated,
     })
 }
 
-/// Writing SPIR-V validates the same text, if it has the same buffers.
+/// The module of the buffers that are for SPIR-V.
 #[cfg(feature = "naga")]
-fn is_validated_as_spirv(job: &Job<'_>) -> bool {
-    let mut buffers = job.layout.schema.buffers.iter();
-    job.targets.contains(&Target::Spirv)
-        && buffers.all(|buffer| buffer.is_for(Target::Wgsl) == buffer.is_for(Target::Spirv))
+pub(super) fn for_spirv(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Option<Validated> {
+    let shader = declarations(job, Target::Spirv, diagnostics)?;
+    diagnostics.ok(validate::module(&shader, &common_text(&shader)))
 }
 
-pub(super) fn declarations<'a>(
+fn declarations<'a>(
     job: &Job<'a>,
     target: Target,
     diagnostics: &mut Diagnostics,

@@ -4,23 +4,23 @@ use std::fmt::Write;
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
-use super::{block_text, common_text};
+use super::block_text;
 use crate::diagnostic::Diagnostic;
 use crate::emit::internal_error;
 use crate::emit::shader::Shader;
 use crate::emit::shader::print::paragraphs;
 use crate::keyword::Space;
 
+pub(in crate::emit) type Validated = (naga::Module, ModuleInfo);
+
 /// Each block gets an entry point named after it, since blocks may share a binding and a shader
 /// has only one push block.
-pub(in crate::emit) fn module(
-    shader: &Shader<'_>,
-) -> Result<(naga::Module, ModuleInfo), Diagnostic> {
+pub(super) fn module(shader: &Shader<'_>, common: &str) -> Result<Validated, Diagnostic> {
     // No generated name has two underscores in a row, so these cannot clash with one.
     let instance = |index: usize| format!("block__{index}");
     let blocks =
         shader.blocks.iter().enumerate().map(|(index, block)| block_text(block, &instance(index)));
-    let mut source = paragraphs([common_text(shader)].into_iter().chain(blocks));
+    let mut source = paragraphs([common.into()].into_iter().chain(blocks));
     for index in 0..shader.blocks.len().max(1) {
         let body = match shader.blocks.get(index).map(|block| block.layout.buffer.space) {
             // naga takes no pointer to push constants, and no copy of a runtime array.

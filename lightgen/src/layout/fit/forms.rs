@@ -103,7 +103,7 @@ impl Fitter {
             (Dialect::Wgsl | Dialect::GlslEs, Scalar::F64 | Scalar::I64 | Scalar::U64)
             | (Dialect::GlslEs, Scalar::F16) => Err(Cause::Scalar(scalar)),
             (Dialect::Wgsl | Dialect::C, Scalar::Bool) => Ok(Scalar::U32),
-            (Dialect::Wgsl | Dialect::Glsl | Dialect::GlslEs, _) if field.float_bits => {
+            (Dialect::Wgsl | Dialect::Glsl | Dialect::GlslEs, _) if field.is_float_bits() => {
                 Ok(Scalar::F32)
             }
             _ => Ok(scalar),

@@ -1,10 +1,10 @@
 //! Formats. Each is one encoder and one decoder, as typed trees, which every target prints.
 
-mod field;
+mod coding;
 mod library;
 mod runs;
 
-pub(crate) use field::FieldFormat;
+pub(crate) use coding::Coding;
 pub(super) use runs::{Run, union};
 
 use super::expr::Folded;

@@ -67,7 +67,7 @@ impl Scope<'_> {
         }
         let odd = record.fields.iter().find(|field| {
             let is_plain = matches!(field.ty, Type::Numeric(scalar, Shape::Scalar | Shape::Vector(_)) if scalar != Scalar::F16);
-            !is_plain || field.role != Role::Value || field.float_bits || field.format.is_some()
+            !is_plain || field.role != Role::Value || field.format.is_some()
         });
         odd.map_or(Ok(()), |field| {
             let message =

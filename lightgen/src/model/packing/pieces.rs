@@ -40,7 +40,7 @@ impl Piece {
             Type::Enum(item) => item.is_flags,
             _ => matches!(place.holder.0, Scalar::U32 | Scalar::I32 | Scalar::F32),
         };
-        if !is_word || place.field.format.is_some() {
+        if !is_word || place.field.coding.is_some() {
             let help =
                 "bits go in `u32`, `i32` and `f32` lanes of a field that has no format of its own";
             return fault(format!("`{}` cannot hold bits", place.field.name), &at.span, help);

@@ -76,7 +76,7 @@ impl Wanted<'_> {
 
     fn by_value(&self, place: Place) -> Resolved<Rc<Slot>> {
         let lane = place.holder.0;
-        if let Some(format) = &place.field.format {
+        if let Some(format) = &place.field.coding {
             located(
                 Encoding::new(format.encoding.format(), (lane.on_host(), place.shape)),
                 &place.span,
@@ -218,7 +218,7 @@ pub(super) fn tag<'a>(
             Storage::Value(place, _) => {
                 // The greatest code below which the lane holds every whole number.
                 let greatest = match place.holder.0 {
-                    _ if place.field.format.is_some() => 0,
+                    _ if place.field.coding.is_some() => 0,
                     Scalar::Bool => 1,
                     Scalar::F16 => 1 << 11,
                     Scalar::F32 => 1 << 24,
@@ -226,7 +226,7 @@ pub(super) fn tag<'a>(
                     _ => u32::MAX,
                 };
                 let format =
-                    place.field.format.as_ref().map(|format| format.encoding.format().to_string());
+                    place.field.coding.as_ref().map(|format| format.encoding.format().to_string());
                 (
                     code.value <= greatest && suits_enum(&value, place),
                     format.unwrap_or(place.field.ty.innermost().to_string()),

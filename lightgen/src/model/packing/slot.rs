@@ -153,7 +153,7 @@ pub(super) fn writes<'a>(
 /// A field with a format is rounded at once, so that the host reads what a shader will.
 fn converted(value: Typed, place: &Place) -> Folded<Typed> {
     let value = value.convert(place.holder.0.on_host())?;
-    match &place.field.format {
+    match &place.field.coding {
         Some(format) => Encoding::new(format.encoding.format(), value.ty())?.rounded(&value),
         None => Ok(value),
     }

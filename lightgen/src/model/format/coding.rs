@@ -10,7 +10,7 @@ use crate::model::{Format, Function, Header, Local, Node, Shape, Statement, Term
 use crate::source::Span;
 use crate::syntax;
 
-pub(crate) struct FieldFormat {
+pub(crate) struct Coding {
     pub encoding: Encoding,
     /// Of the `u32`s that hold a value.
     pub words: Shape,
@@ -18,7 +18,7 @@ pub(crate) struct FieldFormat {
     pub decoder: Rc<Function>,
 }
 
-impl FieldFormat {
+impl Coding {
     /// `None` where the field's own bytes already are the format's.
     pub(in crate::model) fn of(field: &syntax::Field, ty: &Type) -> Resolved<Option<Rc<Self>>> {
         let Some(format) = &field.format else { return Ok(None) };
