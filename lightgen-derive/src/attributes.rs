@@ -50,16 +50,17 @@ impl Attributes {
         let names = |list: &mut Vec<Word>| {
             meta.parse_nested_meta(|inner| key(&inner).map(|name| list.push(name)))
         };
+        let misplaced = |key: &str| {
+            meta.error(format_args!(
+                "`{key}` does not go here; the keys are `{}`",
+                keys.join("`, `")
+            ))
+        };
         match key(meta)?.text.as_str() {
             "default" if keys == ON_FIELD => {
                 return Err(meta.error("to take the schema's default, remove this field and put `#[lightgen(default(name))]` on its struct or variant"));
             }
-            other if !keys.contains(&other) => {
-                return Err(meta.error(format_args!(
-                    "`{other}` does not go here; the keys are `{}`",
-                    keys.join("`, `")
-                )));
-            }
+            other if !keys.contains(&other) => return Err(misplaced(other)),
             "schema" => once(&mut self.schema, meta.value()?.parse()?, meta)?,
             "item" => once(&mut self.item, meta.value()?.parse()?, meta)?,
             "define" => meta.parse_nested_meta(|inner| {
@@ -85,7 +86,8 @@ impl Attributes {
                 once(&mut self.with, function, meta)?;
             }
             "rows" => once(&mut self.matrix, MatrixForm::IntoRows, meta)?,
-            _ => once(&mut self.matrix, MatrixForm::IntoColumns, meta)?,
+            "columns" => once(&mut self.matrix, MatrixForm::IntoColumns, meta)?,
+            other => return Err(misplaced(other)),
         }
         Ok(())
     }

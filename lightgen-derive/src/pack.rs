@@ -65,6 +65,18 @@ fn fallback(input: &DeriveInput, error: Error) -> TokenStream {
     let constants: BTreeSet<String> =
         usual.split_whitespace().map(String::from).chain(of_fields).collect();
     let constants = constants.iter().filter_map(|name| syn::parse_str::<syn::Ident>(name).ok());
+    let methods = match input.data {
+        Data::Enum(_) => quote!(
+            pub fn validate(&self) -> Failed {
+                loop {}
+            }
+        ),
+        _ => quote! {
+            pub fn pack(&self) -> Failed { loop {} }
+            pub fn pack_into(&self, _: &mut [u8]) -> Failed { loop {} }
+            pub fn packed_size(&self) -> Failed { loop {} }
+        },
+    };
     let (error, companion, visibility) =
         (error.into_compile_error(), user_type::companion(input), &input.vis);
     quote! {
@@ -79,10 +91,7 @@ fn fallback(input: &DeriveInput, error: Error) -> TokenStream {
             use #companion::PackError as Failed;
             impl #generics #name #arguments #where_clause {
                 #(pub const #constants: Failed = loop {};)*
-                pub fn pack(&self) -> Failed { loop {} }
-                pub fn pack_into(&self, _: &mut [u8]) -> Failed { loop {} }
-                pub fn packed_size(&self) -> Failed { loop {} }
-                pub fn validate(&self) -> Failed { loop {} }
+                #methods
             }
             impl #generics ::core::convert::From<&#name #arguments> for Failed #where_clause {
                 fn from(_: &#name #arguments) -> Self { loop {} }

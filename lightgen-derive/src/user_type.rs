@@ -75,7 +75,10 @@ fn variant(owner: &Ident, variant: &syn::Variant, inherited: &Defaults) -> Resul
         (0..variant.fields.len()).map(|index| format_ident!("field_{index}")).collect();
     let (keys, values) =
         (variant.fields.members(), variables.iter().map(ToTokens::to_token_stream));
-    let name = attributes.renames.last().cloned().unwrap_or_else(|| word(own));
+    if let [_, second, ..] = &attributes.renames[..] {
+        return Err(Error::new(second.span, "a variant is bound to one kind or value"));
+    }
+    let name = attributes.renames.first().cloned().unwrap_or_else(|| word(own));
     let content = match variant.fields.iter().collect::<Vec<_>>()[..] {
         _ if attributes.is_skipped => Content::Skipped,
         [only]
@@ -83,6 +86,9 @@ fn variant(owner: &Ident, variant: &syn::Variant, inherited: &Defaults) -> Resul
                 && Attributes::parse(&only.attrs, ON_FIELD)
                     .is_ok_and(|own| own.renames.is_empty() && !own.is_skipped) =>
         {
+            if let Some(name) = attributes.defaults.named.first() {
+                return Err(Error::new(name.span, "put this on the struct that the variant holds"));
+            }
             Content::Newtype(member(
                 name.clone(),
                 only,

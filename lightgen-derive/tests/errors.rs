@@ -11,6 +11,10 @@ fn one_mistake_gives_one_error() {
     fs::create_dir_all(&root).unwrap();
     fs::copy("../schema/ohao.toml", root.join("ohao.toml")).unwrap();
     fs::write(root.join("broken.toml"), "[struct.Sphere]\nfields = [\"center: vec5f\"]\n").unwrap();
+    let defined = "const.R = 1.0
+        struct.Lamp.fields = [{ name = 'range', type = 'f32', default = 'R' }]
+        struct.Scene.fields = ['lamp: Lamp']";
+    fs::write(root.join("defined.toml"), defined).unwrap();
     trybuild::TestCases::new().compile_fail("tests/errors/*.rs");
 
     for entry in fs::read_dir("tests/errors").unwrap() {

@@ -84,6 +84,7 @@ pub struct Expansion {
     pub inputs: Vec<PathBuf>,
 }
 
+#[doc(hidden)]
 impl Builder {
     pub fn bind(&self, user: &UserType) -> Result<Expansion, Error> {
         let path = self.schemas.first().ok_or_else(|| Diagnostic::error("no schema was given"))?;

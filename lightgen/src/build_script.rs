@@ -18,23 +18,15 @@ impl Builder {
             Diagnostic::error("`OUT_DIR` is not set, so this is not a build script")
                 .help("elsewhere, call `.generate()?.write_to(folder)`")
         })?;
-        let output = self.generate()?;
+        let output = self.compile_all()?;
         let mut changes = output.changes(&out_dir)?;
         if let Some(folder) = self.shader_dir.as_ref().filter(|folder| **folder != out_dir) {
             changes.extend(output.changes_for(folder, |target| target != Target::Rust)?);
         }
         output::apply(&changes)?;
-        tell_cargo(output.inputs(), output.warnings())?;
         // After the files are written, since hand-written shaders may include them.
-        #[cfg(feature = "check")]
-        if !self.check.paths.is_empty() {
-            let (report, _) = self.compare()?;
-            let mut diagnostics = crate::diagnostic::Diagnostics::default();
-            report.diagnostics().for_each(|diagnostic| diagnostics.push(diagnostic));
-            diagnostics.check()?;
-            tell_cargo(&report.inputs, &diagnostics.into_warnings())?;
-        }
-        Ok(())
+        let output = self.checked(output)?;
+        Ok(tell_cargo(output.inputs(), output.warnings())?)
     }
 }
 

@@ -62,6 +62,16 @@ impl Builder {
 
     /// Compiles the schemas in memory. It writes and prints nothing.
     pub fn generate(&self) -> Result<Output, Error> {
+        self.checked(self.compile_all()?)
+    }
+
+    pub(crate) fn checked(&self, output: Output) -> Result<Output, Error> {
+        #[cfg(feature = "check")]
+        let output = self.run_check().map(|(inputs, warnings)| output.with(inputs, warnings))?;
+        Ok(output)
+    }
+
+    pub(crate) fn compile_all(&self) -> Result<Output, Error> {
         self.output(self.schema_files()?.iter().map(|path| self.compile(path)).collect())
     }
 

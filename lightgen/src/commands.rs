@@ -55,7 +55,9 @@ impl Builder {
             },
             diagnostics,
             has_drift: report.findings.iter().any(|found| found.diagnostic.is_error()),
-            is_incomplete: !report.unreadable.is_empty() || report.nothing_matched().is_some(),
+            is_incomplete: !report.unreadable.is_empty()
+                || !report.unused_matches.is_empty()
+                || report.nothing_matched().is_some(),
         })
     }
 

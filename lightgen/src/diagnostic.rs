@@ -251,6 +251,11 @@ impl Diagnostics {
         self.errors.len() > limits::ERRORS_SHOWN
     }
 
+    #[cfg(feature = "cli")]
+    pub fn first_error(&self) -> Option<&Diagnostic> {
+        self.errors.first()
+    }
+
     pub fn error_count(&self) -> usize {
         self.errors.len()
     }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// A schema file, or the value of a define.
@@ -64,6 +64,11 @@ impl std::fmt::Display for Name {
 pub(crate) fn letters(index: usize) -> String {
     let prefix = (index / 26).checked_sub(1).map(letters).unwrap_or_default();
     format!("{prefix}{}", char::from(b'a' + (index % 26) as u8))
+}
+
+/// The same for every path to one file.
+pub(crate) fn identity(path: &Path) -> PathBuf {
+    std::fs::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 
 pub(crate) fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {

@@ -1,9 +1,12 @@
 //! The ways in which a shader's members differ from a schema's.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::nodes::{Form, Node, contents, overlaps, plain};
+use super::contents::contents;
+use super::names::{Directory, Naming, Reshape};
+use super::nodes::{Form, Node, overlaps};
+use crate::foreign::LaneType;
 use crate::source::Span;
 
 pub(crate) struct Difference {
@@ -31,30 +34,6 @@ pub(super) struct Comparison<'a> {
     pub is_transposed: bool,
 }
 
-const PADDING: [&str; 7] = ["pad", "padding", "unused", "reserved", "dummy", "spare", "filler"];
-
-/// `pad`, `_pad0`, `_p1` and the like always are. `launchPad` is, unless the schema has it.
-fn is_padding(node: &Node, is_known: bool) -> bool {
-    let words = node.words();
-    let stems: Vec<&str> =
-        words.iter().map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit())).collect();
-    let is_hidden = node.path.last().is_some_and(|name| name.starts_with('_'));
-    match &stems[..] {
-        [first, rest @ ..]
-            if PADDING.contains(first) && rest.iter().all(|stem| stem.len() <= 2) =>
-        {
-            true
-        }
-        ["" | "p"] => is_hidden,
-        _ => !is_known && stems.iter().any(|stem| PADDING.contains(stem)),
-    }
-}
-
-/// One side may put its members in a struct that the other lacks, or spell `a.b` as `a_b`.
-fn is_namesake(a: &[String], b: &[String]) -> bool {
-    a.ends_with(b) || b.ends_with(a) || a.concat() == b.concat()
-}
-
 fn label(node: &Node, base: u64) -> Option<(Span, String)> {
     Some((node.span.clone()?, format!("`{}` at byte {}", node.type_name, base + node.offset)))
 }
@@ -62,15 +41,10 @@ fn label(node: &Node, base: u64) -> Option<(Span, String)> {
 impl Comparison<'_> {
     /// `theirs`, the schema's, are in order of offset.
     pub fn run(&self, ours: &[Node], theirs: &[Node]) -> Vec<Difference> {
-        let mut by_name: BTreeMap<String, Vec<&Node>> = BTreeMap::new();
-        for node in theirs {
-            by_name.entry(node.key().pop().unwrap_or_default()).or_default().push(node);
-        }
-        let each = ours.iter().flat_map(|own| {
-            let namesakes = own.key().last().and_then(|name| by_name.get(name));
-            self.member(own, theirs, namesakes.map_or(&[], Vec::as_slice))
-        });
-        each.collect()
+        let directory = Directory::new(theirs);
+        let named: Vec<_> = ours.iter().map(|own| (own, directory.naming(own))).collect();
+        let places = named.iter().map(|(own, naming)| (&naming.key[..], own.offset)).collect();
+        named.iter().flat_map(|(own, naming)| self.member(own, naming, theirs, &places)).collect()
     }
 
     fn name(&self, own: &Node) -> String {
@@ -114,9 +88,15 @@ impl Comparison<'_> {
         Difference { is_error: false, ..self.error(own, Some(other), own.offset, problem) }
     }
 
-    /// `namesakes` have its last name.
-    fn member(&self, own: &Node, theirs: &[Node], namesakes: &[&Node]) -> Vec<Difference> {
-        let (bytes, key) = (own.bytes(), own.key());
+    /// `places` has the key and the offset of each of the shader's members.
+    fn member(
+        &self,
+        own: &Node,
+        naming: &Naming<'_>,
+        theirs: &[Node],
+        places: &BTreeSet<(&[String], u64)>,
+    ) -> Vec<Difference> {
+        let bytes = own.bytes();
         let first = theirs.partition_point(|node| node.offset <= own.offset).saturating_sub(1);
         let near = theirs[first..].iter().take_while(|node| node.offset < bytes.end);
         let under: Vec<&Node> = near.filter(|node| overlaps(&node.bytes(), &bytes)).collect();
@@ -129,11 +109,11 @@ impl Comparison<'_> {
                 &format!("goes past the end, which is at byte {}", self.base + self.end),
             )
         });
-        if is_padding(own, !namesakes.is_empty()) || (own.path.is_empty() && under.is_empty()) {
+        if naming.is_padding(own) || (own.path.is_empty() && under.is_empty()) {
             return Vec::from_iter(past_end);
         }
         let counterpart = under.first().copied();
-        let is_named_alike = counterpart.is_some_and(|other| is_namesake(&key, &other.key()));
+        let is_named_alike = counterpart.is_some_and(|other| naming.suits(other));
         // Where the struct around it has another name, its own must still be in the right place.
         let is_sibling = |node: &Node| {
             counterpart.is_some_and(|other| {
@@ -141,11 +121,13 @@ impl Comparison<'_> {
                     == node.path.split_last().map(|(_, outer)| outer)
             })
         };
-        let moved = namesakes
-            .iter()
-            .find(|node| is_namesake(&key, &node.key()))
-            .or(namesakes.iter().find(|node| is_sibling(node)));
-        if let Some(moved) = moved.filter(|node| node.offset != own.offset && !is_named_alike) {
+        let namesakes = || naming.namesakes.iter();
+        let moved = namesakes()
+            .find(|node| naming.suits(node))
+            .or(namesakes().find(|node| is_sibling(node)));
+        // A member that is there already differs from this one only in case.
+        let is_vacant = |node: &Node| !places.contains(&(&naming.key[..], node.offset));
+        if let Some(moved) = moved.filter(|node| is_vacant(node) && !is_named_alike) {
             let problem = format!(
                 "is at byte {}, but the schema has it at {}",
                 self.base + own.offset,
@@ -158,7 +140,7 @@ impl Comparison<'_> {
                 self.error(own, None, own.offset, "is where the schema has only padding")
             })];
         };
-        let mut differences = self.forms(own, other, &under);
+        let mut differences = self.forms(own, naming.reshape, other, &under);
         if differences.iter().all(|found| !found.is_error) && !is_named_alike && under.len() == 1 {
             differences.push(self.warning(
                 own,
@@ -170,15 +152,14 @@ impl Comparison<'_> {
     }
 
     /// `other` is the first of those `under` it.
-    fn forms(&self, own: &Node, other: &Node, under: &[&Node]) -> Vec<Difference> {
-        let is_transposed =
-            |node: &Node| node.words().last().is_some_and(|word| word == "transposed");
-        let fits = |node: &Node| match (&own.form, &node.form) {
-            (Form::Lanes { lane: a, stand_in: b, .. }, Form::Lanes { lane, stand_in, .. }) => {
-                [lane, stand_in].into_iter().any(|theirs| theirs == a || theirs == b)
-            }
-            _ => false,
-        };
+    fn forms(
+        &self,
+        own: &Node,
+        reshape: Option<Reshape>,
+        other: &Node,
+        under: &[&Node],
+    ) -> Vec<Difference> {
+        let fits = |node: &Node| own.form.has_lanes_of(&node.form);
         let (bytes, is_aligned) = (own.bytes(), own.offset == other.offset);
         let problem = match (&own.form, &other.form) {
             _ if fits(other) && bytes == other.bytes() => return Vec::new(),
@@ -194,24 +175,18 @@ impl Comparison<'_> {
                 )];
             }
             (&Form::Lanes { lane, count, .. }, Form::Matrix(matrix))
-                if lane == crate::foreign::LaneType::Known(matrix.scalar)
-                    && count == matrix.lanes =>
+                if lane == LaneType::Known(matrix.scalar) && count == matrix.lanes =>
             {
-                let index = ('a'..='d').position(|letter| {
-                    own.words().ends_with(&[
-                        if matrix.row_major { "row" } else { "col" }.into(),
-                        letter.into(),
-                    ])
-                });
-                if index
-                    .is_some_and(|index| own.offset == other.offset + index as u64 * matrix.stride)
+                if let Some(Reshape::Vector { is_row, index }) = reshape
+                    && is_row == matrix.row_major
+                    && own.offset == other.offset + u64::from(index) * matrix.stride
                 {
                     return Vec::new();
                 }
                 None
             }
             (Form::Matrix(a), Form::Matrix(b)) if is_aligned => {
-                let is_turned = self.is_transposed || is_transposed(own) != is_transposed(other);
+                let is_turned = self.is_transposed || reshape == Some(Reshape::Transposed);
                 match () {
                     _ if (a.row_major != b.row_major) != is_turned => Some((
                         own.offset,
@@ -232,7 +207,7 @@ impl Comparison<'_> {
                 }
             }
             (Form::Array { .. }, Form::Array { .. }) if is_aligned => {
-                return self.arrays(own, other, is_transposed(own) != is_transposed(other));
+                return self.arrays(own, reshape, other);
             }
             _ => None,
         };
@@ -254,11 +229,11 @@ impl Comparison<'_> {
         vec![self.error(own, Some(other), byte, &problem)]
     }
 
-    fn arrays(&self, own: &Node, other: &Node, is_transposed: bool) -> Vec<Difference> {
+    fn arrays(&self, own: &Node, reshape: Option<Reshape>, other: &Node) -> Vec<Difference> {
         let (
             Form::Array { entry, length, stride, .. },
             Form::Array { entry: their_entry, length: their_length, stride: their_stride, .. },
-        ) = (&own.form, &as_declared(own, other))
+        ) = (&own.form, &as_declared(own, reshape, other))
         else {
             return Vec::new();
         };
@@ -268,7 +243,7 @@ impl Comparison<'_> {
             base: self.base + own.offset,
             prefix: format!("{name}[0]"),
             end: *stride.max(their_stride),
-            is_transposed: self.is_transposed || is_transposed,
+            is_transposed: self.is_transposed || reshape == Some(Reshape::Transposed),
         };
         let mut differences = inner.run(entry, their_entry);
         let count = |length: &Option<u64>| {
@@ -307,7 +282,7 @@ impl Comparison<'_> {
 }
 
 /// The schema's array, as vectors or as one long array if that is how the shader rightly has it.
-fn as_declared(own: &Node, other: &Node) -> Form {
+pub(super) fn as_declared(own: &Node, reshape: Option<Reshape>, other: &Node) -> Form {
     let (Form::Array { stride: own_stride, .. }, Form::Array { entry, length, stride, is_dense }) =
         (&own.form, &other.form)
     else {
@@ -337,7 +312,7 @@ fn as_declared(own: &Node, other: &Node) -> Form {
             },
         ] if path.is_empty()
             && inner * inner_stride == *stride
-            && own.words().last().is_some_and(|word| word == "flat") =>
+            && reshape == Some(Reshape::Flat) =>
         {
             let form = Form::Array {
                 entry: entry.clone(),
@@ -345,56 +320,8 @@ fn as_declared(own: &Node, other: &Node) -> Form {
                 stride: *inner_stride,
                 is_dense: false,
             };
-            as_declared(own, &Node { form, ..other.clone() })
+            as_declared(own, reshape, &Node { form, ..other.clone() })
         }
         _ => other.form.clone(),
     }
-}
-
-/// Loose uniforms have no offsets, so each is compared with the one of its name.
-/// `None` if the two have none in common.
-pub(super) fn by_name(ours: &[Node], theirs: &[Node]) -> Option<Vec<Difference>> {
-    let names = |node: &Node| node.path.iter().map(|name| plain(name)).collect::<Vec<_>>();
-    let theirs: BTreeMap<_, _> = theirs.iter().map(|node| (names(node), node)).collect();
-    let pairs = ours.iter().filter_map(|own| Some((own, *theirs.get(&names(own))?)));
-    let each = pairs.map(|(own, other)| {
-        let is_same = match (&own.form, as_declared(own, other)) {
-            (
-                Form::Array { entry, length, .. },
-                Form::Array { entry: their_entry, length: their_length, .. },
-            ) if *length == their_length => {
-                if let Some(differences) = by_name(entry, &their_entry).filter(|found| {
-                    found.is_empty() || entry.iter().any(|node| !node.path.is_empty())
-                }) {
-                    return differences;
-                }
-                false
-            }
-            (
-                Form::Lanes { lane: own, count, .. },
-                Form::Lanes { lane, stand_in, count: their_count },
-            ) => [lane, stand_in].contains(own) && *count == their_count,
-            (Form::Matrix(_), Form::Matrix(_)) => own.type_name == other.type_name,
-            _ => false,
-        };
-        let label = |node: &Node| Some((node.span.clone()?, format!("`{}`", node.type_name)));
-        let problem = format!(
-            "`{}` is `{}`, but the schema has `{}`",
-            own.name(),
-            own.type_name,
-            other.type_name
-        );
-        Vec::from_iter((!is_same).then(|| Difference {
-            is_error: true,
-            byte: None,
-            problem,
-            reads: None,
-            shader: label(own),
-            schema: label(other),
-        }))
-    });
-    each.reduce(|mut all, more| {
-        all.extend(more);
-        all
-    })
 }

@@ -20,6 +20,8 @@ pub(crate) struct Finding {
 pub(crate) struct Report {
     pub findings: Vec<Finding>,
     pub unreadable: Vec<(PathBuf, Diagnostic)>,
+    /// The keys of the matches that meant no block.
+    pub unused_matches: Vec<String>,
     /// Those in which something was compared.
     pub files: usize,
     pub blocks: usize,
@@ -103,6 +105,7 @@ impl Report {
             ),
         };
         let has_failed = !self.unreadable.is_empty()
+            || !self.unused_matches.is_empty()
             || self.findings.iter().any(|found| found.diagnostic.is_error());
         (!is_enough && !has_failed).then_some(error)
     }
@@ -111,6 +114,10 @@ impl Report {
         let findings = self.findings.iter().map(|found| found.diagnostic.clone());
         findings
             .chain(self.unreadable.iter().map(|(_, error)| error.clone()))
+            .chain(self.unused_matches.iter().map(|key| {
+                Diagnostic::error(format!("no shader has a block `{key}` to match"))
+                    .help("give a block's name, its instance, `push` or `SET.BINDING`")
+            }))
             .chain(self.nothing_matched())
     }
 }

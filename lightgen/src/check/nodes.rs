@@ -3,8 +3,6 @@
 
 use std::ops::Range;
 
-use heck::ToSnakeCase;
-
 use crate::foreign::{LaneType, Member, Ty};
 use crate::keyword::Scalar;
 use crate::layout::{FieldLayout, Matrix, Stored, TypeLayout};
@@ -39,9 +37,16 @@ pub(super) enum Form {
     },
 }
 
-/// Names are compared without case or underscores.
-pub(super) fn plain(name: &str) -> String {
-    name.chars().filter(|c| *c != '_').flat_map(char::to_lowercase).collect()
+impl Form {
+    /// Whether both are scalars or vectors, and this may stand for the schema's `other`.
+    pub fn has_lanes_of(&self, other: &Self) -> bool {
+        let (Self::Lanes { lane: own, stand_in: alike, .. }, Self::Lanes { lane, stand_in, .. }) =
+            (self, other)
+        else {
+            return false;
+        };
+        [lane, stand_in].into_iter().any(|theirs| theirs == own || theirs == alike)
+    }
 }
 
 impl Node {
@@ -64,26 +69,6 @@ impl Node {
             }
         };
         self.offset..self.offset + size
-    }
-
-    /// Its last name, in words.
-    pub fn words(&self) -> Vec<String> {
-        self.path
-            .last()
-            .map(|name| name.to_snake_case().split('_').map(String::from).collect())
-            .unwrap_or_default()
-    }
-
-    /// Its path without what lightgen adds to a member that it reshapes.
-    pub fn key(&self) -> Vec<String> {
-        let mut words = self.words();
-        match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            [.., "col" | "row", "a" | "b" | "c" | "d"] => words.truncate(words.len() - 2),
-            [_, .., "transposed" | "flat"] => _ = words.pop(),
-            _ => {}
-        }
-        let outer = self.path.iter().rev().skip(1).rev().map(|name| plain(name));
-        outer.chain([words.concat()]).filter(|name| !name.is_empty()).collect()
     }
 }
 
@@ -180,74 +165,4 @@ fn within(name: Option<&str>, span: Option<&Span>, offset: u64, mut nodes: Vec<N
         }
     }
     nodes
-}
-
-/// What a shader finds in `bytes`, such as `viewProj[0].xyz`.
-pub(super) fn contents(nodes: &[Node], bytes: &Range<u64>, prefix: &str) -> Vec<String> {
-    const MOST_NAMED: usize = 4;
-    let described = nodes.iter().filter(|node| overlaps(&node.bytes(), bytes)).flat_map(|node| {
-        let name = [prefix]
-            .into_iter()
-            .filter(|prefix| !prefix.is_empty())
-            .chain(node.path.iter().map(String::as_str))
-            .collect::<Vec<_>>()
-            .join(".");
-        let own = node.bytes();
-        let vector = |name: String, start: u64, size: u64, count: u8| {
-            let letters: String = (0..count.into())
-                .zip("xyzw".chars())
-                .filter(|(lane, _)| {
-                    overlaps(&(start + lane * size..start + (lane + 1) * size), bytes)
-                })
-                .map(|(_, letter)| letter)
-                .collect();
-            (!letters.is_empty()).then(|| {
-                if letters.len() == usize::from(count) {
-                    name.clone()
-                } else {
-                    format!("{name}.{letters}")
-                }
-            })
-        };
-        match &node.form {
-            _ if bytes.start <= own.start && own.end <= bytes.end => vec![name],
-            &Form::Lanes { lane, count, .. } => {
-                Vec::from_iter(vector(name, node.offset, lane.size(), count))
-            }
-            Form::Matrix(matrix) => {
-                let name = if matrix.row_major { format!("transpose({name})") } else { name };
-                (0..matrix.vectors.into())
-                    .filter_map(|index: u64| {
-                        vector(
-                            format!("{name}[{index}]"),
-                            node.offset + index * matrix.stride,
-                            matrix.scalar.size(),
-                            matrix.lanes,
-                        )
-                    })
-                    .collect()
-            }
-            Form::Array { entry, length, stride, .. } => {
-                let indices = (bytes.start.saturating_sub(node.offset) / stride
-                    ..length.unwrap_or(u64::MAX))
-                    .take(MOST_NAMED + 1);
-                let inside =
-                    |start: u64| bytes.start.saturating_sub(start)..bytes.end.saturating_sub(start);
-                indices
-                    .flat_map(|index| {
-                        contents(
-                            entry,
-                            &inside(node.offset + index * stride),
-                            &format!("{name}[{index}]"),
-                        )
-                    })
-                    .collect()
-            }
-        }
-    });
-    let mut names: Vec<String> = described.take(MOST_NAMED + 1).collect();
-    if let Some(last) = names.get_mut(MOST_NAMED) {
-        *last = "more".into();
-    }
-    names
 }

@@ -5,20 +5,22 @@ use std::path::{Path, PathBuf};
 use super::Report;
 use crate::Builder;
 use crate::compile::Compiler;
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::{Diagnostic, Diagnostics, Error};
 use crate::foreign::Preprocessing;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     pub paths: Vec<PathBuf>,
     pub preprocessing: Preprocessing,
-    pub matches: Vec<(String, String)>,
+    /// With no buffer for a block that is left out.
+    pub matches: Vec<(String, Option<String>)>,
 }
 
 /// These need the `check` feature.
 impl Builder {
-    /// Has [`build`](Self::build) fail if this hand-written shader, or one in this folder, has
-    /// drifted from the schemas, cannot be read, or if nothing matches them at all.
+    /// Has [`build`](Self::build) and [`generate`](Self::generate) fail if this hand-written
+    /// shader, or one in this folder, has drifted from the schemas or cannot be read, or if nothing
+    /// matches them at all.
     pub fn check(mut self, path: impl AsRef<Path>) -> Self {
         self.check.paths.push(path.as_ref().to_owned());
         self
@@ -37,10 +39,29 @@ impl Builder {
     }
 
     /// Says which buffer a checked shader's block is. `block` is its name, its instance, `push` or
-    /// `SET.BINDING`. An empty `buffer` leaves the block out.
+    /// `SET.BINDING`.
     pub fn match_block(mut self, block: impl Into<String>, buffer: impl Into<String>) -> Self {
-        self.check.matches.push((block.into(), buffer.into()));
+        self.check.matches.push((block.into(), Some(buffer.into())));
         self
+    }
+
+    /// Leaves out a block that would be taken for a buffer. It is named as in
+    /// [`match_block`](Self::match_block).
+    pub fn ignore_block(mut self, block: impl Into<String>) -> Self {
+        self.check.matches.push((block.into(), None));
+        self
+    }
+
+    /// The files that the check read and its warnings, if one is asked for and passes.
+    pub(crate) fn run_check(&self) -> Result<(Vec<PathBuf>, Vec<Diagnostic>), Error> {
+        if self.check.paths.is_empty() {
+            return Ok(Default::default());
+        }
+        let (report, _) = self.compare()?;
+        let mut diagnostics = Diagnostics::default();
+        report.diagnostics().for_each(|diagnostic| diagnostics.push(diagnostic));
+        diagnostics.check()?;
+        Ok((report.inputs, diagnostics.into_warnings()))
     }
 
     /// With the schemas' own warnings.

@@ -1,6 +1,6 @@
 //! Which of a schema's buffers a shader's block is meant to be.
 
-use super::nodes::plain;
+use super::names::plain;
 use crate::foreign::Block;
 use crate::keyword::Space;
 use crate::layout::BufferLayout;

@@ -33,6 +33,7 @@ pub(crate) struct Shader {
     pub is_es: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Block {
     /// It has the block's name.
     pub body: Rc<Struct>,
@@ -62,7 +63,7 @@ pub(crate) struct Preprocessing {
     pub defines: Vec<(String, String)>,
 }
 
-const EXTENSIONS: &str = "wgsl spv glsl glslh glsli vert frag comp geom tesc tese mesh task \
+const EXTENSIONS: &str = "wgsl wesl spv glsl glslh glsli vert frag comp geom tesc tese mesh task \
     rgen rmiss rchit rahit rint rcall vs fs gs vsh fsh";
 
 pub(crate) fn has_shader_extension(path: &Path) -> bool {
@@ -118,6 +119,7 @@ fn text(path: &Path, bytes: &[u8]) -> Result<Span> {
         ))
         .help("if it is text, save it again as UTF-8"));
     }
-    let text = String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned();
+    let text = String::from_utf8_lossy(bytes);
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     Ok(Span::whole(Source { label: path.display().to_string(), text }))
 }

@@ -5,7 +5,7 @@ use super::tokens::{Stream, Token};
 use crate::diagnostic::Diagnostic;
 use crate::keyword::Scalar;
 use crate::limits;
-use crate::model::numeric_type;
+use crate::model::{Shape, numeric_type};
 
 /// A scalar or a vector. An `f64` holds every 32-bit integer.
 #[derive(Clone)]
@@ -22,8 +22,9 @@ impl Number {
     pub(super) fn cast(self, scalar: Scalar) -> Self {
         let convert = |lane: f64| match scalar {
             Scalar::Bool => f64::from(lane != 0.0),
-            Scalar::U32 if lane < 0.0 => f64::from(lane as i64 as u32),
-            _ if scalar.is_float() => lane,
+            _ if scalar.is_float() || !lane.is_finite() => lane,
+            Scalar::U32 => f64::from(lane as i64 as u32),
+            Scalar::I32 => f64::from(lane as i64 as i32),
             _ => lane.trunc(),
         };
         Self { scalar, lanes: self.lanes.into_iter().map(convert).collect() }
@@ -45,10 +46,15 @@ impl Number {
         let rank = |scalar: &Scalar| {
             (scalar.is_float(), scalar.size(), *scalar != Scalar::Bool, *scalar == Scalar::U32)
         };
-        let scalar = std::cmp::max_by_key(self.scalar, other.scalar, rank);
+        let scalar = match symbol {
+            "<<" | ">>" => self.scalar,
+            "pow" => Scalar::F32,
+            _ => std::cmp::max_by_key(self.scalar, other.scalar, rank),
+        };
         let lane = |(&a, &b): (&f64, &f64)| match symbol {
             "+" => a + b,
             "-" => a - b,
+            "*" if scalar == Scalar::U32 => f64::from((a as i64).wrapping_mul(b as i64) as u32),
             "*" => a * b,
             "/" if b == 0.0 => f64::NAN,
             "/" if scalar.is_float() => a / b,
@@ -78,10 +84,12 @@ impl Number {
             .zip(other.lanes.iter().cycle())
             .take(self.lanes.len().max(other.lanes.len()));
         let is_test = ["&&", "||", "==", "!=", "<", ">", "<=", ">="].contains(&symbol);
-        Self {
+        let result = Self {
             scalar: if is_test { Scalar::Bool } else { scalar },
             lanes: pairs.map(lane).collect(),
-        }
+        };
+        // An `i32` may be WGSL's untyped integer, which is wider.
+        if result.scalar == Scalar::U32 { result.cast(scalar) } else { result }
     }
 }
 
@@ -178,8 +186,7 @@ impl Evaluator<'_> {
                     "~" => (-1.0, "-"),
                     _ => (0.0, symbol),
                 };
-                let result = Number::new(operand.scalar, left).binary(symbol, &operand);
-                return Ok(result.clone().cast(result.scalar));
+                return Ok(Number::new(operand.scalar, left).binary(symbol, &operand));
             }
             _ => self.primary(tokens)?,
         };
@@ -196,7 +203,7 @@ impl Evaluator<'_> {
 
     fn primary(self, tokens: &mut Stream<'_>) -> Result<Number> {
         let token = tokens.next().ok_or_else(|| self.unexpected(None))?;
-        let mut name = token.text();
+        let name = token.text();
         if !token.is_word() {
             return literal(name).ok_or_else(|| self.unexpected(Some(token)));
         }
@@ -231,9 +238,8 @@ impl Evaluator<'_> {
             .parts()
             .map(|part| self.whole(Stream(part)))
             .collect::<Result<_>>()?;
-        name = name.trim_end_matches("32_t");
-        match (numeric_type(name), &arguments[..]) {
-            (Some((scalar, shape)), [_, ..]) => {
+        match (named_type(name), &arguments[..]) {
+            (Some((scalar, shape @ (Shape::Scalar | Shape::Vector(_)))), [_, ..]) => {
                 let lanes = arguments
                     .iter()
                     .flat_map(|argument| argument.lanes.clone())
@@ -254,11 +260,18 @@ impl Evaluator<'_> {
                     "sqrt" => f64::sqrt,
                     _ => return Err(self.unexpected(Some(token))),
                 };
-                Ok(Number { lanes: x.lanes.iter().copied().map(function).collect(), ..*x })
+                let scalar =
+                    if name == "abs" || x.scalar.is_float() { x.scalar } else { Scalar::F32 };
+                Ok(Number { scalar, lanes: x.lanes.iter().copied().map(function).collect() })
             }
             _ => Err(self.unexpected(Some(token))),
         }
     }
+}
+
+/// Also `uint32_t` and its like.
+pub(super) fn named_type(name: &str) -> Option<(Scalar, Shape)> {
+    numeric_type(name.trim_end_matches("32_t"))
 }
 
 fn literal(text: &str) -> Option<Number> {
@@ -271,7 +284,12 @@ fn literal(text: &str) -> Option<Number> {
     };
     match integer {
         Ok(value) => Some(Number::new(
-            if text.contains('u') { Scalar::U32 } else { Scalar::I32 },
+            match (text.contains('u'), text.contains('l')) {
+                (false, false) => Scalar::I32,
+                (true, false) => Scalar::U32,
+                (false, true) => Scalar::I64,
+                (true, true) => Scalar::U64,
+            },
             value as f64,
         )),
         Err(_) => {

@@ -57,17 +57,12 @@ pub(super) fn tokenize(file: &Span, comments: Comments) -> Result<Vec<Token>> {
     while let Some(first) = rest.chars().next() {
         let start = text.len() - rest.len();
         let skipped = match first {
-            '\\' => {
-                ["\\\r\n", "\\\n"].into_iter().find(|splice| rest.starts_with(splice)).map(str::len)
-            }
+            '\\' => rest.starts_with("\\\n").then_some(2),
             '/' if rest.starts_with("//") => {
                 let mut ends = rest.match_indices('\n').map(|(end, _)| end);
                 Some(
-                    ends.find(|end| {
-                        comments == Comments::Nested
-                            || !rest[..*end].trim_end_matches('\r').ends_with('\\')
-                    })
-                    .unwrap_or(rest.len()),
+                    ends.find(|end| comments == Comments::Nested || !rest[..*end].ends_with('\\'))
+                        .unwrap_or(rest.len()),
                 )
             }
             '/' if rest.starts_with("/*") => {
@@ -108,7 +103,7 @@ pub(super) fn tokenize(file: &Span, comments: Comments) -> Result<Vec<Token>> {
                 limits::SHADER_TOKENS
             )));
         }
-        starts_line = first == '\n' || first == '\r' || (starts_line && skipped.is_some());
+        starts_line = first == '\n' || (starts_line && skipped.is_some());
         rest = &rest[length..];
     }
     Ok(tokens)

@@ -96,17 +96,25 @@ impl Struct {
         within_limits(size, complexity)
             .map(|()| Rc::new(Self { name, span, members, size, complexity }))
     }
-}
 
-#[cfg(feature = "cli")]
-impl Struct {
-    /// At any depth.
-    pub fn holds(&self, name: &str) -> bool {
-        self.members.iter().any(|member| matches!(member.ty.innermost(), Ty::Struct(inner) if inner.name.as_deref() == Some(name) || inner.holds(name)))
+    /// The names of the structs inside it, at any depth.
+    pub fn inner_names(&self) -> Vec<&str> {
+        let inner = self.members.iter().filter_map(|member| match member.ty.innermost() {
+            Ty::Struct(inner) => Some(inner.name.as_deref().into_iter().chain(inner.inner_names())),
+            _ => None,
+        });
+        inner.flatten().collect()
     }
 }
 
 impl Ty {
+    /// A buffer reference, or a bindless handle.
+    pub const ADDRESS: Self = Self::Lanes(LaneType::Known(Scalar::U64), 1);
+
+    pub fn is_runtime_array(&self) -> bool {
+        matches!(self, Self::Array { length: None, .. })
+    }
+
     pub fn array(
         element: Self,
         length: Option<u64>,

@@ -1,5 +1,6 @@
 //! `lightgen import`: a schema that lays out what a shader already has.
 
+mod loose;
 mod names;
 mod records;
 
@@ -68,6 +69,7 @@ impl Draft {
         }
         let (mut records, mut buffers) = (Records::new(names, lengths), Vec::new());
         for ((block, name), instance) in shader.blocks.iter().zip(titles).zip(instances) {
+            let block = &loose::settable(block, warnings);
             match records.block(block) {
                 Ok(placed) => buffers.push((
                     name.clone(),
@@ -152,7 +154,9 @@ fn title(block: &Block, shader: &Shader, names: &mut Names) -> String {
         (space, None) => camel(&space.to_string()),
     };
     // In WGSL a block's struct may also be a member of another.
-    let is_nested = |name: &&String| shader.blocks.iter().any(|other| other.body.holds(name));
+    let is_nested = |name: &&String| {
+        shader.blocks.iter().any(|other| other.body.inner_names().contains(&name.as_str()))
+    };
     let instance = block.instance.as_deref().map(camel);
     let wishes =
         [block.body.name.as_ref().filter(|name| !is_nested(name)), instance.as_ref(), Some(&place)];

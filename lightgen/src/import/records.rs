@@ -26,9 +26,9 @@ pub(super) struct Placed {
     pub size: u64,
 }
 
-/// The offsets that must be stated to reach the shader's under `rule`; `None` if none would do.
+/// How many keys it takes to reach the shader's offsets under `rule`; `None` if none would do.
 /// `size` is the room that the struct must fill.
-fn stated_offsets(members: &[Member], rule: Arithmetic, size: Option<u64>) -> Option<usize> {
+fn keys_needed(members: &[Member], rule: Arithmetic, size: Option<u64>) -> Option<usize> {
     let (mut cursor, mut count) = (Cursor::START, 0);
     for member in members {
         let (mut ty, mut room, extent) = (&member.ty, None, member.ty.extent(rule));
@@ -42,10 +42,9 @@ fn stated_offsets(members: &[Member], rule: Arithmetic, size: Option<u64>) -> Op
             (ty, room) = fits.then_some((element, Some(*stride)))?;
         }
         count += match ty {
-            Ty::Struct(inner) => stated_offsets(&inner.members, rule, room)?,
+            Ty::Struct(inner) => keys_needed(&inner.members, rule, room)?,
             Ty::Matrix(matrix)
-                if matrix.stride
-                    != rule.stride(rule.vector(matrix.scalar, matrix.lanes.into())) =>
+                if matrix.stride != rule.matrix_stride(matrix.scalar, matrix.lanes) =>
             {
                 return None;
             }
@@ -75,10 +74,9 @@ impl<'a> Records<'a> {
 
     pub fn block(&mut self, block: &Block) -> Result<Placed> {
         let usual = if block.space == Space::Uniform { Rule::Std140 } else { Rule::Std430 };
-        let costs =
-            [usual, Rule::Std140, Rule::Std430, Rule::Scalar].into_iter().filter_map(|rule| {
-                Some((stated_offsets(&block.body.members, rule.into(), None)?, rule))
-            });
+        let costs = [usual, Rule::Std140, Rule::Std430, Rule::Scalar]
+            .into_iter()
+            .filter_map(|rule| Some((keys_needed(&block.body.members, rule.into(), None)?, rule)));
         let rule = block
             .rule
             .or_else(|| Some(costs.min_by_key(|(cost, _)| *cost)?.1))
@@ -89,7 +87,7 @@ impl<'a> Records<'a> {
             .iter()
             .rev()
             .skip(usize::from(block.space == Space::Storage))
-            .any(|member| matches!(member.ty, Ty::Array { length: None, .. }))
+            .any(|member| member.ty.is_runtime_array())
         {
             return Err("it has an array with no length that does not end a storage buffer".into());
         }
@@ -186,8 +184,7 @@ impl<'a> Records<'a> {
                 writeln!(lines, "  {{ name = \"{name}\", type = \"{ty}\"{keys} }},")
             };
         }
-        let is_open =
-            body.members.iter().any(|member| matches!(member.ty, Ty::Array { length: None, .. }));
+        let is_open = body.members.iter().any(|member| member.ty.is_runtime_array());
         let size = match space {
             Some(_) if is_open => cursor.content.size,
             Some(space) => crate::layout::buffer_size(space, cursor.content),

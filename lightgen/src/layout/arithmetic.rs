@@ -69,6 +69,11 @@ impl Arithmetic {
         element.size.next_multiple_of(self.aggregate(element).align)
     }
 
+    /// From one column, or row, of this many lanes to the next.
+    pub fn matrix_stride(self, scalar: Scalar, lanes: u8) -> u64 {
+        self.stride(self.vector(scalar, lanes.into()))
+    }
+
     /// Also a matrix, as an array of vectors. The caller bounds both factors by 2^31.
     pub fn array(self, element: Extent, length: u64) -> Extent {
         let end =

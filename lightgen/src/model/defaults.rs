@@ -23,8 +23,8 @@ pub(super) fn initial(init: &Init, ty: &Type, scope: Scope<'_>) -> Resolved<Init
                 "write the fields that differ from the struct's defaults: `{ name = value }`";
             fault(format!("expected a table of `{}`'s fields", record.name()), init.span(), help)
         }
-        (Type::Array(element, length), Init::List(list)) => {
-            expect_length(list, length.as_ref().map_or(0, |length| length.value), ty, "entries")?;
+        (Type::Array(element, _), Init::List(list)) => {
+            expect_length(list, ty.length(), ty, "entries")?;
             let entries = list.value.iter().map(|entry| initial(entry, element, scope));
             Ok(Initial::Each(entries.collect::<Resolved<_>>()?))
         }

@@ -119,6 +119,11 @@ impl Type {
         })
     }
 
+    /// That of the outermost array; 0 for a runtime array or another type.
+    pub fn length(&self) -> u64 {
+        self.lengths().next().unwrap_or(0)
+    }
+
     /// The numbers that make up a type which is neither a struct nor an array.
     pub fn lanes(&self) -> (Scalar, Shape) {
         match *self {

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::source::identity;
+
 /// Content on disk beside its place. It is removed unless it is committed.
 #[doc(hidden)]
 pub struct Draft {
@@ -16,7 +18,7 @@ impl Draft {
     /// A link stays a link, and the file that it points to is replaced.
     pub fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
-        let destination = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let destination = identity(path);
         fs::create_dir_all(destination.with_file_name(""))?;
         loop {
             let name = format!(

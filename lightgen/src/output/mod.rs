@@ -65,14 +65,27 @@ impl File {
 
 /// A file on disk that differs from what the schemas generate.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Change<'a> {
+    path: PathBuf,
+    old: Option<Vec<u8>>,
+    new: Option<&'a [u8]>,
+}
+
+impl Change<'_> {
     /// Where it is, or should be.
-    pub path: PathBuf,
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// What it holds now; `None` if it is missing.
-    pub old: Option<Vec<u8>>,
+    pub fn found(&self) -> Option<&[u8]> {
+        self.old.as_deref()
+    }
+
     /// What it should hold; `None` if it is no longer generated.
-    pub new: Option<&'a [u8]>,
+    pub fn expected(&self) -> Option<&[u8]> {
+        self.new
+    }
 }
 
 impl Output {
@@ -101,12 +114,20 @@ impl Output {
         Ok(Self { units, inputs, warnings })
     }
 
+    /// With what a later step read and found.
+    #[cfg(feature = "check")]
+    pub(crate) fn with(mut self, inputs: Vec<PathBuf>, warnings: Vec<Diagnostic>) -> Self {
+        self.inputs.extend(inputs);
+        self.warnings.extend(warnings);
+        self
+    }
+
     /// Every file, schema by schema and in order of path.
     pub fn files(&self) -> impl Iterator<Item = &File> {
         self.units.iter().flat_map(|unit| &unit.files)
     }
 
-    /// Every file that was read, and every folder that was searched for schemas.
+    /// Every file that was read, and every folder that was searched.
     pub fn inputs(&self) -> &[PathBuf] {
         &self.inputs
     }

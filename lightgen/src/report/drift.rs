@@ -55,6 +55,7 @@ pub(crate) fn json(report: &Report) -> String {
         "structs": report.structs,
         "constants": report.constants,
         "unmatched": report.unmatched,
+        "unused_matches": report.unused_matches,
         "findings": findings.collect::<Value>(),
         "unreadable": unreadable.collect::<Value>(),
     });

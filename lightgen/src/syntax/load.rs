@@ -4,33 +4,17 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Document, document, library_key};
+use super::libraries::LIBRARIES;
+use super::{Document, document};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
 use crate::source::{Source, Span, Spanned, read_at_most};
 
-const LIBRARIES: [(&str, &str); 2] = [
-    ("std:color", include_str!("../../std/color.toml")),
-    ("std:falloff", include_str!("../../std/falloff.toml")),
-];
-
-/// The built-in library that has this function.
-pub(crate) fn library_with(function: &str) -> Option<&'static str> {
-    let header = format!("[function.{function}]");
-    LIBRARIES.into_iter().find(|(_, text)| text.contains(&header)).map(|(label, _)| label)
-}
-
-/// The functions that formats are made of.
-pub(crate) fn format_functions() -> Document {
-    let source =
-        Source { label: "std:formats".into(), text: include_str!("../../std/formats.toml").into() };
-    document::parse(&Span::whole(source), &mut Diagnostics::default())
-}
-
 pub(crate) struct File {
     pub path: PathBuf,
-    pub document: Document,
+    pub document: Arc<Document>,
     /// The files whose items this one may name: itself and all that it imports, at any depth.
     pub sees: BTreeSet<usize>,
     /// It is built in, and `path` is only its name.
@@ -44,8 +28,10 @@ pub(crate) type Documents = Vec<File>;
 /// A schema that is in no file, and imports none.
 #[cfg(feature = "cli")]
 pub(crate) fn load_text(source: Source, diagnostics: &mut Diagnostics) -> Documents {
-    let (path, document) =
-        (PathBuf::from(&source.label), document::parse(&Span::whole(source), diagnostics));
+    let (path, document) = (
+        PathBuf::from(&source.label),
+        Arc::new(document::parse(&Span::whole(source), diagnostics)),
+    );
     vec![File { identity: path.clone(), path, document, sees: [0].into(), is_library: false }]
 }
 
@@ -79,7 +65,7 @@ impl Loader<'_> {
         }
         let text = read(path).map_err(|cause| unreadable(path, &cause))?;
         let source = Span::whole(Source { label: path.display().to_string(), text });
-        let document = document::parse(&source, self.diagnostics);
+        let document = Arc::new(document::parse(&source, self.diagnostics));
 
         self.open.push(identity.clone());
         let mut sees = BTreeSet::new();
@@ -108,14 +94,14 @@ impl Loader<'_> {
         if let Some(index) = self.files.iter().position(|file| file.identity == path) {
             return Ok(index);
         }
-        let (label, text) =
-            LIBRARIES.into_iter().find(|(label, _)| *label == name.value).ok_or_else(|| {
+        let library =
+            LIBRARIES.iter().find(|library| library.label == name.value).ok_or_else(|| {
                 let error = Diagnostic::error(format!("there is no built-in library `{name}`"));
-                error.at(&name.span).suggest(&name.value, LIBRARIES.map(|(label, _)| label))
+                error
+                    .at(&name.span)
+                    .suggest(&name.value, LIBRARIES.iter().map(|library| library.label))
             })?;
-        let source = Span::whole(Source { label: label.into(), text: text.into() });
-        let mut document = document::parse(&source, self.diagnostics);
-        document.items.iter_mut().for_each(|item| item.key = library_key(&item.key));
+        let document = library.document();
         let index = self.files.len();
         self.files.push(File {
             identity: path.clone(),

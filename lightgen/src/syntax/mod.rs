@@ -6,6 +6,7 @@ mod field;
 mod format;
 mod function;
 mod lexer;
+mod libraries;
 mod light;
 mod load;
 mod table;
@@ -21,10 +22,11 @@ pub(crate) use lexer::Text;
 pub(crate) use lexer::is_identifier;
 #[cfg(feature = "check")]
 pub(crate) use lexer::number_length;
+pub(crate) use libraries::{format_functions, library_with};
 pub(crate) use light::{Light, PLACES, PackedKind, Packing, Part, Slot};
 #[cfg(feature = "cli")]
 pub(crate) use load::load_text;
-pub(crate) use load::{Documents, format_functions, library_with, load};
+pub(crate) use load::{Documents, load};
 
 use crate::keyword::{Access, Overflow, Rule, Space, Target};
 use crate::source::{Name, Span, Spanned};

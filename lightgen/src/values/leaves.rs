@@ -34,7 +34,7 @@ fn read_lane(node: &Node<'_>, scalar: Scalar) -> Result<Lane> {
         (&Json::Bool(value), Scalar::Bool) => Some(Lane::Bool(value)),
         (_, Scalar::Bool) => None,
         (&Json::Integer(value), _) => Some(Lane::Int(value)),
-        (&Json::Float(value), _) if scalar.is_float() || value.fract() == 0.0 => {
+        (&Json::Float(value), _) if scalar.is_float() || is_exact_integer(value) => {
             Some(Lane::Float(value))
         }
         (Json::Text(word), _) if scalar.is_float() => non_finite(word, scalar).map(Lane::Float),
@@ -47,6 +47,11 @@ fn read_lane(node: &Node<'_>, scalar: Scalar) -> Result<Lane> {
         _ => node.expected(wanted),
     })?;
     Element::Concrete(scalar).hold(lane).map_err(|cause| node.error(cause))
+}
+
+/// From 2^53 on, reading it as a float may have changed its last digits.
+fn is_exact_integer(value: f64) -> bool {
+    value.fract() == 0.0 && value.abs() < (1_u64 << f64::MANTISSA_DIGITS) as f64
 }
 
 /// The bits below a NaN's payload, once it is an `f64`.

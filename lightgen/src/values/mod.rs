@@ -55,17 +55,24 @@ pub(crate) fn unpack(
         .ok(json.map_err(|cause| Diagnostic::error(format!("{}: {cause}", file.display()))))?;
 
     // What a frame debugger saved may hold more than the schema describes, and that is worth knowing.
-    let again =
-        pack::buffer(&layout.schema, buffer, &Node::root(&json, file), &mut Diagnostics::default());
+    let mut faults = Diagnostics::default();
+    let again = pack::buffer(&layout.schema, buffer, &Node::root(&json, file), &mut faults);
+    if let Some(fault) = faults.first_error() {
+        let warning =
+            Diagnostic::warning(format!("no packer writes these bytes: {}", fault.message()));
+        diagnostics.push(warning.help("`pack` will refuse these values"));
+        return Some(format!("{json}\n"));
+    }
     let mut differing =
-        (0..bytes.len().min(again.len())).filter(|&index| bytes[index] != again[index]);
+        (0..bytes.len()).filter(|&index| bytes[index] != *again.get(index).unwrap_or(&0));
     if let Some(first) = differing.next() {
         let (file, count) = (file.display(), 1 + differing.count());
         let message = format!(
             "{file}: packing these values would change {count} of its bytes, the first at {first}"
         );
         diagnostics.push(Diagnostic::warning(message).help(
-            "lightgen zeroes padding, unused lanes and spare entries; check that this is the right buffer",
+            "lightgen zeroes padding, unused lanes and spare entries, and stops at the buffer's end; \
+             check that this is the right buffer",
         ));
     }
     Some(format!("{json}\n"))

@@ -24,8 +24,7 @@ pub(super) fn buffer(
     diagnostics: &mut Diagnostics,
 ) -> Vec<u8> {
     let mut packer = Packer { schema, layout, out: Vec::new(), diagnostics };
-    let sites: Vec<_> =
-        Site::of_fields(&layout.record, 0).into_iter().map(|(_, site)| site).collect();
+    let sites = Site::of_fields(&layout.record, 0);
     let lengths = packer.record(Some(values), None, &layout.buffer.record, &sites);
     let entries = layout
         .record
@@ -121,8 +120,8 @@ impl Packer<'_> {
                 }
                 None => _ = self.record(given, default, record, &site.fields()),
             },
-            Type::Array(element, length) => {
-                let length = length.as_ref().map_or(0, |length| length.value);
+            Type::Array(element, _) => {
+                let length = ty.length();
                 let entries = given
                     .map(|node| node.exactly(length, "entries"))
                     .transpose()?

@@ -115,9 +115,8 @@ fn read_fields(
 pub(super) fn read_value(node: &Node<'_>, ty: &Type) -> Result<Initial> {
     match ty {
         Type::Struct(record) => read_fields(node, record.name(), &record.fields, None),
-        Type::Array(element, length) => {
-            let entries =
-                node.exactly(length.as_ref().map_or(0, |length| length.value), "entries")?;
+        Type::Array(element, _) => {
+            let entries = node.exactly(ty.length(), "entries")?;
             entries
                 .iter()
                 .map(|entry| read_value(entry, element))

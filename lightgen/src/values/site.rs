@@ -6,7 +6,7 @@ use super::lanes::{from_bits, to_bits};
 use crate::keyword::Scalar;
 use crate::layout::{FieldLayout, RecordLayout, Stored, TypeLayout};
 use crate::model::{
-    Coding, Datum, Element, Field, Frame, Function, Initial, Lane, Type, Value, ValueType,
+    Coding, Datum, Element, Frame, Function, Initial, Lane, Type, Value, ValueType,
 };
 
 #[derive(Clone, Copy)]
@@ -24,12 +24,10 @@ struct Cell {
 }
 
 impl<'a> Site<'a> {
-    pub fn of_fields(layout: &'a RecordLayout, base: u64) -> Vec<(&'a Field, Self)> {
+    pub fn of_fields(layout: &'a RecordLayout, base: u64) -> Vec<Self> {
         let fields = layout.declared().map(|declared| match declared.is_flattened() {
-            true => (declared.field, Self::Hoisted(declared.members, None)),
-            false => {
-                (declared.field, Self::Whole(&declared.first.ty, base + declared.first.offset))
-            }
+            true => Self::Hoisted(declared.members, None),
+            false => Self::Whole(&declared.first.ty, base + declared.first.offset),
         });
         fields.collect()
     }
@@ -38,8 +36,7 @@ impl<'a> Site<'a> {
     pub fn fields(self) -> Vec<Self> {
         match self {
             Self::Whole(ty, offset) => {
-                let fields = ty.record().map(|layout| Self::of_fields(layout, offset));
-                fields.into_iter().flatten().map(|(_, site)| site).collect()
+                ty.record().map(|layout| Self::of_fields(layout, offset)).unwrap_or_default()
             }
             Self::Hoisted(members, entry) => {
                 let whole = members.iter().map(|member| Self::Whole(&member.ty, member.offset));
@@ -82,7 +79,7 @@ impl<'a> Site<'a> {
                 )
             }
             Type::Array(element, _) => {
-                let indices = 0..ty.lengths().next().unwrap_or(0);
+                let indices = 0..ty.length();
                 Initial::Each(indices.map(|index| self.entry(index).load(element, bytes)).collect())
             }
             _ => {
@@ -123,7 +120,7 @@ impl<'a> Site<'a> {
                 }
             }
             Type::Array(element, _) => {
-                for index in 0..ty.lengths().next().unwrap_or(0) {
+                for index in 0..ty.length() {
                     self.entry(index).store(Initial::entry(value, index as usize), element, out);
                 }
             }

@@ -48,14 +48,11 @@ pub(super) fn buffer(schema: &Schema, layout: &BufferLayout, bytes: &[u8]) -> Re
         )
         .into());
     };
-    let room = layout
-        .record
-        .runtime_array()
-        .and_then(|array| array.ty.stride())
-        .map_or(0, |stride| rest / stride);
-    let sites: Vec<_> =
-        Site::of_fields(&layout.record, 0).into_iter().map(|(_, site)| site).collect();
-    Unpacker { schema, bytes, room }.record(&layout.buffer.record, &sites)
+    let room = layout.record.runtime_array().and_then(|array| {
+        Some((rest / array.ty.stride()?).min(layout.capacity(&array.field).unwrap_or(u64::MAX)))
+    });
+    let sites = Site::of_fields(&layout.record, 0);
+    Unpacker { schema, bytes, room: room.unwrap_or(0) }.record(&layout.buffer.record, &sites)
 }
 
 struct Unpacker<'a> {
@@ -139,10 +136,8 @@ impl Unpacker<'_> {
                     .and_then(|packing| packed::write(packing, &site.load(ty, self.bytes)).ok());
                 light.map_or_else(|| self.record(record, &site.fields()), Ok)
             }
-            Type::Array(element, length) => {
-                entries(length.as_ref().map_or(0, |length| length.value), |index| {
-                    self.value(element, site.entry(index))
-                })
+            Type::Array(element, _) => {
+                entries(ty.length(), |index| self.value(element, site.entry(index)))
             }
             _ => Ok(leaves::write(&site.load_lanes(self.bytes), ty)?),
         }

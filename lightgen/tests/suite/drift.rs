@@ -22,7 +22,7 @@ const SHADER: &str = "#version 450
 const float GAIN = 1.0 / 10.0;
 const uint MODE_ON = 2u;
 struct Lamp { vec3 position; float range; float intensity; bool is_on; };
-layout(binding = 3) uniform Scene {
+layout(std140, binding = 3) uniform Scene {
     mat3 turn;
     float near; float far;
     uint mode;
@@ -114,6 +114,7 @@ fn wgsl_is_read_and_its_hazards_are_named() {
         check("a.wgsl", &shader.replace("HALF = 1", "HALF = 2")).stderr.contains("`COUNT` is 4")
     );
     assert!(check("a.wgsl", &shader.replace("mat3x3", "mat3x2")).stderr.contains("two-row matrix"));
+    assert_eq!(check("a.wgsl", "const COUNT: vec2<u32>= vec2u(2);").status, 1);
     let run = check("a.wgsl", "#import bevy_pbr::mesh\n");
     assert!(run.status == 2 && run.stderr.contains("needs a preprocessor"));
 }
@@ -140,6 +141,7 @@ fn what_is_not_read_or_not_matched_never_passes() {
     scratch.refuses("check scene.toml shaders --match Other=Sceen", "did you mean `Scene`?");
     scratch.refuses("check scene.toml shaders --match Othr=Scene", "no shader has a block `Othr`");
     scratch.write("shaders/deep/b.vert", SHADER);
+    scratch.refuses("check scene.toml shaders --match Othr=", "no shader has a block `Othr`");
     assert!(scratch.ok("check scene.toml shaders").starts_with("compared 2 blocks in 2 files"));
     scratch.write("shaders/own.frag", "uniform Scene { int x; } own;");
     assert_eq!(scratch.run("check scene.toml shaders").status, 1);
@@ -166,4 +168,68 @@ fn lightgens_own_output_passes() {
         let checked = builder.check(scratch.path("out")).check_report(false).unwrap();
         assert!(checked.diagnostics.is_empty(), "{}: {:?}", schema.display(), checked.diagnostics);
     }
+}
+
+#[test]
+fn a_name_is_matched_as_a_whole_before_its_parts() {
+    // The schema's fields, the block's members, and the status.
+    let cases = [
+        ("'view: mat4', 'previous: Camera'", "Camera previous; mat4 view;", 1),
+        ("'view: mat4', 'previous: Camera'", "Camera now; Camera previous;", 0),
+        ("'colA: vec4', 'colB: vec4'", "vec4 colB; vec4 colA;", 1),
+        ("'color: vec4', 'colorFlat: vec4'", "vec4 colorFlat; vec4 color;", 1),
+        ("'normal: mat4'", "mat4 invTransposed;", 0),
+        ("'normal: mat4'", "mat4 normalTransposed;", 1),
+        ("'padX: u32', 'padY: u32'", "uint padY; uint padX;", 1),
+        ("'r: f32', 'R_1: f32'", "float r; float R;", 0),
+    ];
+    for (fields, members, status) in cases {
+        let scratch = Scratch::with_schema(&format!(
+            "struct.Camera.fields = ['view: mat4']\nbuffer.U = {{ space = 'uniform', fields = [{fields}] }}"
+        ));
+        scratch
+            .write("a.frag", format!("struct Camera {{ mat4 view; }}; uniform U {{ {members} }};"));
+        let run = scratch.run("check scene.toml a.frag");
+        assert_eq!(run.status, status, "{members}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn a_loose_uniform_goes_to_the_buffer_that_its_shader_is_most_like() {
+    let scratch = Scratch::with_schema(
+        "struct.Lamp.fields = ['power: f32']
+        buffer.A = { space = 'loose', fields = ['color: vec3', 'time: f32', 'lamp: Lamp'] }
+        buffer.B = { space = 'loose', fields = ['color: vec4', 'radius: f32'] }",
+    );
+    for (shader, status) in [
+        ("uniform vec3 color; uniform float time;", 0),
+        ("uniform vec4 color; uniform float time;", 1),
+        ("uniform vec4 color;", 0),
+        ("struct Other { float power; }; uniform Other lamp[4];", 1),
+    ] {
+        scratch.write("a.frag", shader);
+        assert_eq!(scratch.run("check scene.toml a.frag").status, status, "{shader}");
+    }
+}
+
+#[test]
+fn a_header_is_judged_with_the_macros_of_its_includer() {
+    let scratch =
+        Scratch::with_schema("buffer.U = { space = 'uniform', fields = ['a: array<vec4, 8>'] }");
+    scratch.write("own/u.glsl", "#ifndef N\n#define N 4\n#endif\nuniform U { vec4 a[N]; };");
+    scratch.write("own/a.frag", "#define N 8\n#include \"u.glsl\"");
+    scratch.ok("check scene.toml own");
+    scratch.write("own/a.frag", "#include \"u.glsl\"");
+    assert_eq!(scratch.run("check scene.toml own").status, 1);
+}
+
+#[test]
+fn a_check_that_is_asked_for_also_runs_in_memory() {
+    let scratch = Scratch::with_schema("buffer.U = { space = 'uniform', fields = ['a: f32'] }");
+    let builder =
+        lightgen::Builder::new().schema(scratch.path("scene.toml")).check(scratch.path("a.frag"));
+    scratch.write("a.frag", "uniform U { float a; };");
+    assert!(builder.generate().unwrap().inputs().contains(&scratch.path("a.frag")));
+    scratch.write("a.frag", "uniform U { int a; };");
+    assert!(builder.generate().unwrap_err().to_string().contains("differs from `U`"));
 }

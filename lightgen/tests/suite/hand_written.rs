@@ -64,3 +64,45 @@ fn text_that_never_ends_is_refused() {
         with_shader(text).refuses("import a.frag", message);
     }
 }
+
+/// The values are glslang's.
+#[test]
+fn constants_have_the_types_that_glsl_gives_them() {
+    let schema = with_shader(
+        "const float ROOT = 1 / sqrt(4); const uint MASK = ~0u << 8; const int ALL = 0xFFFFFFFF;
+        const uint HASH = 747796405u * 2891336453u; const mat2 TURN = mat2(0, 1, -1, 0);",
+    )
+    .ok("import a.frag");
+    for line in ["ROOT = 0.5", "value = 4294967040", "ALL = -1", "value = 2596035977"] {
+        assert!(schema.contains(line), "{line} in {schema}");
+    }
+    assert!(!schema.contains("TURN"));
+}
+
+#[test]
+fn loose_uniforms_are_imported_without_what_is_no_data() {
+    let run = with_shader(
+        "struct Maps { sampler2D diffuse; };
+        struct Material { Maps maps[2]; sampler2D specular; float shininess; };
+        uniform Material material; uniform double time; uniform float weights[] = float[](0.2, 0.3);",
+    )
+    .run("import a.frag");
+    assert!(run.stderr.contains("`time` is left out"), "{}", run.stderr);
+    for line in ["size = 4\nfields = [\n  \"shininess: f32\",\n]", "weights: array<f32, 2>"] {
+        assert!(run.stdout.contains(line), "{line} in {}", run.stdout);
+    }
+}
+
+#[test]
+fn an_opengl_block_with_no_rule_is_a_hazard() {
+    for (shader, is_hazard) in [
+        ("#version 330 core\nuniform A { vec3 a; };", true),
+        ("#version 450\nlayout(binding = 0) uniform A { vec3 a; }; uniform float t;", true),
+        ("#version 450\nlayout(std430) buffer A { vec3 a; }; uniform float t;", false),
+        ("#version 330 core\nlayout(std140) uniform; uniform A { vec3 a; };", false),
+        ("#version 450\nlayout(binding = 0) uniform A { vec3 a; };", false),
+    ] {
+        let warnings = with_shader(shader).run("import a.frag").stderr;
+        assert_eq!(warnings.contains("each driver chooses"), is_hazard, "{shader}");
+    }
+}

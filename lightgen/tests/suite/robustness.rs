@@ -77,12 +77,13 @@ fn shaders_and_values_may_have_a_bom_and_windows_line_endings() {
         ("b.json", "{\n\"a\": [1, 2]\n}\n", "pack scene.toml B b.json --out b.bin"),
     ];
     for (name, text, command) in files {
-        let [clean, saved] =
-            [text.into(), format!("\u{feff}{}", text.replace('\n', "\r\n"))].map(|text| {
+        let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let [clean, saved, old_mac] =
+            [text.into(), windows, text.replace('\n', "\r")].map(|text| {
                 scratch.write(name, text);
                 (scratch.ok(command), fs::read(scratch.path("b.bin")).ok())
             });
-        assert_eq!(clean, saved);
+        assert_eq!([&clean; 2], [&saved, &old_mac]);
     }
 }
 

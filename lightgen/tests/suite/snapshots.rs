@@ -51,7 +51,7 @@ fn the_committed_output_is_fresh() {
     let output = Builder::new().schema("../schema").generate().unwrap();
     assert!(output.warnings().is_empty(), "{:?}", output.warnings());
     let stale: Vec<PathBuf> =
-        output.changes("../generated").unwrap().into_iter().map(|change| change.path).collect();
+        output.changes("../generated").unwrap().iter().map(|change| change.path().into()).collect();
     assert!(
         stale.is_empty(),
         "stale: {stale:?}; run `cargo run -- generate schema --out generated`"

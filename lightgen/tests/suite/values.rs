@@ -171,3 +171,26 @@ fn a_decoder_never_gives_way_to_another_name() {
     let scratch = Scratch::with_schema(&format!("const.Entry_power = 1{SCHEMA}"));
     scratch.refuses("generate scene.toml --out out", "both need the name `Entry_power`");
 }
+
+#[test]
+fn unpack_says_when_its_values_would_not_give_the_bytes_back() {
+    let scratch = Scratch::with_schema(&format!(
+        "{SCHEMA}[buffer.Capped]\nspace = 'storage'\nmax_size = 8\nfields = ['all: array<u32>']
+        [buffer.Lit]\nspace = 'uniform'\nfields = [
+          {{ name = 'count', type = 'u32', count_of = 'lamps' }},
+          {{ name = 'lamps', type = 'array<Entry, 1>', when_empty = {{ kind = 'Bulb' }} }},
+        ]"
+    ));
+    scratch.write("packed.bin", [1; 12]);
+    let run = scratch.run("unpack scene.toml Capped packed.bin");
+    assert!(run.stdout.contains("[16843009, 16843009]") && run.stderr.contains("the first at 8"));
+    scratch.write("packed.bin", [0; 32]);
+    assert!(scratch.run("unpack scene.toml Lit packed.bin").stderr.contains("no packer writes"));
+}
+
+#[test]
+fn an_integer_that_json_may_have_rounded_is_refused() {
+    let scratch = Scratch::with_schema(SCHEMA);
+    scratch.write("values.json", r#"{ "wide": 18446744073709551616 }"#);
+    scratch.refuses("pack scene.toml Plain values.json --out packed.bin", "a whole number");
+}

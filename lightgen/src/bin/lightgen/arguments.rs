@@ -170,9 +170,10 @@ impl Check {
             .shaders
             .iter()
             .fold(self.preprocessing.apply(self.schema.builder()), Builder::check);
-        self.matches
-            .iter()
-            .fold(builder, |builder, (block, buffer)| builder.match_block(block, buffer.trim()))
+        self.matches.iter().fold(builder, |builder, (block, buffer)| match buffer.trim() {
+            "" => builder.ignore_block(block),
+            buffer => builder.match_block(block, buffer),
+        })
     }
 }
 

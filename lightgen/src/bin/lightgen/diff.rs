@@ -9,8 +9,8 @@ use similar::TextDiff;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 pub fn show(change: &Change<'_>) -> String {
-    let path = change.path.display().to_string();
-    let (old, new) = match (change.old.as_deref(), change.new) {
+    let path = change.path().display().to_string();
+    let (old, new) = match (change.found(), change.expected()) {
         (Some(old), Some(new)) => (old, new),
         (None, _) => return format!("{path} is missing\n"),
         (_, None) => return format!("{path} is no longer generated\n"),

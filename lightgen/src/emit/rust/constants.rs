@@ -75,7 +75,7 @@ fn of_field<'a>(subject: &Subject<'a>, declared: Declared<'a>) -> TokenStream {
     });
     let capacity = subject.list(declared).and_then(|list| match &list.field.ty {
         // Beside a user's own type, the schema's constants are not in scope.
-        Type::Array(_, Some(length)) if !subject.takes_iterators => Some(values::length(length)),
+        Type::Array(_, Some(length)) if !subject.is_for_derive => Some(values::length(length)),
         _ => list.capacity.map(number),
     });
     let capacity = capacity.map(|capacity| {

@@ -142,7 +142,7 @@ fn pack_body<'a>(
     for declared in subject.arguments() {
         let (name, first) = (names::parameter(declared.field), scenes::first_of(declared));
         let (count, argument) = match (subject.list(declared), &declared.field.feed) {
-            (Some(list), None) if subject.takes_iterators => {
+            (Some(list), None) if subject.is_for_derive => {
                 (admit(&list, &quote!(#name), support), quote!(#name.take(report.#name.stored)))
             }
             (Some(list), None) => {

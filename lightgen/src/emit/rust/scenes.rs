@@ -21,8 +21,7 @@ pub(super) fn fill<'a>(
     fills: &[(Declared<'a>, &Packing)],
     support: &Support,
 ) -> TokenStream {
-    if let ([(declared, packing)], true) = (fills, is_one_struct(fills) && !subject.takes_iterators)
-    {
+    if let ([(declared, packing)], true) = (fills, is_one_struct(fills) && !subject.is_for_derive) {
         let (first, ty) = (first_of(*declared), names::ty(&packing.name().value));
         return quote! {
             let #first = #scene.map(#ty::from);
@@ -59,13 +58,13 @@ pub(super) fn fill<'a>(
                 quote! { if let Some(index) = report.#name.admit(#capacity) { Self::#store(&entry, index, out); } }
             }
         };
-        each.push(if subject.takes_iterators {
+        each.push(if subject.is_for_derive {
             keep
         } else {
             with_entry(packing, &quote!(light), &keep)
         });
     }
-    if subject.takes_iterators {
+    if subject.is_for_derive {
         return quote! { #(#before)* for entry in #scene { #(#each)* } #(#after)* };
     }
     quote! {

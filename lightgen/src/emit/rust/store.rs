@@ -186,7 +186,7 @@ impl<'a> Writer<'a> {
                 self.support.call(Helper::ZeroFrom, quote!(zero_from(#source * #stride, #out)))
             }
             Some((codec, stride))
-                if self.subject.takes_iterators && self.subject.is_argument(declared) =>
+                if self.subject.is_for_derive && self.subject.is_argument(declared) =>
             {
                 codec.store_each(&quote!(#value.clone()), &out, stride, self.support)
             }

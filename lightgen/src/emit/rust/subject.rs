@@ -20,9 +20,9 @@ const LARGEST_ARRAY_FIELD: u64 = 64 << 10;
 pub(super) struct Subject<'a> {
     pub layout: &'a RecordLayout,
     pub buffer: Option<&'a BufferLayout>,
-    /// Its packer takes each list or option as an iterator of what is stored, which is all that a
+    /// Then its packer takes each list or option as an iterator of what is stored, which is all that a
     /// user's own type can give without allocating.
-    pub takes_iterators: bool,
+    pub is_for_derive: bool,
 }
 
 /// An array that takes any number of entries.
@@ -47,11 +47,11 @@ pub(super) enum Input<'a> {
 
 impl<'a> Subject<'a> {
     pub fn of_struct(layout: &'a RecordLayout) -> Self {
-        Self { layout, buffer: None, takes_iterators: false }
+        Self { layout, buffer: None, is_for_derive: false }
     }
 
     pub fn of_buffer(buffer: &'a BufferLayout) -> Self {
-        Self { layout: &buffer.record, buffer: Some(buffer), takes_iterators: false }
+        Self { layout: &buffer.record, buffer: Some(buffer), is_for_derive: false }
     }
 
     pub fn ty(&self) -> Ident {
@@ -103,7 +103,7 @@ impl<'a> Subject<'a> {
     /// Fields that store one light in different ways share a scene. Two that store it in the same
     /// way must be meant for different lights, so then each takes its own.
     fn sharers(&self, packing: &Packing) -> Option<Vec<(Declared<'a>, &'a Packing)>> {
-        let light = packing.light().filter(|_| !self.takes_iterators)?;
+        let light = packing.light().filter(|_| !self.is_for_derive)?;
         let fed = self
             .arguments()
             .filter_map(|declared| Some((declared, declared.field.feed.as_deref()?)));
@@ -118,7 +118,7 @@ impl<'a> Subject<'a> {
     /// The type in which the packer takes a list that no packing fills.
     pub fn entries_type(&self, list: &List<'_>) -> TokenStream {
         let entry = values::ty(list.entry_type);
-        if self.takes_iterators {
+        if self.is_for_derive {
             quote!(impl ExactSizeIterator<Item = #entry> + Clone)
         } else {
             quote!(&[#entry])
@@ -175,7 +175,7 @@ impl Input<'_> {
                 let (name, ty) = (self.name(), subject.entries_type(list));
                 quote!(#name: #ty)
             }
-            Self::Scene { name, fills, .. } if subject.takes_iterators => {
+            Self::Scene { name, fills, .. } if subject.is_for_derive => {
                 let entry = fills.iter().map(|(_, packing)| names::ty(&packing.name().value));
                 quote!(#name: impl Iterator<Item = #(#entry)*>)
             }

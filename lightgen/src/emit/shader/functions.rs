@@ -27,8 +27,12 @@ impl Names<'_> {
                 .push(Item { name, content: Content::Constants { doc, constants: Vec::new() } });
         }
         // A local may hide any global but those that the body uses, which a first pass finds.
-        let (_, _, used) = Lowering::new(self, BTreeSet::new()).function(function);
-        let (parameters, body, _) = Lowering::new(self, used).function(function);
+        let mut first = Lowering::new(self, BTreeSet::new());
+        let (mut parameters, mut body) = first.function(function);
+        let Lowering { used, declared, .. } = first;
+        if declared.iter().any(|local| used.contains(local)) {
+            (parameters, body) = Lowering::new(self, used).function(function);
+        }
         let returns = Lowering::new(self, BTreeSet::new()).ty(&function.returns);
         let content =
             Content::Function(Function { name: name.clone(), doc, parameters, returns, body });
@@ -68,6 +72,8 @@ struct Lowering<'a, 'n> {
     names: &'a mut Names<'n>,
     source: Option<(&'a str, &'a Record)>,
     locals: Locals,
+    /// Every local's name, in force or not.
+    declared: Vec<String>,
     used: BTreeSet<String>,
 }
 
@@ -86,7 +92,13 @@ impl Helpers for Lowering<'_, '_> {
 
 impl<'a, 'n> Lowering<'a, 'n> {
     fn new(names: &'a mut Names<'n>, used: BTreeSet<String>) -> Self {
-        Self { names, source: None, locals: Locals::new(used), used: BTreeSet::new() }
+        Self {
+            names,
+            source: None,
+            locals: Locals::new(used),
+            declared: Vec::new(),
+            used: BTreeSet::new(),
+        }
     }
 
     fn global(&mut self, name: String) -> String {
@@ -102,10 +114,11 @@ impl<'a, 'n> Lowering<'a, 'n> {
         let vocabulary = self.names.vocabulary;
         // A local may have the name of a built-in, such as `distance`, that is not called here.
         let is_type = model::numeric_type(&local.name).is_some();
-        self.locals.declare(
-            local.number,
-            &if is_type { vocabulary.global(&local.name) } else { vocabulary.member(&local.name) },
-        )
+        let wish =
+            if is_type { vocabulary.global(&local.name) } else { vocabulary.member(&local.name) };
+        let name = self.locals.declare(local.number, &wish);
+        self.declared.push(name.clone());
+        name
     }
 
     fn ty(&mut self, ty: &ValueType) -> Type {
@@ -118,15 +131,12 @@ impl<'a, 'n> Lowering<'a, 'n> {
         })
     }
 
-    fn function(
-        mut self,
-        function: &model::Function,
-    ) -> (Vec<Parameter>, Vec<Statement>, BTreeSet<String>) {
+    fn function(&mut self, function: &model::Function) -> (Vec<Parameter>, Vec<Statement>) {
         let parameters = function
             .parameters
             .iter()
             .map(|(local, ty)| Parameter::Value(self.declare(local), self.ty(ty)));
-        (parameters.collect(), self.block(&function.body), self.used)
+        (parameters.collect(), self.block(&function.body))
     }
 
     fn block(&mut self, statements: &[model::Statement]) -> Vec<Statement> {

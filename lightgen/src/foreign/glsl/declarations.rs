@@ -28,6 +28,15 @@ pub(super) struct Variable<'a> {
     pub value: &'a [Token],
 }
 
+impl Variable<'_> {
+    /// The entries in the value of an array, as in `float[](1, 2)` or `{ 1, 2 }`.
+    pub fn initial_entries(&self) -> Option<u64> {
+        let mut value = Stream(self.value);
+        value.until(&["(", "{"]);
+        Some(value.enclosed().ok()?.parts().count() as u64).filter(|count| *count > 0)
+    }
+}
+
 impl<'a> Declaration<'a> {
     pub fn is(&self, qualifier: &str) -> bool {
         self.qualifiers.contains(&qualifier)

@@ -12,13 +12,13 @@ use std::path::PathBuf;
 
 use declarations::Declaration;
 use preprocess::Preprocessor;
-use scope::{Manner, Scope, is_opaque};
+use scope::{Manner, Scope};
 
+use super::number::named_type;
 use super::tokens::{Stream, Token};
 use super::{Block, Constant, Member, Preprocessing, Result, Shader, Struct};
 use crate::diagnostic::Diagnostic;
 use crate::keyword::{Access, Rule, Space};
-use crate::model::numeric_type;
 use crate::source::Span;
 
 /// `sources` are read as one, in order.
@@ -35,13 +35,22 @@ pub(super) fn read(
         scope: Scope::default(),
         shader: Shader { is_es: preprocessor.is_es, ..Shader::default() },
         loose: Vec::new(),
-        uniform: Manner { rule: Rule::Std140, row_major: false },
-        buffer: Manner { rule: Rule::Std430, row_major: false },
-        has_default_rule: !preprocessor.is_opengl,
+        uniform: Defaults { manner: Manner::new(Rule::Std140), has_rule: false },
+        buffer: Defaults { manner: Manner::new(Rule::Std430), has_rule: false },
+        without_rule: Vec::new(),
     };
     declarations.iter().try_for_each(|declaration| reader.declare(declaration))?;
 
-    let Reader { scope, mut shader, loose, .. } = reader;
+    let Reader { scope, mut shader, loose, without_rule, .. } = reader;
+    // Vulkan has no loose uniforms, and wants a binding, which came with GLSL 4.20.
+    let is_opengl = preprocessor.predates_vulkan() || !loose.is_empty();
+    let may_omit_bindings = !preprocessor.is_es && preprocessor.version < 420;
+    for (index, name) in without_rule {
+        let block = &mut shader.blocks[index];
+        if is_opengl || (may_omit_bindings && block.slot.is_none()) {
+            block.hazards.push(placed_by_driver(name));
+        }
+    }
     shader.constants.extend(preprocessor.constants(&|name| scope.constants.get(name).cloned()));
     if let Some(span) = loose.first().and_then(|member| member.span.clone()) {
         let body = Struct::new(None, Some(span.clone()), loose, 0)
@@ -63,11 +72,31 @@ struct Reader<'a> {
     scope: Scope<'a>,
     shader: Shader,
     loose: Vec<Member>,
-    /// What `layout(...) uniform;` and `layout(...) buffer;` have set.
-    uniform: Manner,
-    buffer: Manner,
-    /// In OpenGL, the driver lays out a block that has none.
-    has_default_rule: bool,
+    uniform: Defaults,
+    buffer: Defaults,
+    /// The index and the name of each block that has only Vulkan's default. OpenGL has none.
+    without_rule: Vec<(usize, &'a Token)>,
+}
+
+/// What `layout(...) uniform;` or `layout(...) buffer;` has set.
+#[derive(Clone, Copy)]
+struct Defaults {
+    manner: Manner,
+    has_rule: bool,
+}
+
+impl Defaults {
+    fn with(self, declaration: &Declaration<'_>) -> Self {
+        let has_rule =
+            self.has_rule || declaration.layout(&["std140", "std430", "scalar"]).is_some();
+        Self { manner: self.manner.with(declaration), has_rule }
+    }
+}
+
+fn placed_by_driver(block: &Token) -> Diagnostic {
+    Diagnostic::warning(format!("each driver chooses its own offsets for `{}`", block.text()))
+        .at(block.span())
+        .help("give it `layout(std140)`, or `std430` for a storage block, as lightgen has assumed")
 }
 
 impl<'a> Reader<'a> {
@@ -75,15 +104,13 @@ impl<'a> Reader<'a> {
         let (is_uniform, is_buffer, is_struct) =
             (declaration.is("uniform"), declaration.is("buffer"), declaration.is("struct"));
         if let Some(name) = declaration.ty.filter(|_| is_struct) {
+            let is_handle =
+                declaration.members.iter().flatten().all(|own| self.scope.is_handle(own));
+            self.scope.handles.extend(is_handle.then(|| name.text()));
             self.scope.structs.insert(name.text(), declaration);
             // One that cannot be laid out is an error only once a block holds it.
             let placed = |rule| {
-                Some((
-                    rule,
-                    self.scope
-                        .named_struct(name, declaration, Manner { rule, row_major: false })
-                        .ok()?,
-                ))
+                Some((rule, self.scope.named_struct(name, declaration, Manner::new(rule)).ok()?))
             };
             self.shader.structs.push(
                 [Rule::Std430, Rule::Std140, Rule::Scalar].into_iter().filter_map(placed).collect(),
@@ -102,22 +129,16 @@ impl<'a> Reader<'a> {
                 self.block(declaration, name)?
             }
             Some(ty) if declaration.is("const") => self.constants(declaration, ty),
-            Some(ty)
-                if is_uniform
-                    && (self.scope.structs.contains_key(ty.text()) || !is_opaque(ty.text())) =>
-            {
+            Some(_) if is_uniform && !self.scope.is_handle(declaration) => {
                 for variable in &declaration.variables {
                     self.loose.push(self.scope.member(
                         declaration,
                         variable,
-                        Manner { rule: Rule::Scalar, row_major: false },
+                        Manner { is_loose: true, ..Manner::new(Rule::Scalar) },
                     )?);
                 }
             }
-            None if is_uniform => {
-                self.uniform = self.uniform.with(declaration);
-                self.has_default_rule |= declaration.layout(&["std140"]).is_some();
-            }
+            None if is_uniform => self.uniform = self.uniform.with(declaration),
             None if is_buffer => self.buffer = self.buffer.with(declaration),
             _ => {}
         }
@@ -125,7 +146,7 @@ impl<'a> Reader<'a> {
     }
 
     fn constants(&mut self, declaration: &'a Declaration<'a>, ty: &Token) {
-        let scalar = numeric_type(ty.text().trim_end_matches("32_t")).map(|(scalar, _)| scalar);
+        let scalar = named_type(ty.text()).map(|(scalar, _)| scalar);
         for variable in declaration.variables.iter().filter(|variable| variable.lengths.is_empty())
         {
             if let Ok(value) = self.scope.value(variable.value, variable.name) {
@@ -141,27 +162,24 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn block(&mut self, declaration: &'a Declaration<'a>, name: &Token) -> Result<()> {
+    fn block(&mut self, declaration: &'a Declaration<'a>, name: &'a Token) -> Result<()> {
         let (space, inherited) = match declaration.is("buffer") {
             true => (Space::Storage, self.buffer),
             false if declaration.layout(&["push_constant"]).is_some() => {
-                (Space::Push, Manner { rule: Rule::Std430, ..self.uniform })
+                let manner = Manner { rule: Rule::Std430, ..self.uniform.manner };
+                (Space::Push, Defaults { manner, has_rule: true })
             }
             false => (Space::Uniform, self.uniform),
         };
-        let manner = inherited.with(declaration);
+        let Defaults { manner, has_rule } = inherited.with(declaration);
         let (set, binding) =
             (self.scope.setting(declaration, "set")?, self.scope.setting(declaration, "binding")?);
         let is_read_only = declaration.is("readonly")
             || declaration.members.iter().flatten().all(|member| member.is("readonly"));
-        let is_the_drivers = declaration.layout(&["shared", "packed"]).is_some()
-            || !(self.has_default_rule || declaration.layout(&["std140"]).is_some());
-        let hazard = Diagnostic::warning(format!(
-            "each driver chooses its own offsets for `{}`",
-            name.text()
-        ))
-        .at(name.span())
-        .help("give it `layout(std140)`, which lightgen has assumed");
+        let is_the_drivers = declaration.layout(&["shared", "packed"]).is_some();
+        if !has_rule && !is_the_drivers {
+            self.without_rule.push((self.shader.blocks.len(), name));
+        }
         self.shader.blocks.push(Block {
             body: self.scope.body(declaration, name, manner)?,
             instance: declaration.variables.first().map(|variable| variable.name.text().into()),
@@ -173,7 +191,7 @@ impl<'a> Reader<'a> {
             } else {
                 Access::ReadWrite
             },
-            hazards: is_the_drivers.then_some(hazard).into_iter().collect(),
+            hazards: Vec::from_iter(is_the_drivers.then(|| placed_by_driver(name))),
         });
         Ok(())
     }

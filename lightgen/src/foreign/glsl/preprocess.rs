@@ -4,7 +4,6 @@
 //! stopped when a macro grows without end.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::macros::{Macro, Macros};
@@ -14,14 +13,13 @@ use crate::foreign::tokens::{Comments, Stream, Token, tokenize};
 use crate::foreign::{Constant, Number, Preprocessing, Result, read_bytes, text};
 use crate::keyword::Scalar;
 use crate::limits;
-use crate::source::{Source, Span};
+use crate::source::{Source, Span, identity};
 
 pub(super) struct Preprocessor<'a> {
     pub tokens: Vec<Token>,
     /// From `#version`.
     pub is_es: bool,
-    /// No Vulkan compiler takes this version.
-    pub is_opengl: bool,
+    pub version: u32,
     macros: Macros,
     include_dirs: &'a [PathBuf],
     included: &'a mut Vec<PathBuf>,
@@ -38,10 +36,6 @@ struct Conditional {
     is_settled: bool,
 }
 
-fn identity(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or(path.into())
-}
-
 /// The compiler defines one for each extension that it knows.
 fn is_extension(name: &str) -> bool {
     ["GL_ARB_", "GL_EXT_", "GL_KHR_", "GL_GOOGLE_", "GL_NV_", "GL_AMD_"]
@@ -54,7 +48,7 @@ impl<'a> Preprocessor<'a> {
         let mut this = Self {
             tokens: Vec::new(),
             is_es: false,
-            is_opengl: false,
+            version: 450,
             macros: Macros::new(),
             include_dirs: &options.include_dirs,
             included,
@@ -151,13 +145,14 @@ impl<'a> Preprocessor<'a> {
         Ok(())
     }
 
+    pub fn predates_vulkan(&self) -> bool {
+        self.version < if self.is_es { 310 } else { 140 }
+    }
+
     fn version(&mut self, line: Stream<'_>) -> Result<()> {
         self.is_es = line.0.iter().any(|token| ["es", "100"].contains(&token.text()));
-        self.is_opengl = line
-            .peek()
-            .parse()
-            .is_ok_and(|version: u32| version < if self.is_es { 310 } else { 140 });
-        if self.is_opengl {
+        self.version = line.peek().parse().unwrap_or(self.version);
+        if self.predates_vulkan() {
             self.macros.defined.remove("VULKAN");
         }
         self.predefine(if self.is_es { "GL_ES" } else { "GL_core_profile" }, "1")?;

@@ -18,9 +18,15 @@ use crate::model::{Shape, numeric_type};
 pub(super) struct Manner {
     pub rule: Rule,
     pub row_major: bool,
+    /// Among loose uniforms a sampler is no data.
+    pub is_loose: bool,
 }
 
 impl Manner {
+    pub fn new(rule: Rule) -> Self {
+        Self { rule, row_major: false, is_loose: false }
+    }
+
     pub fn with(self, declaration: &Declaration<'_>) -> Self {
         let given =
             |names| declaration.layout(names).map(|(name, _)| name.text().to_ascii_lowercase());
@@ -36,6 +42,7 @@ impl Manner {
             rule: rule.unwrap_or(self.rule),
             row_major: given(&["row_major", "column_major"])
                 .map_or(self.row_major, |name| name == "row_major"),
+            ..self
         }
     }
 }
@@ -48,6 +55,8 @@ pub(super) struct Scope<'a> {
     pub structs: BTreeMap<&'a str, &'a Declaration<'a>>,
     /// The blocks whose names are pointers.
     pub references: BTreeSet<&'a str>,
+    /// The structs that hold only samplers and their like.
+    pub handles: BTreeSet<&'a str>,
     placed: RefCell<Placed<'a>>,
     depth: Cell<usize>,
 }
@@ -66,6 +75,13 @@ impl<'a> Scope<'a> {
 
     pub fn setting(&self, declaration: &Declaration<'_>, name: &str) -> Result<Option<u64>> {
         declaration.layout(&[name]).map(|(name, value)| self.count(value, name)).transpose()
+    }
+
+    /// Whether its type is a sampler or the like, or a struct of them.
+    pub fn is_handle(&self, declaration: &Declaration<'_>) -> bool {
+        declaration.ty.map(Token::text).is_some_and(|name| {
+            self.handles.contains(name) || (!self.structs.contains_key(name) && is_opaque(name))
+        })
     }
 
     pub fn named_struct(
@@ -116,7 +132,8 @@ impl<'a> Scope<'a> {
         let (rule, mut members, mut cursor) =
             (Arithmetic::from(manner.rule), Vec::new(), Cursor::START);
         let block_align = self.setting(declaration, "align")?;
-        for own in declaration.members.iter().flatten() {
+        let is_data = |own: &&Declaration<'_>| !(manner.is_loose && self.is_handle(own));
+        for own in declaration.members.iter().flatten().filter(is_data) {
             for variable in &own.variables {
                 let member =
                     self.member(own, variable, Manner { rule: manner.rule, ..manner.with(own) })?;
@@ -147,6 +164,7 @@ impl<'a> Scope<'a> {
         };
         for tokens in variable.lengths.iter().rev() {
             let length = (!tokens.is_empty()).then(|| self.count(tokens, name)).transpose()?;
+            let length = length.or_else(|| variable.initial_entries());
             // A macro's tokens all point at its name.
             let written = tokens
                 .first()
@@ -168,19 +186,18 @@ impl<'a> Scope<'a> {
         let rule = Arithmetic::from(manner.rule);
         match (self.structs.get(name.text()), built_in(name.text())) {
             (Some(declaration), _) => self.named_struct(name, declaration, manner).map(Ty::Struct),
-            _ if self.references.contains(name.text()) => Ok(Ty::Lanes(LaneType::Known(Scalar::U64), 1)),
+            _ if self.references.contains(name.text()) => Ok(Ty::ADDRESS),
             (_, Some((LaneType::Known(scalar), Shape::Matrix { columns, rows }))) => {
-                Ok(Ty::matrix(scalar, (columns, rows), manner.row_major, |lanes| rule.stride(rule.vector(scalar, lanes.into()))))
+                Ok(Ty::matrix(scalar, (columns, rows), manner.row_major, |lanes| rule.matrix_stride(scalar, lanes)))
             }
             (_, Some((lane, shape))) => Ok(Ty::Lanes(lane, shape.lanes() as u8)),
-            // A bindless handle.
-            _ if is_opaque(name.text()) => Ok(Ty::Lanes(LaneType::Known(Scalar::U64), 1)),
+                        _ if is_opaque(name.text()) => Ok(Ty::ADDRESS),
             _ => Err(name.error(format!("unknown type `{}`", name.text())).help("if it is declared in a file that comes before this one, give the shader that includes both")),
         }
     }
 }
 
-pub(super) fn is_opaque(name: &str) -> bool {
+fn is_opaque(name: &str) -> bool {
     let stems =
         ["sampler", "image", "texture", "subpassInput", "accelerationStructure", "atomic_uint"];
     ["", "i", "u", "f16", "i64", "u64"]

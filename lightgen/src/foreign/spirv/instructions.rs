@@ -7,7 +7,7 @@ use rspirv::spirv::{MAGIC_NUMBER, Op};
 const HEADER_WORDS: usize = 5;
 
 /// The operations of specialisation constants that a length is made with.
-pub(super) const ARITHMETIC: [(Op, &str); 12] = [
+pub(super) const ARITHMETIC: [(Op, &str); 25] = [
     (Op::IAdd, "+"),
     (Op::ISub, "-"),
     (Op::IMul, "*"),
@@ -20,10 +20,34 @@ pub(super) const ARITHMETIC: [(Op, &str); 12] = [
     (Op::ShiftRightArithmetic, ">>"),
     (Op::BitwiseAnd, "&"),
     (Op::BitwiseOr, "|"),
+    (Op::BitwiseXor, "^"),
+    (Op::LogicalAnd, "&&"),
+    (Op::LogicalOr, "||"),
+    (Op::IEqual, "=="),
+    (Op::INotEqual, "!="),
+    (Op::SLessThan, "<"),
+    (Op::ULessThan, "<"),
+    (Op::SLessThanEqual, "<="),
+    (Op::ULessThanEqual, "<="),
+    (Op::SGreaterThan, ">"),
+    (Op::UGreaterThan, ">"),
+    (Op::SGreaterThanEqual, ">="),
+    (Op::UGreaterThanEqual, ">="),
+];
+
+pub(super) const CONSTANTS: [Op; 8] = [
+    Op::Constant,
+    Op::ConstantComposite,
+    Op::ConstantFalse,
+    Op::ConstantTrue,
+    Op::SpecConstant,
+    Op::SpecConstantFalse,
+    Op::SpecConstantOp,
+    Op::SpecConstantTrue,
 ];
 
 /// Any other is left out, so that one from a newer extension does no harm.
-const WANTED: [Op; 19] = [
+const WANTED: [Op; 15] = [
     Op::Name,
     Op::MemberName,
     Op::Decorate,
@@ -38,10 +62,6 @@ const WANTED: [Op; 19] = [
     Op::TypeStruct,
     Op::TypePointer,
     Op::TypeForwardPointer,
-    Op::Constant,
-    Op::SpecConstant,
-    Op::SpecConstantOp,
-    Op::ConstantComposite,
     Op::Variable,
 ];
 
@@ -75,16 +95,21 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Vec<Instruction>, String> {
             }
             (Some(Op::FunctionEnd), _) => is_in_function = false,
             (Some(Op::SpecConstantOp), [_, _, _, op, ..])
-                if ARITHMETIC.iter().all(|(known, _)| *known as u32 != *op) => {}
-            (Some(op), _) if WANTED.contains(&op) && !is_in_function => kept.extend(instruction),
+                if *op != Op::Select as u32
+                    && ARITHMETIC.iter().all(|(known, _)| *known as u32 != *op) => {}
+            (Some(op), _)
+                if (WANTED.contains(&op) || CONSTANTS.contains(&op)) && !is_in_function =>
+            {
+                kept.extend(instruction)
+            }
             _ => {}
         }
     }
     let mut collector = Collector(Vec::new());
     parse_words(&kept, &mut collector)
         .map_err(|cause| format!("this SPIR-V is corrupt: {cause}"))?;
-    let has_function = words.last() == Some(&(1 << 16 | Op::FunctionEnd as u32));
-    if has_function && awaited.is_empty() { Ok(collector.0) } else { Err(TRUNCATED.into()) }
+    let ends_with_function = words.last() == Some(&(1 << 16 | Op::FunctionEnd as u32));
+    if ends_with_function && awaited.is_empty() { Ok(collector.0) } else { Err(TRUNCATED.into()) }
 }
 
 struct Collector(Vec<Instruction>);

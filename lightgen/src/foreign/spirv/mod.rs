@@ -35,8 +35,6 @@ struct Module {
     numbers: BTreeMap<Id, Number>,
 }
 
-const ADDRESS: Ty = Ty::Lanes(LaneType::Known(Scalar::U64), 1);
-
 impl Module {
     fn decoration(&self, id: Id, member: Option<u32>, decoration: Decoration) -> Option<u64> {
         self.decorations.get(&((id, member), decoration)).copied()
@@ -78,12 +76,12 @@ impl Module {
                 self.decorations.insert(((*id, Some(*member)), *decoration), number);
             }
             (Op::TypeForwardPointer, [IdRef(pointer), ..]) => {
-                _ = self.types.insert(*pointer, Ok(ADDRESS))
+                _ = self.types.insert(*pointer, Ok(Ty::ADDRESS))
             }
             (Op::TypePointer, &[Operand::StorageClass(class), IdRef(target)]) => {
                 self.targets.insert(id, self.targets.get(&target).copied().unwrap_or(target));
                 if class == StorageClass::PhysicalStorageBuffer {
-                    self.types.insert(id, Ok(ADDRESS));
+                    self.types.insert(id, Ok(Ty::ADDRESS));
                     self.block(0, target, class)?;
                 }
             }
@@ -91,7 +89,7 @@ impl Module {
                 let target = instruction.result_type.and_then(|pointer| self.targets.get(&pointer));
                 self.block(id, target.copied().unwrap_or(0), class)?;
             }
-            (Op::Constant | Op::SpecConstant | Op::SpecConstantOp | Op::ConstantComposite, _) => {
+            (op, _) if instructions::CONSTANTS.contains(&op) => {
                 if let Some(value) = self.number(instruction) {
                     self.shader.constants.extend(self.name((id, None)).map(|name| Constant {
                         name,
@@ -118,6 +116,12 @@ impl Module {
         };
         let earlier = |operand: &Operand| self.numbers.get(&operand.id_ref_any()?);
         let value = match (scalar, &instruction.operands[..]) {
+            (Scalar::Bool, []) => {
+                matches!(instruction.class.opcode, Op::ConstantTrue | Op::SpecConstantTrue).into()
+            }
+            (_, [Operand::LiteralSpecConstantOpInteger(Op::Select), condition, yes, no]) => {
+                return earlier(if earlier(condition)?.is_true() { yes } else { no }).cloned();
+            }
             (Scalar::F32, &[Operand::LiteralBit32(bits)]) => f32::from_bits(bits).into(),
             (Scalar::I32, &[Operand::LiteralBit32(bits)]) => bits.cast_signed().into(),
             (Scalar::U32, &[Operand::LiteralBit32(bits)]) => bits.into(),

@@ -128,7 +128,7 @@ fn convert(ty: &naga::Type, types: &[Option<Ty>], outline: &Outline<'_>) -> Opti
         TypeInner::Matrix { columns, rows, scalar } => {
             let (scalar, rule) = (known(scalar)?, Arithmetic::from(Rule::Wgsl));
             Ty::matrix(scalar, (columns as u8, rows as u8), false, |lanes| {
-                rule.stride(rule.vector(scalar, lanes.into()))
+                rule.matrix_stride(scalar, lanes)
             })
         }
         TypeInner::Array { base, size, stride } => {
@@ -152,9 +152,7 @@ fn convert(ty: &naga::Type, types: &[Option<Ty>], outline: &Outline<'_>) -> Opti
             });
             let (members, span): (Vec<Member>, _) =
                 (converted.collect::<Option<_>>()?, outline.entries.get(&("", name))?.name.span());
-            let is_open = members
-                .last()
-                .is_some_and(|last| matches!(last.ty, Ty::Array { length: None, .. }));
+            let is_open = members.last().is_some_and(|last| last.ty.is_runtime_array());
             Ty::Struct(
                 Struct::new(
                     ty.name.clone(),

@@ -90,7 +90,8 @@ impl<'a> Outline<'a> {
                             entry(&mut rest, None).map(|entry| (("", entry.name.text()), entry)),
                         );
                     } else if let ("const" | "override", Some(name)) = (word, rest.next()) {
-                        let ty = rest.until(&["="]);
+                        // The end of `vec2<u32>` may run into the `=`.
+                        let ty = rest.until(&["=", ">="]);
                         self.constants.push((name, ty, rest.0.get(1..).unwrap_or_default()));
                     }
                 }

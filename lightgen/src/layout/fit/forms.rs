@@ -118,8 +118,7 @@ impl Fitter {
         // Back ends that go through GLSL read any uniform matrix at a stride of 16.
         let is_misread = self.is_wgsl_in(Space::Uniform, demand)
             && (lanes == 2 || !stride.is_multiple_of(WGSL_UNIFORM_ALIGN));
-        let mut strides =
-            demand.natives.iter().map(|native| native.stride(native.vector(scalar, lanes.into())));
+        let mut strides = demand.natives.iter().map(|native| native.matrix_stride(scalar, lanes));
         if is_misread || strides.any(|native_stride| native_stride != stride) {
             return None;
         }

@@ -161,17 +161,18 @@ impl Typed {
             ..operands.first().map_or(first.clone(), |operand| operand.value.clone())
         }
         .scalar();
-        for operand in operands {
-            *operand = operand.clone().convert(scalar)?;
-        }
-        if let (Op::Binary(_), [bits]) = (&op, rest) {
-            *bits = bits.clone().convert(Scalar::U32)?;
+        let shift = rest.iter_mut().filter(|_| matches!(op, Op::Binary(_)));
+        let wanted = operands.iter_mut().map(|operand| (operand, scalar));
+        let mut is_converted = false;
+        for (operand, scalar) in wanted.chain(shift.map(|bits| (bits, Scalar::U32))) {
+            if operand.value.element != Element::Concrete(scalar) {
+                (*operand, is_converted) = (operand.clone().convert(scalar)?, true);
+            }
         }
         portable::check(&op, &arguments)?;
-        Ok(Self {
-            value: op.apply(values(&arguments), Maths::Portable)?,
-            node: Node::Apply(op, arguments),
-        })
+        let value =
+            if is_converted { op.apply(values(&arguments), Maths::Portable)? } else { first };
+        Ok(Self { value, node: Node::Apply(op, arguments) })
     }
 
     /// A slot's decoder, reading the fields of `packed`.

@@ -274,9 +274,13 @@ pub(super) fn unify<const N: usize>(values: [Value; N]) -> Folded<[Value; N]> {
     let is_runtime = values.iter().any(|value| value.is_runtime);
     let mut values = values;
     for value in &mut values {
-        *value = Value { is_runtime, ..value.clone().coerce(element)? };
-        value.lanes = value.lanes.iter().copied().cycle().take(shape.lanes()).collect();
-        value.shape = shape;
+        if value.element != element {
+            *value = value.clone().coerce(element)?;
+        }
+        if let [lane] = value.lanes[..] {
+            value.lanes.resize(shape.lanes(), lane);
+        }
+        (value.shape, value.is_runtime) = (shape, is_runtime);
     }
     Ok(values)
 }

@@ -23,7 +23,7 @@ fn compile(item: &Item) -> Option<(String, Rc<Function>)> {
     };
     let scope = Scope { declarations: &[].into(), visible_files: &[].into(), is_library: true };
     let function = function::function(header, written, scope, &mut Diagnostics::default()).ok()?;
-    Some((item.key.clone(), Rc::new(Function { is_private: true, ..function })))
+    Some((item.name.value.clone(), Rc::new(Function { is_private: true, ..function })))
 }
 
 pub(super) fn call(name: &str, arguments: impl IntoIterator<Item = Typed>) -> Folded<Typed> {

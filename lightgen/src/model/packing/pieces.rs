@@ -71,11 +71,16 @@ impl Piece {
                 "name a part of it",
             );
         }
-        let pieces = (start / WORD..end.div_ceil(WORD)).map(|word| {
+        Ok(Self::of_bits(&place, &lengths, start..end))
+    }
+
+    /// `bits` count through the lanes of `place`, and then through arrays of it with these `lengths`.
+    pub(super) fn of_bits(place: &Place, lengths: &[u64], bits: Range<u64>) -> Vec<Self> {
+        let pieces = (bits.start / WORD..bits.end.div_ceil(WORD)).map(|word| {
             let bit = |bit: u64| bit.saturating_sub(word * WORD).min(WORD) as u32;
-            Self { lane: nth_lane(&place, &lengths, word), bits: bit(start)..bit(end) }
+            Self { lane: nth_lane(place, lengths, word), bits: bit(bits.start)..bit(bits.end) }
         });
-        Ok(pieces.collect())
+        pieces.collect()
     }
 
     pub fn is_whole(&self) -> bool {

@@ -72,12 +72,7 @@ impl Packing {
 
 fn zero(ty: &Type) -> Initial {
     match ty {
-        Type::Array(element, length) => {
-            Initial::Each(vec![
-                zero(element);
-                length.as_ref().map_or(0, |length| length.value as usize)
-            ])
-        }
+        Type::Array(element, _) => Initial::Each(vec![zero(element); ty.length() as usize]),
         _ => Initial::Numeric(Value::zero(ty.lanes().0, ty.lanes().1)),
     }
 }

@@ -75,10 +75,12 @@ fn series(index: usize, end: f64, curve: impl Fn(f64) -> f64) -> Series {
 
 /// The first round distance at which the light is out, if it goes out.
 fn reach(lamp: &Lamp<'_>) -> Option<f64> {
-    let round = (-3..=5).flat_map(|decade| {
+    let round = (-3..=7).flat_map(|decade| {
         [1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0].map(|lead| lead * 10_f64.powi(decade))
     });
-    round.rev().take_while(|distance| lamp.at_distance(*distance) <= 0.0).last()
+    let out = round.rev().take_while(|distance| lamp.at_distance(*distance) <= 0.0).last();
+    // `exp(-d)` is zero far away only because an `f32` underflows.
+    out.filter(|distance| lamp.at_distance(distance / 2.0) > 1e-20)
 }
 
 fn distance_panel(lamps: &[Lamp<'_>], distance: Option<f64>) -> Panel {

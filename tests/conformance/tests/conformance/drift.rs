@@ -87,6 +87,15 @@ fn truncated_spirv_is_refused_and_corrupt_spirv_does_not_panic() {
     assert!(refused.count() > 500);
 }
 
+#[test]
+fn specialisation_constants_are_worked_out_as_in_their_source() {
+    let (Some(()), folder) = (installed("glslc"), TempDir::new().unwrap()) else { return };
+    for shader in &forms("specialised.comp", 8, folder.path())[..2] {
+        let schema = Builder::new().import(shader).unwrap().content;
+        assert!(schema.contains("SOFT = true") && schema.contains("array<vec4f, 6>"), "{schema}");
+    }
+}
+
 fn glsl_member(field: &Value) -> String {
     let (mut ty, mut lengths) = (field["type"].as_str().unwrap(), String::new());
     while let Some(inner) = ty.strip_prefix("array<").and_then(|rest| rest.strip_suffix('>')) {

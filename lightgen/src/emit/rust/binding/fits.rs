@@ -46,7 +46,7 @@ impl<'a> Site<'a> {
 }
 
 fn bound_to(item: &str) -> String {
-    format!("a type that derives `Pack` with `item = \"{item}\"`")
+    format!("a type that derives `Pack` with `item = \"{item}\"` and the same `define`s")
 }
 
 /// For a type that derives `Pack`, with `convert` taking its plain form.
@@ -236,8 +236,10 @@ impl<'a> Converter<'a> {
             ];
             ways.into_iter().collect()
         };
-        let expected =
-            format!("entries of {} or `\"{}\"`", bound_to(&source.value), packing.name());
+        let expected = format!(
+            "entries of {}",
+            bound_to(&format!("{}\"` or `\"{}", source.value, packing.name()))
+        );
         self.apply(site, &expected, (quote!(<Way>), &returns), implement, &quote!(entry))
     }
 
@@ -327,7 +329,7 @@ impl<'a> Converter<'a> {
                 }
             }
             Type::Array(ref entry, _) => {
-                let count = ty.lengths().next().unwrap_or(0);
+                let count = ty.length();
                 let length = number(count);
                 let implement = |name: &Ident| {
                     quote! {

@@ -93,22 +93,20 @@ pub(super) fn fields<'a>(
 ) -> Vec<(&'a Field, Option<&'a Member>)> {
     let (counts, fields): (Vec<_>, Vec<_>) =
         fields.iter().partition(|field| matches!(field.role, Role::Count { .. }));
-    let is_count = |member: &&Member| {
-        counts.iter().any(|count| snake(&count.name.value) == snake(&member.name.text))
-    };
-    let (counted, members): (Vec<&Member>, Vec<&Member>) = user.members.iter().partition(is_count);
+    let is_count =
+        |word: &Word| counts.iter().any(|count| snake(&count.name.value) == snake(&word.text));
+    let (counted, members): (Vec<&Member>, Vec<&Member>) =
+        user.members.iter().partition(|member| is_count(&member.name));
+    let excused: Vec<Word> =
+        user.defaults.named.iter().filter(|word| !is_count(word)).cloned().collect();
     mistakes.extend(counted.iter().map(|Member { name, .. }| {
         (name.span, format!("`{}` is a count in `{owner}`, which the packer writes\nhelp: remove it, or mark it `#[lightgen(skip)]`", name.text))
     }));
     let names = fields.iter().map(|field| snake(&field.name.value)).collect();
     let given: Vec<&Word> = members.iter().map(|member| &member.name).collect();
     let absence = (!user.defaults.all).then_some((user.span, "default"));
-    let pairs = Roster { owner, noun: "field", names, recase: snake }.pair(
-        &given,
-        &user.defaults.named,
-        absence,
-        mistakes,
-    );
+    let pairs = Roster { owner, noun: "field", names, recase: snake }
+        .pair(&given, &excused, absence, mistakes);
     fields
         .into_iter()
         .zip(pairs)

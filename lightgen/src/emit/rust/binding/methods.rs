@@ -13,7 +13,7 @@ use crate::emit::rust::subject::Subject;
 use crate::emit::rust::{constants, names};
 use crate::keyword::Space;
 use crate::layout::Selection;
-use crate::model::{Enum, Field, Kind, Light, Role};
+use crate::model::{Enum, Field, Kind, Light, Role, Type};
 
 pub(super) struct Bound {
     pub plain: Ident,
@@ -172,13 +172,14 @@ fn record(subject: &Subject<'_>, fields: &Fields, converter: &mut Converter<'_>)
     let (mut steps, mut arguments) = (Vec::new(), Vec::new());
     for (index, (field, member)) in lists.iter().enumerate() {
         let name = format_ident!("list_{index}");
-        let (step, entries) = list(subject, field, *member, &name, converter);
+        let (step, size) = list(subject, field, *member, &name, converter);
         steps.push(step);
         arguments.push(name);
         items.extend(field.ty.is_runtime_array().then(|| {
             quote! {
                 /// Enough bytes for [`Self::pack_into`].
-                pub fn packed_size(&self) -> usize { let this = self; #entries }
+                pub fn packed_size(&self) -> usize { let this = self;
+                    #size }
             }
         }));
     }
@@ -225,7 +226,16 @@ fn list(
     converter: &mut Converter<'_>,
 ) -> (TokenStream, TokenStream) {
     let Some(member) = member else {
-        return (quote!(let #name = ::core::iter::empty();), quote!(Self::size_for(0)));
+        let entries = match (&field.role, &field.ty) {
+            // An array that is passed like a list only because it is large.
+            (Role::Value, Type::Array(entry, _)) => {
+                let (convert, _) = converter.entry_functions(field, entry);
+                let (value, length) = (plain::initial(None, entry), number(field.ty.length()));
+                quote!(::core::iter::repeat_n(#convert(#value), #length))
+            }
+            _ => quote!(::core::iter::empty()),
+        };
+        return (quote!(let #name = #entries;), quote!(Self::size_for(0)));
     };
     let (site, value) =
         (Site::new(&subject.layout.record.name().value, field, member), &member.value);

@@ -39,7 +39,7 @@ pub(crate) fn bind(
     let structs = selection.structs.iter().map(|layout| Subject::of_struct(layout));
     let subjects = structs.chain(selection.buffers.iter().map(|layout| Subject::of_buffer(layout)));
     let subjects: Vec<_> =
-        subjects.map(|subject| Subject { takes_iterators: true, ..subject }).collect();
+        subjects.map(|subject| Subject { is_for_derive: true, ..subject }).collect();
     let support = Support::new(clashes::check(&selection, &subjects, false, diagnostics).1);
 
     let UserType { companion, visibility, generics, ty, where_clause, .. } = user;
@@ -76,10 +76,29 @@ pub(crate) fn bind(
             #[automatically_derived]
             impl #generics ::core::convert::From<&#ty> for #companion::generated::binding::#plain #where_clause {
                 #[inline]
-                fn from(this: &#ty) -> Self { #conversion }
+                fn from(this: &#ty) -> Self {
+                    this.lightgen_plain()
+                }
             }
 
-            impl #generics #ty #where_clause { #items #shaders }
+            #[doc(hidden)]
+            #[automatically_derived]
+            impl #generics ::core::convert::From<&&#ty> for #companion::generated::binding::#plain #where_clause {
+                #[inline]
+                fn from(this: &&#ty) -> Self {
+                    this.lightgen_plain()
+                }
+            }
+
+            impl #generics #ty #where_clause {
+                // Here `Self` in a `with` is the user's type.
+                #[inline]
+                fn lightgen_plain(&self) -> #companion::generated::binding::#plain {
+                    let this = self;
+                    #conversion
+                }
+
+                #items #shaders }
         };
     })
 }

@@ -84,7 +84,10 @@ fn part(index: usize) -> TokenStream {
 }
 
 fn structure(ty: &Ident, fields: &[&Field]) -> TokenStream {
-    let identity: Vec<&str> = fields.iter().map(|field| field.name.value.as_str()).collect();
+    // A nested type fills in its own defaults, so it must not have had another `define`.
+    let identity =
+        |field: &&Field| format!("{} {}", field.name, default_of(field, field.default.as_ref()));
+    let identity: Vec<String> = fields.iter().map(identity).collect();
     let types = fields.iter().map(|field| field_type(field));
     let initializers = fields.iter().enumerate().map(|(index, field)| {
         let (name, value) = (names::field(field), generated_field(field, &part(index)));

@@ -119,9 +119,5 @@ fn pieces(
     declared: &syntax::Slot,
 ) -> Resolved<Vec<Piece>> {
     let vector = Place::whole_field(&record.fields[*row].name.value, &declared.name.span, record)?;
-    let pieces = (bits.start / u32::BITS..bits.end.div_ceil(u32::BITS)).map(|word| {
-        let bit = |bit: u32| bit.saturating_sub(word * u32::BITS).min(u32::BITS);
-        Piece { lane: vector.with_lanes(vec![word as u8]), bits: bit(bits.start)..bit(bits.end) }
-    });
-    Ok(pieces.collect())
+    Ok(Piece::of_bits(&vector, &[], bits.start.into()..bits.end.into()))
 }

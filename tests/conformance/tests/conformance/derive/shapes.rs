@@ -90,3 +90,33 @@ fn lists_overflow_as_the_schema_says() {
     );
     assert_eq!(out, [7; 256]);
 }
+
+#[derive(Pack)]
+#[lightgen(schema = "schemas/large.toml", default(spares))]
+struct Stage<'a> {
+    #[lightgen(with = Self::doubled)]
+    gain: f32,
+    #[lightgen(with = AsRef::as_ref)]
+    key: Box<Beam>,
+    visible: Vec<&'a Beam>,
+}
+
+impl Stage<'_> {
+    fn doubled(gain: &f32) -> f32 {
+        2.0 * gain
+    }
+}
+
+#[derive(Pack)]
+#[lightgen(schema = "schemas/large.toml", default(inner))]
+struct Beam {
+    outer: f32,
+}
+
+#[test]
+fn references_fit_and_a_large_array_has_its_defaults() {
+    let beam = Beam { outer: 5.0 };
+    let bytes = grown!(Stage { gain: 3.0, key: Box::new(Beam { ..beam }), visible: vec![&beam] });
+    let floats: Vec<f32> = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+    assert!(floats == [&[6.0, 1.0, 5.0][..], &[1.0, 2.0].repeat(8200), &[1.0, 5.0]].concat());
+}

@@ -1,0 +1,83 @@
+//! Loose uniforms have no offsets, so each is compared with the schema's of its name.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::compare::{Difference, as_declared};
+use super::names::key;
+use super::nodes::{self, Form, Node};
+use crate::layout::BufferLayout;
+
+/// Buffers may share a name, so each uniform goes to the one that the shader is most like.
+pub(super) fn compare<'a>(
+    ours: &[Node],
+    buffers: impl Iterator<Item = &'a BufferLayout>,
+) -> Vec<(&'a BufferLayout, Vec<Difference>)> {
+    let mut candidates: Vec<_> = buffers
+        .map(|layout| (layout, pairs(ours, &nodes::of_schema(&layout.record.fields))))
+        .collect();
+    candidates.sort_by_key(|(_, pairs)| {
+        (Reverse(pairs.len()), pairs.iter().filter(|(_, found)| !found.is_empty()).count())
+    });
+    let mut taken = BTreeSet::new();
+    let compared = candidates.into_iter().filter_map(|(layout, mut pairs)| {
+        pairs.retain(|(index, _)| taken.insert(*index));
+        (!pairs.is_empty())
+            .then(|| (layout, pairs.into_iter().flat_map(|(_, found)| found).collect()))
+    });
+    compared.collect()
+}
+
+/// The index and the differences of each of `ours` that `theirs` has.
+fn pairs(ours: &[Node], theirs: &[Node]) -> Vec<(usize, Vec<Difference>)> {
+    let theirs: BTreeMap<_, _> = theirs.iter().map(|node| (key(node), node)).collect();
+    let each = ours.iter().enumerate().filter_map(|(index, own)| {
+        let key = key(own);
+        if let Some(other) = theirs.get(&key) {
+            return Some((index, differences(own, other)));
+        }
+        // One side has a struct under the name where the other has none.
+        let inner = theirs.range(key.clone()..).next().filter(|(other, _)| other.starts_with(&key));
+        let outer = (1..key.len()).find_map(|length| theirs.get(&key[..length]));
+        let other = inner.map(|(_, other)| other).or(outer)?;
+        let problem = format!("it has `{}`, but the schema has `{}`", own.name(), other.name());
+        Some((index, vec![difference(own, other, problem)]))
+    });
+    each.collect()
+}
+
+fn differences(own: &Node, other: &Node) -> Vec<Difference> {
+    let theirs = as_declared(own, None, other);
+    let is_same = match (&own.form, &theirs) {
+        (
+            Form::Array { entry, length, .. },
+            Form::Array { entry: their_entry, length: their_length, .. },
+        ) if length == their_length => {
+            let pairs = pairs(entry, their_entry);
+            let is_paired = !pairs.is_empty();
+            let found: Vec<_> = pairs.into_iter().flat_map(|(_, found)| found).collect();
+            if !found.is_empty() && entry.iter().any(|node| !node.path.is_empty()) {
+                return found;
+            }
+            is_paired && found.is_empty()
+        }
+        (Form::Lanes { count, .. }, Form::Lanes { count: their_count, .. }) => {
+            count == their_count && own.form.has_lanes_of(&theirs)
+        }
+        (Form::Matrix(_), Form::Matrix(_)) => own.type_name == other.type_name,
+        _ => false,
+    };
+    let problem = format!(
+        "`{}` is `{}`, but the schema has `{}`",
+        own.name(),
+        own.type_name,
+        other.type_name
+    );
+    Vec::from_iter((!is_same).then(|| difference(own, other, problem)))
+}
+
+fn difference(own: &Node, other: &Node, problem: String) -> Difference {
+    let [shader, schema] =
+        [own, other].map(|node| Some((node.span.clone()?, format!("`{}`", node.type_name))));
+    Difference { is_error: true, byte: None, problem, reads: None, shader, schema }
+}

@@ -1,0 +1,118 @@
+//! Which of a schema's members a shader's is named after.
+
+use std::collections::BTreeMap;
+
+use heck::ToSnakeCase;
+
+use super::nodes::{Form, Node};
+
+const PADDING: [&str; 7] = ["pad", "padding", "unused", "reserved", "dummy", "spare", "filler"];
+
+/// What a suffix says, where `generate` or `import` declares a member in another shape.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reshape {
+    Vector { is_row: bool, index: u8 },
+    Transposed,
+    Flat,
+}
+
+/// A schema's members, by their last names.
+pub(super) struct Directory<'a>(BTreeMap<String, Vec<&'a Node>>);
+
+/// A shader's member, as the schema would name it.
+pub(super) struct Naming<'a> {
+    pub key: Vec<String>,
+    pub reshape: Option<Reshape>,
+    /// The schema's members that have its last name.
+    pub namesakes: &'a [&'a Node],
+}
+
+/// Names are compared without case or underscores.
+pub(super) fn plain(name: &str) -> String {
+    name.chars().filter(|c| *c != '_').flat_map(char::to_lowercase).collect()
+}
+
+pub(super) fn key(node: &Node) -> Vec<String> {
+    node.path.iter().map(|name| plain(name)).filter(|name| !name.is_empty()).collect()
+}
+
+fn last_words(node: &Node) -> Vec<String> {
+    let name = node.path.last().map(|name| name.to_snake_case()).unwrap_or_default();
+    name.split('_').map(String::from).collect()
+}
+
+/// What its suffix may mean, and its last name without that.
+fn suffix(node: &Node) -> Option<(Reshape, String)> {
+    let words = last_words(node);
+    Some(match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [ref stem @ .., axis @ ("col" | "row"), letter @ ("a" | "b" | "c" | "d")] => {
+            let index = letter.bytes().next()? - b'a';
+            (Reshape::Vector { is_row: axis == "row", index }, stem.concat())
+        }
+        [ref stem @ .., "transposed"] => (Reshape::Transposed, stem.concat()),
+        [ref stem @ .., "flat"] => (Reshape::Flat, stem.concat()),
+        _ => return None,
+    })
+}
+
+impl<'a> Directory<'a> {
+    pub fn new(nodes: &'a [Node]) -> Self {
+        let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for node in nodes {
+            by_name.entry(key(node).pop().unwrap_or_default()).or_default().push(node);
+        }
+        Self(by_name)
+    }
+
+    /// A suffix counts only where the name as it stands is not the schema's.
+    pub fn naming(&self, own: &Node) -> Naming<'_> {
+        let mut key = key(own);
+        let name = key.pop().unwrap_or_default();
+        let has_shape = |(_, stem): &(Reshape, String)| {
+            self.0
+                .get(stem)
+                .into_iter()
+                .flatten()
+                .any(|node| !matches!(node.form, Form::Lanes { .. }))
+        };
+        let imported = (Reshape::Transposed, format!("{name}transposed"));
+        let mut readings = suffix(own).into_iter().chain([imported]);
+        let (reshape, name) = match readings.find(has_shape) {
+            Some((reshape, stem)) if !self.0.contains_key(&name) => (Some(reshape), stem),
+            _ => (None, name),
+        };
+        let namesakes = self.0.get(&name).filter(|_| !name.is_empty());
+        key.extend((!name.is_empty()).then_some(name));
+        Naming { key, reshape, namesakes: namesakes.map_or(&[], Vec::as_slice) }
+    }
+}
+
+impl<'a> Naming<'a> {
+    /// The schema's member of exactly this path.
+    pub fn exact(&self) -> Option<&'a Node> {
+        self.namesakes.iter().copied().find(|node| key(node) == self.key)
+    }
+
+    /// One side may put its members in a struct that the other lacks, or spell `a.b` as `a_b`.
+    pub fn suits(&self, other: &Node) -> bool {
+        if let Some(exact) = self.exact() {
+            return std::ptr::eq(exact, other);
+        }
+        let (own, other) = (&self.key, key(other));
+        own.ends_with(&other) || other.ends_with(own) || own.concat() == other.concat()
+    }
+
+    /// `pad`, `_pad0`, `_p1` and the like always are. `padX` and `launchPad` are, unless the schema
+    /// has them.
+    pub fn is_padding(&self, own: &Node) -> bool {
+        let words = last_words(own);
+        let stems = words.iter().map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()));
+        match stems.filter(|stem| !stem.is_empty()).collect::<Vec<_>>()[..] {
+            [only] if PADDING.contains(&only) => true,
+            [] | ["p"] => own.path.last().is_some_and(|name| name.starts_with('_')),
+            ref stems => {
+                self.namesakes.is_empty() && stems.iter().any(|stem| PADDING.contains(stem))
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The loose uniforms that a schema can have.
+
+use crate::diagnostic::Diagnostic;
+use crate::foreign::{Block, Member, Struct, Ty};
+use crate::keyword::Space;
+
+/// Each loose uniform stands alone, so one that no GL call sets does not cost the others.
+pub(super) fn settable(block: &Block, warnings: &mut Vec<Diagnostic>) -> Block {
+    let members = block.body.members.iter().cloned();
+    let (kept, left_out): (Vec<Member>, Vec<Member>) =
+        members.partition(|member| block.space != Space::Loose || is_settable(&member.ty));
+    if left_out.is_empty() {
+        return block.clone();
+    }
+    warnings.extend(left_out.iter().map(|Member { name, span, ty, .. }| {
+        let name = name.as_deref().unwrap_or_default();
+        let warning =
+            Diagnostic::warning(format!("`{name}` is left out: no loose buffer can hold a `{ty}`"));
+        span.iter().fold(warning, Diagnostic::at)
+    }));
+    let body = Struct::new(None, block.body.span.clone(), kept, 0);
+    Block { body: body.unwrap_or_else(|_| block.body.clone()), ..block.clone() }
+}
+
+fn is_settable(ty: &Ty) -> bool {
+    match ty {
+        Ty::Lanes(lane, _) => lane.size() == 4,
+        Ty::Matrix(matrix) => matrix.scalar.size() == 4,
+        Ty::Atomic(_) => false,
+        Ty::Struct(inner) => inner.members.iter().all(|member| is_settable(&member.ty)),
+        Ty::Array { element, length, .. } => {
+            length.is_some() && !matches!(**element, Ty::Array { .. }) && is_settable(element)
+        }
+    }
+}
