@@ -131,7 +131,7 @@ highp float babylon_physical_cone(highp float c, highp float cos_half_angle) {
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
 // The light that reaches `position`.
 FalloffSample physical_sample(LightEntry light, highp vec3 position) {
-    highp vec3 toward = vec3(0.0);
+    highp vec3 toward = -light.vLightData.xyz;
     highp float d = 0.0;
     highp float attenuation = 0.0;
     highp uint kind = LightEntry_kind(light);
@@ -147,8 +147,6 @@ FalloffSample physical_sample(LightEntry light, highp vec3 position) {
         }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
-        LightEntryDirectional directional = LightEntry_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }
@@ -191,7 +189,7 @@ highp float babylon_standard_cone(highp float c, highp float cos_half_angle, hig
 // As Standard materials shade.
 // The light that reaches `position`.
 FalloffSample standard_sample(LightEntry light, highp vec3 position) {
-    highp vec3 toward = vec3(0.0);
+    highp vec3 toward = -light.vLightData.xyz;
     highp float d = 0.0;
     highp float attenuation = 0.0;
     highp uint kind = LightEntry_kind(light);
@@ -207,8 +205,6 @@ FalloffSample standard_sample(LightEntry light, highp vec3 position) {
         }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
-        LightEntryDirectional directional = LightEntry_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }

@@ -149,12 +149,12 @@ float babylon_physical_cone(float c, float cos_half_angle) {
 }
 #endif
 
-#ifndef LIGHTGEN_physical_sample_6EB0C925
-#define LIGHTGEN_physical_sample_6EB0C925
+#ifndef LIGHTGEN_physical_sample_FB07EC62
+#define LIGHTGEN_physical_sample_FB07EC62
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
 // The light that reaches `position`.
 FalloffSample physical_sample(LightEntry light, vec3 position) {
-    vec3 toward = vec3(0.0);
+    vec3 toward = -light.vLightData.xyz;
     float d = 0.0;
     float attenuation = 0.0;
     uint kind = LightEntry_kind(light);
@@ -170,8 +170,6 @@ FalloffSample physical_sample(LightEntry light, vec3 position) {
         }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
-        LightEntryDirectional directional = LightEntry_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }
@@ -221,12 +219,12 @@ float babylon_standard_cone(float c, float cos_half_angle, float exponent) {
 }
 #endif
 
-#ifndef LIGHTGEN_standard_sample_404585B8
-#define LIGHTGEN_standard_sample_404585B8
+#ifndef LIGHTGEN_standard_sample_E8966E27
+#define LIGHTGEN_standard_sample_E8966E27
 // As Standard materials shade.
 // The light that reaches `position`.
 FalloffSample standard_sample(LightEntry light, vec3 position) {
-    vec3 toward = vec3(0.0);
+    vec3 toward = -light.vLightData.xyz;
     float d = 0.0;
     float attenuation = 0.0;
     uint kind = LightEntry_kind(light);
@@ -242,8 +240,6 @@ FalloffSample standard_sample(LightEntry light, vec3 position) {
         }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
-        LightEntryDirectional directional = LightEntry_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }

@@ -797,7 +797,7 @@ mod generated_babylon_lite {
     /// The light that reaches `position`.
     #[inline]
     pub fn physical_sample(light: &LightEntry, position: [f32; 3]) -> FalloffSample {
-        let mut toward: [f32; 3] = [0.0, 0.0, 0.0];
+        let mut toward: [f32; 3] = maths::swizzle(light.v_light_data, [0, 1, 2]).map(|x| -x);
         let mut d: f32 = 0.0;
         let mut attenuation: f32 = 0.0;
         if light.code() == LightEntry::POINT_CODE || light.code() == LightEntry::SPOT_CODE {
@@ -811,8 +811,7 @@ mod generated_babylon_lite {
                 attenuation = attenuation * babylon_physical_cone(c, spot.cos_half_angle);
             }
         }
-        if let Some(directional) = light.as_directional() {
-            toward = directional.direction.map(|x| -x);
+        if light.code() == LightEntry::DIRECTIONAL_CODE {
             d = 3.4028234e38;
             attenuation = 1.0;
         }
@@ -852,7 +851,7 @@ mod generated_babylon_lite {
     /// The light that reaches `position`.
     #[inline]
     pub fn standard_sample(light: &LightEntry, position: [f32; 3]) -> FalloffSample {
-        let mut toward: [f32; 3] = [0.0, 0.0, 0.0];
+        let mut toward: [f32; 3] = maths::swizzle(light.v_light_data, [0, 1, 2]).map(|x| -x);
         let mut d: f32 = 0.0;
         let mut attenuation: f32 = 0.0;
         if light.code() == LightEntry::POINT_CODE || light.code() == LightEntry::SPOT_CODE {
@@ -867,8 +866,7 @@ mod generated_babylon_lite {
                     attenuation * babylon_standard_cone(c, spot.cos_half_angle, spot.exponent);
             }
         }
-        if let Some(directional) = light.as_directional() {
-            toward = directional.direction.map(|x| -x);
+        if light.code() == LightEntry::DIRECTIONAL_CODE {
             d = 3.4028234e38;
             attenuation = 1.0;
         }
@@ -1069,7 +1067,7 @@ fn babylon_physical_cone(c: f32, cos_half_angle: f32) -> f32 {
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
 // The light that reaches `position`.
 fn physical_sample(light: LightEntry, position: vec3f) -> FalloffSample {
-    var toward = vec3f(0.0);
+    var toward = -light.vLightData.xyz;
     var d = 0.0;
     var attenuation = 0.0;
     let kind = LightEntry_kind(light);
@@ -1085,8 +1083,6 @@ fn physical_sample(light: LightEntry, position: vec3f) -> FalloffSample {
         }
     }
     if LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL {
-        let directional = LightEntry_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }
@@ -1129,7 +1125,7 @@ fn babylon_standard_cone(c: f32, cos_half_angle: f32, exponent: f32) -> f32 {
 // As Standard materials shade.
 // The light that reaches `position`.
 fn standard_sample(light: LightEntry, position: vec3f) -> FalloffSample {
-    var toward = vec3f(0.0);
+    var toward = -light.vLightData.xyz;
     var d = 0.0;
     var attenuation = 0.0;
     let kind = LightEntry_kind(light);
@@ -1145,8 +1141,6 @@ fn standard_sample(light: LightEntry, position: vec3f) -> FalloffSample {
         }
     }
     if LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL {
-        let directional = LightEntry_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }
@@ -1324,12 +1318,12 @@ float babylon_physical_cone(float c, float cos_half_angle) {
 }
 #endif
 
-#ifndef LIGHTGEN_physical_sample_6EB0C925
-#define LIGHTGEN_physical_sample_6EB0C925
+#ifndef LIGHTGEN_physical_sample_FB07EC62
+#define LIGHTGEN_physical_sample_FB07EC62
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
 // The light that reaches `position`.
 FalloffSample physical_sample(LightEntry light, vec3 position) {
-    vec3 toward = vec3(0.0);
+    vec3 toward = -light.vLightData.xyz;
     float d = 0.0;
     float attenuation = 0.0;
     uint kind = LightEntry_kind(light);
@@ -1345,8 +1339,6 @@ FalloffSample physical_sample(LightEntry light, vec3 position) {
         }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
-        LightEntryDirectional directional = LightEntry_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }
@@ -1396,12 +1388,12 @@ float babylon_standard_cone(float c, float cos_half_angle, float exponent) {
 }
 #endif
 
-#ifndef LIGHTGEN_standard_sample_404585B8
-#define LIGHTGEN_standard_sample_404585B8
+#ifndef LIGHTGEN_standard_sample_E8966E27
+#define LIGHTGEN_standard_sample_E8966E27
 // As Standard materials shade.
 // The light that reaches `position`.
 FalloffSample standard_sample(LightEntry light, vec3 position) {
-    vec3 toward = vec3(0.0);
+    vec3 toward = -light.vLightData.xyz;
     float d = 0.0;
     float attenuation = 0.0;
     uint kind = LightEntry_kind(light);
@@ -1417,8 +1409,6 @@ FalloffSample standard_sample(LightEntry light, vec3 position) {
         }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
-        LightEntryDirectional directional = LightEntry_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }
@@ -1584,7 +1574,7 @@ highp float babylon_physical_cone(highp float c, highp float cos_half_angle) {
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
 // The light that reaches `position`.
 FalloffSample physical_sample(LightEntry light, highp vec3 position) {
-    highp vec3 toward = vec3(0.0);
+    highp vec3 toward = -light.vLightData.xyz;
     highp float d = 0.0;
     highp float attenuation = 0.0;
     highp uint kind = LightEntry_kind(light);
@@ -1600,8 +1590,6 @@ FalloffSample physical_sample(LightEntry light, highp vec3 position) {
         }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
-        LightEntryDirectional directional = LightEntry_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }
@@ -1644,7 +1632,7 @@ highp float babylon_standard_cone(highp float c, highp float cos_half_angle, hig
 // As Standard materials shade.
 // The light that reaches `position`.
 FalloffSample standard_sample(LightEntry light, highp vec3 position) {
-    highp vec3 toward = vec3(0.0);
+    highp vec3 toward = -light.vLightData.xyz;
     highp float d = 0.0;
     highp float attenuation = 0.0;
     highp uint kind = LightEntry_kind(light);
@@ -1660,8 +1648,6 @@ FalloffSample standard_sample(LightEntry light, highp vec3 position) {
         }
     }
     if (LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL) {
-        LightEntryDirectional directional = LightEntry_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }

@@ -131,7 +131,7 @@ fn babylon_physical_cone(c: f32, cos_half_angle: f32) -> f32 {
 // As PBR materials shade by default. They then divide by pi, except for a hemispheric light.
 // The light that reaches `position`.
 fn physical_sample(light: LightEntry, position: vec3f) -> FalloffSample {
-    var toward = vec3f(0.0);
+    var toward = -light.vLightData.xyz;
     var d = 0.0;
     var attenuation = 0.0;
     let kind = LightEntry_kind(light);
@@ -147,8 +147,6 @@ fn physical_sample(light: LightEntry, position: vec3f) -> FalloffSample {
         }
     }
     if LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL {
-        let directional = LightEntry_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }
@@ -191,7 +189,7 @@ fn babylon_standard_cone(c: f32, cos_half_angle: f32, exponent: f32) -> f32 {
 // As Standard materials shade.
 // The light that reaches `position`.
 fn standard_sample(light: LightEntry, position: vec3f) -> FalloffSample {
-    var toward = vec3f(0.0);
+    var toward = -light.vLightData.xyz;
     var d = 0.0;
     var attenuation = 0.0;
     let kind = LightEntry_kind(light);
@@ -207,8 +205,6 @@ fn standard_sample(light: LightEntry, position: vec3f) -> FalloffSample {
         }
     }
     if LightEntry_kind(light) == LIGHT_ENTRY_DIRECTIONAL {
-        let directional = LightEntry_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }

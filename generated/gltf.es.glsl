@@ -254,12 +254,10 @@ highp float khr_cone(highp float c, highp float scale, highp float offset) {
 // The falloff that the extension recommends.
 // The light that reaches `position`.
 FalloffSample punctual_sample(PunctualLight light, highp vec3 position) {
-    highp vec3 toward = vec3(0.0);
+    highp vec3 toward = -light.direction;
     highp float d = 0.0;
     highp float attenuation = 0.0;
     if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL) {
-        PunctualLightDirectional directional = PunctualLight_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }

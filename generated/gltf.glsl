@@ -298,17 +298,15 @@ float khr_cone(float c, float scale, float offset) {
 }
 #endif
 
-#ifndef LIGHTGEN_punctual_sample_22436C85
-#define LIGHTGEN_punctual_sample_22436C85
+#ifndef LIGHTGEN_punctual_sample_2CB4A1D6
+#define LIGHTGEN_punctual_sample_2CB4A1D6
 // The falloff that the extension recommends.
 // The light that reaches `position`.
 FalloffSample punctual_sample(PunctualLight light, vec3 position) {
-    vec3 toward = vec3(0.0);
+    vec3 toward = -light.direction;
     float d = 0.0;
     float attenuation = 0.0;
     if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL) {
-        PunctualLightDirectional directional = PunctualLight_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }

@@ -1393,11 +1393,10 @@ mod generated_gltf {
     /// The light that reaches `position`.
     #[inline]
     pub fn punctual_sample(light: &PunctualLight, position: [f32; 3]) -> FalloffSample {
-        let mut toward: [f32; 3] = [0.0, 0.0, 0.0];
+        let mut toward: [f32; 3] = light.direction.map(|x| -x);
         let mut d: f32 = 0.0;
         let mut attenuation: f32 = 0.0;
-        if let Some(directional) = light.as_directional() {
-            toward = directional.direction.map(|x| -x);
+        if light.code() == PunctualLight::DIRECTIONAL_CODE {
             d = 3.4028234e38;
             attenuation = 1.0;
         }
@@ -1775,12 +1774,10 @@ fn khr_cone(c: f32, scale: f32, offset: f32) -> f32 {
 // The falloff that the extension recommends.
 // The light that reaches `position`.
 fn punctual_sample(light: PunctualLight, position: vec3f) -> FalloffSample {
-    var toward = vec3f(0.0);
+    var toward = -light.direction;
     var d = 0.0;
     var attenuation = 0.0;
     if PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL {
-        let directional = PunctualLight_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }
@@ -2113,17 +2110,15 @@ float khr_cone(float c, float scale, float offset) {
 }
 #endif
 
-#ifndef LIGHTGEN_punctual_sample_22436C85
-#define LIGHTGEN_punctual_sample_22436C85
+#ifndef LIGHTGEN_punctual_sample_2CB4A1D6
+#define LIGHTGEN_punctual_sample_2CB4A1D6
 // The falloff that the extension recommends.
 // The light that reaches `position`.
 FalloffSample punctual_sample(PunctualLight light, vec3 position) {
-    vec3 toward = vec3(0.0);
+    vec3 toward = -light.direction;
     float d = 0.0;
     float attenuation = 0.0;
     if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL) {
-        PunctualLightDirectional directional = PunctualLight_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }
@@ -2418,12 +2413,10 @@ highp float khr_cone(highp float c, highp float scale, highp float offset) {
 // The falloff that the extension recommends.
 // The light that reaches `position`.
 FalloffSample punctual_sample(PunctualLight light, highp vec3 position) {
-    highp vec3 toward = vec3(0.0);
+    highp vec3 toward = -light.direction;
     highp float d = 0.0;
     highp float attenuation = 0.0;
     if (PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL) {
-        PunctualLightDirectional directional = PunctualLight_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }

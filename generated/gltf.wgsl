@@ -254,12 +254,10 @@ fn khr_cone(c: f32, scale: f32, offset: f32) -> f32 {
 // The falloff that the extension recommends.
 // The light that reaches `position`.
 fn punctual_sample(light: PunctualLight, position: vec3f) -> FalloffSample {
-    var toward = vec3f(0.0);
+    var toward = -light.direction;
     var d = 0.0;
     var attenuation = 0.0;
     if PunctualLight_kind(light) == PUNCTUAL_LIGHT_DIRECTIONAL {
-        let directional = PunctualLight_Directional(light);
-        toward = -directional.direction;
         d = 3.4028234e38;
         attenuation = 1.0;
     }

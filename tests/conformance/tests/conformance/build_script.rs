@@ -131,7 +131,9 @@ fn a_users_crate_builds_and_rebuilds_exactly_when_a_schema_changes() {
     let expected = Builder::new().schema(user.0.path().join("scene.toml")).generate().unwrap();
     let missing = expected.changes(user.0.path().join("shaders")).unwrap();
     assert!(
-        missing.len() == 1 && missing[0].path.ends_with("scene.rs") && missing[0].old.is_none()
+        missing.len() == 1
+            && missing[0].path().ends_with("scene.rs")
+            && missing[0].found().is_none()
     );
 
     user.write("notes.txt", "unrelated");

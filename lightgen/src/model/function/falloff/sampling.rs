@@ -11,7 +11,8 @@ use crate::model::function::dispatch::{self, Branch};
 use crate::model::function::{Local, Statement};
 use crate::model::scope::{Resolved, report_all};
 use crate::model::{
-    Aggregate, BinaryOp, Builtin, Node, Packing, Term, Typed, Value, ValueType, Whole, WholeNode,
+    Aggregate, BinaryOp, Builtin, Node, Op, Packing, Term, Typed, Value, ValueType, Whole,
+    WholeNode,
 };
 
 /// Its square is still a normal `f32`. Dividing by no less makes the direction zero at the light.
@@ -27,10 +28,12 @@ pub(super) struct Sampler<'a, 'v> {
     position: &'a Typed,
     result: &'a Aggregate,
     variables: Variables<'v>,
-    /// Those of `OUTPUTS` that branches assign, each with its zero. A packing with no tag has none.
+    /// Those of `OUTPUTS` that branches assign, each with its first value. A packing with no tag has none.
     outputs: Vec<(Local, Typed)>,
     /// Every kind has the same colour, so it is found after the branches.
     has_one_color: bool,
+    /// The kind whose direction `toward` starts as, which spares that kind a branch.
+    first_direction: Option<&'a Inputs<'a>>,
 }
 
 /// The statements of one branch.
@@ -56,8 +59,8 @@ impl Block<'_, '_> {
     }
 }
 
-fn reference((local, zero): &(Local, Typed)) -> Typed {
-    Typed::runtime(zero.ty(), Node::Local(local.number))
+fn reference((local, first): &(Local, Typed)) -> Typed {
+    Typed::runtime(first.ty(), Node::Local(local.number))
 }
 
 fn has_position(kind: &Inputs<'_>) -> bool {
@@ -84,8 +87,27 @@ impl<'a, 'v> Sampler<'a, 'v> {
                 let (local, _) = variables.reserve(name, &ValueType::Number(scalar, shape));
                 (local, Typed::constant(Value::zero(scalar, shape)))
             });
-        let outputs = outputs.collect();
-        Self { packing, kinds, position, result, variables, outputs, has_one_color }
+        let mut outputs: Vec<_> = outputs.collect();
+        let far = kinds.iter().copied().filter(|kind| has_one_color && !has_position(kind));
+        let mut directions = far.filter_map(|kind| {
+            let everywhere = Branch::shared(packing, kind.form, Vec::new(), variables.clone());
+            Some((kind, toward_far(kind, &everywhere.variables).ok().filter(is_only_read)?))
+        });
+        let first_direction =
+            directions.next().zip(outputs.first_mut()).map(|((kind, direction), (_, first))| {
+                *first = direction;
+                kind
+            });
+        Self {
+            packing,
+            kinds,
+            position,
+            result,
+            variables,
+            outputs,
+            has_one_color,
+            first_direction,
+        }
     }
 
     pub fn body(&self, diagnostics: &mut Diagnostics) -> Resolved<(Vec<Statement>, Vec<Curves>)> {
@@ -103,7 +125,7 @@ impl<'a, 'v> Sampler<'a, 'v> {
         let mut body: Vec<_> = self
             .outputs
             .iter()
-            .map(|(local, zero)| Statement::Var(local.clone(), zero.clone()))
+            .map(|(local, first)| Statement::Var(local.clone(), first.clone()))
             .collect();
         body.extend(branches);
         let mut values: Vec<Typed> = self.outputs.iter().map(reference).collect();
@@ -151,7 +173,7 @@ impl<'a, 'v> Sampler<'a, 'v> {
         let [toward, d, attenuation] = if has_position(kind) {
             self.near(group, &mut block, curves)?
         } else {
-            far(kind, &mut block)?
+            self.far(kind, &mut block)?
         };
         if self.outputs.is_empty() {
             block.body.push(located(
@@ -204,6 +226,16 @@ impl<'a, 'v> Sampler<'a, 'v> {
         Ok([toward, d, attenuation])
     }
 
+    /// A directional light or a hemisphere.
+    fn far(&self, kind: &Inputs<'_>, block: &mut Block<'_, '_>) -> Resolved<[Typed; 3]> {
+        let mut toward = toward_far(kind, &block.branch.variables)?;
+        if self.first_direction.is_none_or(|first| !Rc::ptr_eq(first.form, kind.form)) {
+            toward = block.set("toward", toward).1;
+        }
+        let (_, d) = block.set("d", Typed::float(f32::MAX.into()));
+        Ok([toward, d, block.set("attenuation", Typed::float(1.0)).1])
+    }
+
     fn returning(&self, [toward, d, attenuation, color]: [Typed; 4]) -> Folded<Statement> {
         let color = binary(BinaryOp::Multiply, &color, &attenuation)?;
         let node = WholeNode::Construct(vec![toward, d, attenuation, color]);
@@ -211,20 +243,23 @@ impl<'a, 'v> Sampler<'a, 'v> {
     }
 }
 
-/// A directional light or a hemisphere.
-fn far(kind: &Inputs<'_>, block: &mut Block<'_, '_>) -> Resolved<[Typed; 3]> {
-    let axis = kind.get(FalloffKey::Direction, &block.branch.variables)?;
-    let toward = if kind.shape == LightShape::Hemisphere {
-        axis
+fn toward_far(kind: &Inputs<'_>, variables: &Variables<'_>) -> Resolved<Typed> {
+    let axis = kind.get(FalloffKey::Direction, variables)?;
+    if kind.shape == LightShape::Hemisphere {
+        Ok(axis)
     } else {
-        located(negate(axis), &kind.falloff.span)?
-    };
-    let values = [
-        ("toward", toward),
-        ("d", Typed::float(f32::MAX.into())),
-        ("attenuation", Typed::float(1.0)),
-    ];
-    Ok(values.map(|(name, value)| block.set(name, value).1))
+        located(negate(axis), &kind.falloff.span)
+    }
+}
+
+/// Whether it costs the other kinds nothing.
+fn is_only_read(value: &Typed) -> bool {
+    match &value.node {
+        Node::Input(_) => true,
+        Node::Slot(_, slot) => is_only_read(&slot.decoded),
+        Node::Apply(Op::Swizzle(_) | Op::Unary(_), operands) => operands.iter().all(is_only_read),
+        _ => false,
+    }
 }
 
 /// The number of the local `c`, and the attenuation by it.
