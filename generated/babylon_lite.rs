@@ -2012,6 +2012,7 @@ layout(std140) uniform lightsUniforms {
             }
             match entries.get(padded) {
                 Some(last) => store(last, rest),
+                None if rest.is_empty() => {}
                 None => rest.fill(0),
             }
         }
@@ -2035,8 +2036,8 @@ layout(std140) uniform lightsUniforms {
 
         #[inline]
         pub(super) fn zero_from(start: usize, out: &mut [u8]) {
-            if let Some(spare) = out.get_mut(start..) {
-                spare.fill(0);
+            if start < out.len() {
+                out[start..].fill(0);
             }
         }
 

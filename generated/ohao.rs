@@ -3664,8 +3664,8 @@ uint ObjectPushConstants_emissiveTexIdx() {
 
         #[inline]
         pub(super) fn zero_from(start: usize, out: &mut [u8]) {
-            if let Some(spare) = out.get_mut(start..) {
-                spare.fill(0);
+            if start < out.len() {
+                out[start..].fill(0);
             }
         }
 

@@ -68,10 +68,12 @@ impl Diagnostic {
     ) -> Self {
         const MOST_LISTED: usize = 16;
         let choices: Vec<&str> = choices.into_iter().collect();
-        if nearest(word, &choices).is_none() && (1..=MOST_LISTED).contains(&choices.len()) {
-            return self.help(format!("the choices are `{}`", choices.join("`, `")));
+        match nearest(word, &choices) {
+            None if (1..=MOST_LISTED).contains(&choices.len()) => {
+                self.help(format!("the choices are `{}`", choices.join("`, `")))
+            }
+            nearest => self.suggest_nearest(word, nearest),
         }
-        self.suggest_nearest(word, choices)
     }
 
     /// Offers the choice nearest to a misspelt word, if one is near.
@@ -129,7 +131,7 @@ fn shortened(mut message: String) -> String {
 pub(crate) fn nearest<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
     let word = (word.len() <= limits::NAME_LENGTH).then(|| word.to_lowercase())?;
     let distance = |choice: &str| strsim::osa_distance(&word, &choice.to_lowercase());
-    const MOST_COMPARED: usize = 5000;
+    const MOST_COMPARED: usize = 2000;
     let best = choices.iter().copied().take(MOST_COMPARED).min_by_key(|choice| distance(choice))?;
     (distance(best) <= word.len().max(best.len()).div_ceil(3).min(word.len() / 2)).then_some(best)
 }

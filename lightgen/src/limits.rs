@@ -1,7 +1,7 @@
 //! Bounds that keep any input quick to compile. docs/schema.md lists them.
 
 /// Bytes in a schema file.
-pub(crate) const FILE_SIZE: u64 = 4 << 20;
+pub(crate) const FILE_SIZE: u64 = 1 << 20;
 /// Bytes in a hand-written shader.
 #[cfg(feature = "check")]
 pub(crate) const SHADER_SIZE: u64 = 64 << 20;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
-use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
+use heck::{ToSnakeCase, ToUpperCamelCase};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Name;
@@ -22,11 +22,14 @@ pub(crate) fn snake(name: &str) -> String {
 }
 
 pub(crate) fn shouty(name: &str) -> String {
-    recase(name, str::to_shouty_snake_case)
+    snake(name).to_ascii_uppercase()
 }
 
 pub(crate) fn camel(name: &str) -> String {
-    recase(name, str::to_upper_camel_case)
+    let is_word = |word: &[u8]| word.len() > 1 && word[0].is_ascii_uppercase();
+    // heck is slow, and most names are asked for many times.
+    let mut words = name.as_bytes().chunk_by(|_, next| next.is_ascii_lowercase());
+    if words.all(is_word) { name.into() } else { recase(name, str::to_upper_camel_case) }
 }
 
 /// A list of words with spaces between them, which is quick to search.
@@ -153,9 +156,12 @@ impl Locals {
 }
 
 fn first_free(wish: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let suffixed =
+    if !is_taken(wish) {
+        return wish.into();
+    }
+    let mut suffixed =
         (1..).map(|attempt| format!("{}_{}", wish.trim_end_matches('_'), letters(attempt)));
-    [wish.to_owned()].into_iter().chain(suffixed).find(|name| !is_taken(name)).unwrap_or_default()
+    suffixed.find(|name| !is_taken(name)).unwrap_or_default()
 }
 
 /// Unlike the standard library's hashers, it will never change.

@@ -6,6 +6,9 @@ use crate::model::{Field, Format, Role, Type};
 
 /// A doc as lines that cannot end a comment or hide code in any target.
 pub(super) fn doc_lines(doc: &str) -> Vec<String> {
+    if doc.is_empty() {
+        return Vec::new();
+    }
     let is_break =
         |c| matches!(c, '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}');
     let is_hidden = |c: char| {

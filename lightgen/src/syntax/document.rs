@@ -64,7 +64,8 @@ fn read(root: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<Document> {
     let mut items = Vec::new();
     for (key, read_item) in SECTIONS {
         for (name, node) in table.optional(key, Node::entries).unwrap_or_default() {
-            if let Some(name) = table.diagnostics.ok(identifier(name))
+            if !table.diagnostics.is_full()
+                && let Some(name) = table.diagnostics.ok(identifier(name))
                 && let Some((doc, kind)) = read_item(&name, &node, table.diagnostics)
             {
                 let key = match kind {

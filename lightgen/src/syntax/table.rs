@@ -145,7 +145,8 @@ impl<'a, 'd> Table<'a, 'd> {
     ) -> Option<Self> {
         let entries = diagnostics.ok(node.entries())?;
         let mut has_unknown_key = false;
-        for (key, _) in entries.iter().filter(|(key, _)| !keys.contains(&key.value.as_str())) {
+        let unknown = entries.iter().filter(|(key, _)| !keys.contains(&key.value.as_str()));
+        for (key, _) in unknown.take(limits::ERRORS_SHOWN + 1) {
             has_unknown_key = true;
             diagnostics.push(
                 Diagnostic::error(format!("unknown key `{key}` in {owner}"))

@@ -4,12 +4,11 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::process::{Cost, cost, median, workspace};
+use crate::process::{Cost, binary, cost, median, workspace};
 
-/// Runs the binary that was built beside this one. Spaces separate the arguments.
+/// Spaces separate the arguments.
 fn lightgen(folder: &Path, arguments: &str) -> Cost {
-    let binary = std::env::current_exe().unwrap().with_file_name("lightgen");
-    cost(Command::new(binary).args(arguments.split(' ')).current_dir(folder))
+    cost(Command::new(binary()).args(arguments.split(' ')).current_dir(folder))
 }
 
 pub fn shipped() {

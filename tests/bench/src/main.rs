@@ -5,14 +5,16 @@ mod falloff;
 mod generation;
 mod packing;
 mod process;
+mod refusal;
 
 use std::process::ExitCode;
 
-const BENCHMARKS: [(&str, fn()); 5] = [
+const BENCHMARKS: [(&str, fn()); 6] = [
     ("packing", packing::run),
     ("falloff", falloff::run),
     ("generation", generation::shipped),
     ("scaling", generation::scaling),
+    ("refusal", refusal::run),
     ("cold-build", cold_build::run),
 ];
 

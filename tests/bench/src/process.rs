@@ -1,6 +1,6 @@
 //! What a command costs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -15,6 +15,11 @@ pub struct Cost {
 
 pub fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+}
+
+/// The `lightgen` that was built beside this program.
+pub fn binary() -> PathBuf {
+    std::env::current_exe().unwrap().with_file_name("lightgen")
 }
 
 pub fn cost(command: &mut Command) -> Cost {

@@ -6,14 +6,14 @@ use crate::keyword::{Keyword, Scalar};
 use crate::model::{BinaryOp, Builtin, Lane, Op, Shape, UnaryOp};
 
 pub(super) fn spell(operation: &Operation<'_>, helpers: &mut dyn Helpers) -> Option<Expr> {
-    let (first, (scalar, shape)) = (operation.operand(0), operation.result);
+    let (first, (scalar, shape)) = (|| operation.operand(0), operation.result);
     Some(match operation.op {
-        Op::Unary(UnaryOp::Not) if shape != Shape::Scalar => Expr::call("not", [first]),
+        Op::Unary(UnaryOp::Not) if shape != Shape::Scalar => Expr::call("not", [first()]),
         Op::Binary(op) => return binary(*op, operation, helpers),
         Op::Builtin(Builtin::Select) => select(operation, helpers),
         Op::Builtin(Builtin::Saturate) => Expr::call(
             "clamp",
-            [first, operation.number(Lane::Int(0)), operation.number(Lane::Int(1))],
+            [first(), operation.number(Lane::Int(0)), operation.number(Lane::Int(1))],
         ),
         Op::Builtin(Builtin::Smoothstep) if !has_rising_edges(operation) => lanewise(
             "smoothstep",
@@ -23,8 +23,8 @@ pub(super) fn spell(operation: &Operation<'_>, helpers: &mut dyn Helpers) -> Opt
             helpers,
         ),
         Op::Builtin(Builtin::Atan2) => Expr::call("atan", operation.all_spread()),
-        Op::Builtin(Builtin::InverseSqrt) => Expr::call("inversesqrt", [first]),
-        Op::Builtin(Builtin::Round) => Expr::call("roundEven", [first]),
+        Op::Builtin(Builtin::InverseSqrt) => Expr::call("inversesqrt", [first()]),
+        Op::Builtin(Builtin::Round) => Expr::call("roundEven", [first()]),
         // WGSL clamps, to the floats that the integer type holds.
         Op::Construct(..)
             if operation.scalar() == Scalar::F32 && matches!(scalar, Scalar::I32 | Scalar::U32) =>
@@ -37,7 +37,7 @@ pub(super) fn spell(operation: &Operation<'_>, helpers: &mut dyn Helpers) -> Opt
             let [low, high] = bounds.map(|bound| operation.number(Lane::Int(bound)));
             Expr::Construct(
                 Type::Numeric(scalar, shape),
-                vec![Expr::call("clamp", [first, low, high])],
+                vec![Expr::call("clamp", [first(), low, high])],
             )
         }
         _ => return None,

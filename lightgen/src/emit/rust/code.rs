@@ -43,4 +43,8 @@ impl ToTokens for Code {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         self.tokens.to_tokens(tokens);
     }
+
+    fn into_token_stream(self) -> TokenStream {
+        self.tokens
+    }
 }

@@ -71,7 +71,7 @@ fn of_field<'a>(subject: &Subject<'a>, declared: Declared<'a>) -> TokenStream {
         let stride = ty.stride().map(|stride| {
             constant(field, "STRIDE", "From one entry of `{}` to the next.", number(stride))
         });
-        quote!(#offset #stride)
+        [offset].into_iter().chain(stride).collect::<TokenStream>()
     });
     let capacity = subject.list(declared).and_then(|list| match &list.field.ty {
         // Beside a user's own type, the schema's constants are not in scope.
@@ -81,7 +81,7 @@ fn of_field<'a>(subject: &Subject<'a>, declared: Declared<'a>) -> TokenStream {
     let capacity = capacity.map(|capacity| {
         constant(declared.field, "CAPACITY", "The most entries that `{}` takes.", capacity)
     });
-    quote!(#(#members)* #capacity)
+    members.chain(capacity).collect()
 }
 
 fn size_function(layout: &BufferLayout) -> TokenStream {

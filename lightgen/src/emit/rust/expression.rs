@@ -67,8 +67,8 @@ impl<'a> Printer<'a> {
             Node::Apply(op, arguments) => {
                 let operands =
                     arguments.iter().map(|argument| (self.expr(argument), argument.value.shape));
-                let lanes = ["x", "y", "z"].map(|wish| names::ident(&self.locals.spare(wish)));
-                Operations { lanes, support: self.support }.apply(
+
+                Operations { locals: &self.locals, support: self.support }.apply(
                     op,
                     arguments,
                     operands.collect(),

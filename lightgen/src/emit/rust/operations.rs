@@ -9,7 +9,7 @@ use super::code::Code;
 use super::print::number;
 use super::support::{Maths, Support};
 use super::{names, values};
-use crate::emit::naming::letters;
+use crate::emit::naming::{Locals, letters};
 use crate::emit::precedence::Rank;
 use crate::keyword::{Keyword, Scalar};
 use crate::model::{BinaryOp, Builtin, Op, Shape, Type, Typed, UnaryOp};
@@ -17,8 +17,8 @@ use crate::model::{BinaryOp, Builtin, Op, Shape, Type, Typed, UnaryOp};
 type Operand = (Code, Shape);
 
 pub(super) struct Operations<'a> {
-    /// Closures' parameters, which hide no other name.
-    pub lanes: [Ident; 3],
+    /// Closures' parameters must hide none of these.
+    pub locals: &'a Locals,
     pub support: &'a Support,
 }
 
@@ -87,19 +87,21 @@ impl Operations<'_> {
 
     /// Applies `scalar_form` in every lane. A scalar operand is the same in all.
     fn lanewise(&self, operands: &[Operand], scalar_form: &dyn Fn(&[Code]) -> Code) -> Code {
+        if operands.iter().all(|(_, shape)| *shape == Shape::Scalar) {
+            return scalar_form(&codes(operands));
+        }
         let (mut arrays, mut parameters, mut inner) = (Vec::new(), Vec::new(), Vec::new());
         for (operand, shape) in operands {
-            let Some((part, name)) = shape.part().zip(self.lanes.get(arrays.len())) else {
+            let Some((part, wish)) = shape.part().zip(["x", "y", "z"].get(arrays.len())) else {
                 inner.push((operand.clone(), Shape::Scalar));
                 continue;
             };
             arrays.push(operand.clone());
+            let name = names::ident(&self.locals.spare(wish));
+            inner.push((Code::atom(&name), part));
             parameters.push(name);
-            inner.push((Code::atom(name), part));
         }
-        if arrays.is_empty() {
-            return scalar_form(&codes(&inner));
-        }
+
         let body = self.lanewise(&inner, scalar_form);
         let closure = Code::new(quote!(|#(#parameters),*| #body), Rank::Loose);
         match &arrays[..] {

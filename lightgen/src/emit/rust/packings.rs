@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::code::Code;
 use super::expression::Printer;
-use super::print::{doc, note, number};
+use super::print::{braced, doc, note, number};
 use super::support::Support;
 use super::{enums, names, values};
 use crate::model::{Light, Packing, Place, Recipe, Shape, Source, Type, Typed};
@@ -18,8 +18,7 @@ pub(super) fn declare(packing: &Packing, support: &Support) -> TokenStream {
         packing.recipes.iter().any(|recipe| !recipe.writes.is_empty()).then(|| quote!(mut));
     let blank = quote!(let #mutability packed = Self { #(#names: #zeroes),* };);
     if let Source::Light(light) = &packing.source {
-        let functions = from_light(packing, light, &blank, support);
-        return quote!(impl #ty { #functions });
+        return braced(quote!(impl #ty), [from_light(packing, light, &blank, support)]);
     }
     let Some((binding, statements)) =
         packing.recipes.first().map(|recipe| statements(recipe, "source", support))

@@ -1,8 +1,8 @@
 //! Tokens to text, and the tokens that need care to read well.
 
 use heck::ToSnakeCase;
-use proc_macro2::{Delimiter, Group, Literal, TokenStream};
-use quote::{ToTokens, TokenStreamExt, quote};
+use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
+use quote::{TokenStreamExt, quote};
 
 use super::{names, pretty};
 use crate::emit::text::doc_lines;
@@ -97,7 +97,7 @@ pub(super) fn literal(text: &str) -> TokenStream {
 pub(super) fn number(value: impl Into<i128>) -> TokenStream {
     let value = value.into();
     if let Ok(short @ ..100_000) = u32::try_from(value) {
-        return Literal::u32_unsuffixed(short).into_token_stream();
+        return TokenTree::from(Literal::u32_unsuffixed(short)).into();
     }
     let digits = value.unsigned_abs().to_string();
     let digits = if digits.len() > 5 { grouped(&digits, 3) } else { digits };
@@ -117,7 +117,7 @@ fn grouped(digits: &str, size: usize) -> String {
 pub(super) fn raw_string(text: &str) -> Literal {
     let runs = text.split('"').skip(1).map(|rest| rest.len() - rest.trim_start_matches('#').len());
     let hashes = "#".repeat(runs.max().map_or(0, |longest| longest + 1));
-    let raw =
-        (hashes.len() <= usize::from(u8::MAX)).then(|| format!("r{hashes}\"{text}\"{hashes}"));
+    let raw = (hashes.len() <= usize::from(u8::MAX))
+        .then(|| ["r", &hashes, "\"", text, "\"", &hashes].concat());
     raw.and_then(|raw| raw.parse().ok()).unwrap_or_else(|| Literal::string(text))
 }

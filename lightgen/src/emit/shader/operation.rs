@@ -57,16 +57,16 @@ impl Operation<'_> {
 
     pub(super) fn common_spelling(&self, helpers: &mut dyn Helpers) -> Expr {
         use BinaryOp::*;
-        let (first, (scalar, shape)) = (self.operand(0), self.result);
+        let (first, (scalar, shape)) = (|| self.operand(0), self.result);
         match self.op {
             Op::Unary(UnaryOp::Negate) if scalar == Scalar::U32 => {
-                Expr::binary(Subtract, self.number(Lane::Int(0)), first)
+                Expr::binary(Subtract, self.number(Lane::Int(0)), first())
             }
-            Op::Unary(UnaryOp::Negate) => Expr::Prefix('-', Box::new(first)),
-            Op::Unary(UnaryOp::Not) => Expr::Prefix('!', Box::new(first)),
-            Op::Unary(UnaryOp::Complement) => Expr::Prefix('~', Box::new(first)),
+            Op::Unary(UnaryOp::Negate) => Expr::Prefix('-', Box::new(first())),
+            Op::Unary(UnaryOp::Not) => Expr::Prefix('!', Box::new(first())),
+            Op::Unary(UnaryOp::Complement) => Expr::Prefix('~', Box::new(first())),
             Op::Binary(op @ (Add | Subtract | Multiply | Divide | Remainder)) => {
-                Expr::binary(*op, first, self.operand(1))
+                Expr::binary(*op, first(), self.operand(1))
             }
             Op::Binary(op) => {
                 let op = match (op, scalar, shape) {
@@ -82,9 +82,9 @@ impl Operation<'_> {
             Op::Construct(..) => {
                 Expr::Construct(Type::Numeric(scalar, shape), self.operands.clone())
             }
-            Op::Bitcast(to) => Expr::Bitcast(self.scalar(), *to, shape, Box::new(first)),
-            Op::Swizzle(lanes) => first.part(swizzle(lanes)),
-            Op::Index(index) => first.part(format!("[{index}]")),
+            Op::Bitcast(to) => Expr::Bitcast(self.scalar(), *to, shape, Box::new(first())),
+            Op::Swizzle(lanes) => first().part(swizzle(lanes)),
+            Op::Index(index) => first().part(format!("[{index}]")),
         }
     }
 

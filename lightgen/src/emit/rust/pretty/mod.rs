@@ -12,7 +12,7 @@ use proc_macro2::TokenStream;
 
 pub(super) fn items(tokens: TokenStream) -> String {
     let mut flat = String::new();
-    let nodes = tree::read(tokens, &mut flat);
+    let nodes = tree::read(tokens, &mut flat, &mut String::new());
     lines::items(&nodes, &flat)
 }
 

@@ -63,7 +63,8 @@ struct Reader<'a> {
     is_after_function_name: bool,
 }
 
-pub(super) fn read(tokens: TokenStream, flat: &mut String) -> Vec<Node> {
+/// `word` is only room in which to spell a token.
+pub(super) fn read(tokens: TokenStream, flat: &mut String, word: &mut String) -> Vec<Node> {
     let tokens = tokens.into_iter();
     let mut reader = Reader {
         nodes: Vec::with_capacity(tokens.size_hint().0),
@@ -76,17 +77,16 @@ pub(super) fn read(tokens: TokenStream, flat: &mut String) -> Vec<Node> {
         needs_semicolon: false,
         is_after_function_name: false,
     };
-    let mut word = String::new();
     while let Some(token) = reader.tokens.next() {
         word.clear();
         match token {
             TokenTree::Ident(ident) => {
                 _ = write!(word, "{ident}");
-                reader.word(&word);
+                reader.word(word);
             }
             TokenTree::Literal(literal) => {
                 _ = write!(word, "{literal}");
-                reader.push(&word, Role::Name, Kind::Plain);
+                reader.push(word, Role::Name, Kind::Plain);
             }
             TokenTree::Punct(mut punct) => {
                 word.push(punct.as_char());
@@ -97,13 +97,13 @@ pub(super) fn read(tokens: TokenStream, flat: &mut String) -> Vec<Node> {
                     word.push(next.as_char());
                     punct = next;
                 }
-                reader.symbol(&word);
+                reader.symbol(word);
             }
             TokenTree::Group(group) => {
                 let (delimiter, tokens) = (group.delimiter(), group.stream());
                 // Its tokens would be copied while it shares them.
                 drop(group);
-                reader.group(delimiter, tokens);
+                reader.group(delimiter, tokens, word);
             }
         }
     }
@@ -218,7 +218,7 @@ impl Reader<'_> {
         self.nodes.iter().any(|node| matches!(node.kind, Kind::Comma))
     }
 
-    fn group(&mut self, delimiter: Delimiter, tokens: TokenStream) {
+    fn group(&mut self, delimiter: Delimiter, tokens: TokenStream, word: &mut String) {
         let (before, role) = (self.previous, Role::Group(delimiter));
         let (is_attribute, is_path) = (self.last_text() == "#", self.last_text() == "::");
         if delimiter == Delimiter::Parenthesis && self.last_text() == "pub" {
@@ -233,7 +233,7 @@ impl Reader<'_> {
         self.push(open, role, Kind::Plain);
         let start = self.flat.len() - open.len();
         self.nodes.pop();
-        let mut inner = read(tokens, self.flat);
+        let mut inner = read(tokens, self.flat, word);
         let shape = self.shape(delimiter, before, &inner);
         // Only in a tuple of one does a last comma mean something.
         let is_tuple = delimiter == Delimiter::Parenthesis && !before.ends_operand();

@@ -131,6 +131,7 @@ pub(super) fn store_array() -> TokenStream {
             }
             match entries.get(padded) {
                 Some(last) => store(last, rest),
+                None if rest.is_empty() => {}
                 None => rest.fill(0),
             }
         }
@@ -194,8 +195,8 @@ pub(super) fn zero_from() -> TokenStream {
     quote! {
         #[inline]
         pub(super) fn zero_from(start: usize, out: &mut [u8]) {
-            if let Some(spare) = out.get_mut(start..) {
-                spare.fill(0);
+            if start < out.len() {
+                out[start..].fill(0);
             }
         }
     }
@@ -228,6 +229,7 @@ pub(super) fn store_each() -> TokenStream {
             }
             match entries.skip(padded).next() {
                 Some(last) => store(&last, rest),
+                None if rest.is_empty() => {}
                 None => rest.fill(0),
             }
         }
