@@ -2011,9 +2011,9 @@ layout(std140) uniform lightsUniforms {
                 slot[size..].fill(0);
             }
             match entries.get(padded) {
-                Some(last) => store(last, rest),
-                None if rest.is_empty() => {}
-                None => rest.fill(0),
+                Some(last) if size < stride => store(last, rest),
+                _ if rest.is_empty() => {}
+                _ => rest.fill(0),
             }
         }
 

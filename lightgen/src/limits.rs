@@ -2,6 +2,9 @@
 
 /// Bytes in a schema file.
 pub(crate) const FILE_SIZE: u64 = 1 << 20;
+/// Constants, types, buffers and functions in a schema file.
+pub(crate) const ITEM_COUNT: usize = 20_000;
+
 /// Bytes in a hand-written shader.
 #[cfg(feature = "check")]
 pub(crate) const SHADER_SIZE: u64 = 64 << 20;

@@ -1,6 +1,6 @@
 //! Which items each declaration names, and an order in which to resolve them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Span;
@@ -156,7 +156,7 @@ pub(super) fn dependency_order<'a>(
     diagnostics: &mut Diagnostics,
 ) -> Vec<&'a str> {
     let mut order = Vec::new();
-    let (mut entered, mut finished) = (BTreeSet::new(), BTreeSet::new());
+    let (mut entered, mut finished) = (HashSet::new(), HashSet::new());
     let edges = |name: &str| needs.get(name).into_iter().flatten();
     for &start in needs.keys() {
         let mut path = Vec::from_iter(entered.insert(start).then(|| (start, edges(start))));

@@ -1,6 +1,6 @@
 //! Turns the documents of a schema and its imports into one model.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 use super::order::{Mentions, Needs, dependency_order};
@@ -41,7 +41,7 @@ pub(crate) fn resolve(
 
     let mut declarations = declare(files, diagnostics);
     let needs = needs(&declarations, files, defines);
-    let used: BTreeSet<&str> = needs.values().flat_map(|needed| needed.keys().copied()).collect();
+    let used: HashSet<&str> = needs.values().flat_map(|needed| needed.keys().copied()).collect();
     for name in dependency_order(&needs, diagnostics) {
         let Declaration { item, file, .. } = declarations[name];
         let is_library = files[file].is_library;

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Target;
+use crate::limits;
 use crate::source::{Name, Span, Spanned};
 
 const FORMAT: i128 = 1;
@@ -64,6 +65,11 @@ fn read(root: &Node<'_>, diagnostics: &mut Diagnostics) -> Option<Document> {
     let mut items = Vec::new();
     for (key, read_item) in SECTIONS {
         for (name, node) in table.optional(key, Node::entries).unwrap_or_default() {
+            if items.len() == limits::ITEM_COUNT {
+                let message = format!("this file has over {} items", limits::ITEM_COUNT);
+                table.diagnostics.push(Diagnostic::error(message).at(&name.span));
+                return None;
+            }
             if !table.diagnostics.is_full()
                 && let Some(name) = table.diagnostics.ok(identifier(name))
                 && let Some((doc, kind)) = read_item(&name, &node, table.diagnostics)

@@ -50,6 +50,7 @@ fn each_limit_gives_a_short_error() {
         ("struct.S.fields = [{ name = 'x', type = 'f32', offset = 1000000 }]".into(), "padding members"),
         ("struct.S.fields = [{ name = 'x', type = 'f32', align = 0x8000_0000 }]".into(), "the limit is 1 GiB"),
         ("struct.S.fields = ['x: array<array<array<mat4, 1000000000>, 1000000000>, 1000000000>']".into(), "1 GiB"),
+        (lines(20_001, |n| format!("const.C{n} = 1")), "over 20000 items"),
         ("#".repeat(2 << 20), "over 1 MiB"),
     ];
     for (schema, message) in cases {

@@ -1,41 +1,35 @@
-//! How long the worst schemas that fit the limit on a file take to be refused.
+//! How long the largest bad schemas take to be refused.
 
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use crate::process::{binary, median};
 
-const FILE_SIZE: usize = 1 << 20;
-
-/// What starts the file, what each line is given its number, and what ends it.
-type Shape = (&'static str, fn(usize) -> String, &'static str);
-
-fn filled((start, line, end): Shape) -> String {
-    let mut text = start.to_owned();
-    for line in (0..).map(line) {
-        if text.len() + line.len() + end.len() >= FILE_SIZE {
-            break;
-        }
-        text += &line;
-    }
-    text + end
+fn lines(count: usize, line: fn(usize) -> String) -> String {
+    (0..count).map(|index| line(index) + "\n").collect()
 }
 
 pub fn run() {
-    let cases: [(&str, Shape); 5] = [
-        ("Unknown keys", ("", |n| format!("k{n}=1\n"), "")),
-        ("Unknown names", ("[const]\n", |n| format!("C{n}='D{n}'\n"), "")),
-        ("A cycle", ("[const]\nZ='C0'\n", |n| format!("C{n}='C{}+Z'\n", n + 1), "")),
-        ("Fields of one struct", ("struct.S.fields=[", |n| format!("'f{n}:f32',"), "]")),
+    let cases = [
+        ("100,000 unknown keys", lines(100_000, |n| format!("k{n}=1"))),
+        ("60,000 constants", lines(60_000, |n| format!("const.C{n}=1"))),
+        ("20,000 unknown names", lines(20_000, |n| format!("const.C{n}='D{n}'"))),
+        ("A cycle of 20,000", lines(20_000, |n| format!("const.C{n}='C{}'", (n + 1) % 20_000))),
         (
-            "Nested structs",
-            ("[struct]\nS0.fields=['x:f32']\n", |n| format!("S{}.fields=['a:S{n}']\n", n + 1), ""),
+            "20,000 nested structs",
+            lines(20_000, |n| format!("struct.S{}.fields=['a:S{n}']", n + 1))
+                .replace(":S0'", ":f32'"),
+        ),
+        (
+            "75,000 fields",
+            format!("struct.S.fields=[{}]", lines(75_000, |n| format!("'f{n:x}:f32',"))),
         ),
     ];
-    println!("| 1 MiB of | Time |\n|-|-|");
-    for (name, shape) in cases {
+    println!("| Schema | Time |\n|-|-|");
+    for (name, text) in cases {
+        assert!(text.len() <= 1 << 20, "{name} would be refused unread");
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("scene.toml"), filled(shape)).unwrap();
+        std::fs::write(folder.path().join("scene.toml"), text).unwrap();
         let seconds = (0..5).map(|_| {
             let mut command = Command::new("sh");
             command.args(["-c", "ulimit -v 1048576; exec \"$0\" generate scene.toml --out out"]);

@@ -49,13 +49,17 @@ fn race(name: &str, count: usize, size: usize, packers: &[Packer<'_>]) {
     let memcpy: Packer<'_> = &|out| out.copy_from_slice(black_box(&expected));
     let packers = [packers, &[memcpy]].concat();
     let (repeats, mut best) = (20_000_usize.div_ceil(count), vec![f64::INFINITY; packers.len()]);
+    let (mut turns, mut random): (Vec<_>, _) =
+        (packers.iter().zip(&mut best).collect(), fastrand::Rng::with_seed(0));
     for _ in 0..300 {
-        for (packer, best) in packers.iter().zip(&mut best) {
+        // What ran just before decides what the outer cache holds.
+        random.shuffle(&mut turns);
+        for (packer, best) in &mut turns {
             // Untimed, so that none finds another's input in the cache.
             packer(&mut out);
             let start = Instant::now();
-            (0..repeats).for_each(|_| black_box(packer)(black_box(&mut out)));
-            *best = best.min(start.elapsed().as_secs_f64() / repeats as f64);
+            (0..repeats).for_each(|_| black_box(*packer)(black_box(&mut out)));
+            **best = best.min(start.elapsed().as_secs_f64() / repeats as f64);
         }
     }
     let mut cells: Vec<_> =

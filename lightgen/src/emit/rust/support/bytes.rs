@@ -130,9 +130,9 @@ pub(super) fn store_array() -> TokenStream {
                 slot[size..].fill(0);
             }
             match entries.get(padded) {
-                Some(last) => store(last, rest),
-                None if rest.is_empty() => {}
-                None => rest.fill(0),
+                Some(last) if size < stride => store(last, rest),
+                _ if rest.is_empty() => {}
+                _ => rest.fill(0),
             }
         }
     }
@@ -228,9 +228,9 @@ pub(super) fn store_each() -> TokenStream {
                 slot[size..].fill(0);
             }
             match entries.skip(padded).next() {
-                Some(last) => store(&last, rest),
-                None if rest.is_empty() => {}
-                None => rest.fill(0),
+                Some(last) if size < stride => store(&last, rest),
+                _ if rest.is_empty() => {}
+                _ => rest.fill(0),
             }
         }
     }
