@@ -1904,7 +1904,7 @@ layout(std140) uniform lightsUniforms {
             /// Counts one more entry, and gives its index if there is room.
             #[inline]
             pub(super) fn admit(&mut self, capacity: usize) -> Option<usize> {
-                if self.stored == capacity {
+                if self.stored >= capacity {
                     self.dropped += 1;
                     return None;
                 }
@@ -2086,7 +2086,7 @@ layout(std140) uniform lightsUniforms {
             #[inline]
             pub fn normalize_or_zero_f64<const N: usize>(v: [f64; N]) -> [f64; N] {
                 let squared = dot_f64(v, v);
-                if squared > 0.0 && squared.is_finite() { normalize_f64(v) } else { [0.0; N] }
+                if squared > 0.0 && squared <= f64::MAX { normalize_f64(v) } else { [0.0; N] }
             }
 
             #[inline]

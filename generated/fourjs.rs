@@ -1873,7 +1873,7 @@ ShadowUniforms SceneLights_shadow() {
             /// Counts one more entry, and gives its index if there is room.
             #[inline]
             pub(super) fn admit(&mut self, capacity: usize) -> Option<usize> {
-                if self.stored == capacity {
+                if self.stored >= capacity {
                     self.dropped += 1;
                     return None;
                 }
@@ -2075,7 +2075,7 @@ ShadowUniforms SceneLights_shadow() {
             #[inline]
             pub fn normalize_or_zero_f64<const N: usize>(v: [f64; N]) -> [f64; N] {
                 let squared = dot_f64(v, v);
-                if squared > 0.0 && squared.is_finite() { normalize_f64(v) } else { [0.0; N] }
+                if squared > 0.0 && squared <= f64::MAX { normalize_f64(v) } else { [0.0; N] }
             }
 
             #[inline]

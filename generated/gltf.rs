@@ -2742,7 +2742,7 @@ layout(std140) uniform LightUniform {
             /// Counts one more entry, and gives its index if there is room.
             #[inline]
             pub(super) fn admit(&mut self, capacity: usize) -> Option<usize> {
-                if self.stored == capacity {
+                if self.stored >= capacity {
                     self.dropped += 1;
                     return None;
                 }
@@ -2904,7 +2904,7 @@ layout(std140) uniform LightUniform {
             #[inline]
             pub fn normalize_or_zero<const N: usize>(v: [f32; N]) -> [f32; N] {
                 let squared = dot(v, v);
-                if squared > 0.0 && squared.is_finite() { normalize(v) } else { [0.0; N] }
+                if squared > 0.0 && squared <= f32::MAX { normalize(v) } else { [0.0; N] }
             }
 
             #[inline]

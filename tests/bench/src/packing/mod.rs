@@ -6,6 +6,8 @@ mod structs;
 use std::hint::black_box;
 use std::time::Instant;
 
+use crate::process::median;
+
 /// Writes all of a buffer.
 type Packer<'a> = &'a dyn Fn(&mut [u8]);
 
@@ -48,23 +50,34 @@ fn race(name: &str, count: usize, size: usize, packers: &[Packer<'_>]) {
 
     let memcpy: Packer<'_> = &|out| out.copy_from_slice(black_box(&expected));
     let packers = [packers, &[memcpy]].concat();
-    let (repeats, mut best) = (20_000_usize.div_ceil(count), vec![f64::INFINITY; packers.len()]);
-    let (mut turns, mut random): (Vec<_>, _) =
-        (packers.iter().zip(&mut best).collect(), fastrand::Rng::with_seed(0));
-    for _ in 0..300 {
-        // What ran just before decides what the outer cache holds.
-        random.shuffle(&mut turns);
-        for (packer, best) in &mut turns {
-            // Untimed, so that none finds another's input in the cache.
-            packer(&mut out);
-            let start = Instant::now();
-            (0..repeats).for_each(|_| black_box(*packer)(black_box(&mut out)));
-            **best = best.min(start.elapsed().as_secs_f64() / repeats as f64);
-        }
-    }
+    let rounds = rounds(&packers, 20_000_usize.div_ceil(count), &mut out);
+    let ratio = |index: usize| median(rounds.iter().map(|round| round[index] / round[BY_HAND]));
     let mut cells: Vec<_> =
-        best.iter().map(|time| format!("{:.2}", time / best[BY_HAND])).collect();
+        (0..packers.len()).map(|index| format!("{:.2}", ratio(index))).collect();
     cells
         .splice(cells.len() - 1..cells.len() - 1, vec![String::new(); COLUMNS.len() - cells.len()]);
-    println!("| {count} {name} | {:.2} µs | {} |", 1e6 * best[BY_HAND], cells.join(" | "));
+    println!(
+        "| {count} {name} | {:.2} µs | {} |",
+        1e6 * median(rounds.iter().map(|round| round[BY_HAND])),
+        cells.join(" | ")
+    );
+}
+
+/// The seconds that each packer takes in each round.
+fn rounds(packers: &[Packer<'_>], repeats: usize, out: &mut [u8]) -> Vec<Vec<f64>> {
+    let mut order: Vec<usize> = (0..packers.len()).collect();
+    let mut random = fastrand::Rng::with_seed(0);
+    let mut rounds = vec![vec![0.0; packers.len()]; 501];
+    for round in &mut rounds {
+        // What ran just before decides what the outer cache holds.
+        random.shuffle(&mut order);
+        for &index in &order {
+            // Untimed, so that none finds another's input in the inner caches.
+            packers[index](out);
+            let start = Instant::now();
+            (0..repeats).for_each(|_| black_box(packers[index])(black_box(&mut *out)));
+            round[index] = start.elapsed().as_secs_f64() / repeats as f64;
+        }
+    }
+    rounds
 }

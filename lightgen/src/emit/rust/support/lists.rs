@@ -47,7 +47,7 @@ pub(super) fn admit() -> TokenStream {
             /// Counts one more entry, and gives its index if there is room.
             #[inline]
             pub(super) fn admit(&mut self, capacity: usize) -> Option<usize> {
-                if self.stored == capacity {
+                if self.stored >= capacity {
                     self.dropped += 1;
                     return None;
                 }

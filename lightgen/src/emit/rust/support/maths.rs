@@ -158,7 +158,7 @@ fn builtin_definition(
             quote! {
                 <const N: usize>(v: [#t; N]) -> [#t; N] {
                     let squared = #dot(v, v);
-                    if squared > 0.0 && squared.is_finite() { #normalize(v) } else { [0.0; N] }
+                    if squared > 0.0 && squared <= #t::MAX { #normalize(v) } else { [0.0; N] }
                 }
             }
         }
