@@ -1,5 +1,6 @@
 //! Changing a name's case, and keeping names apart.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
@@ -8,17 +9,24 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Name;
 pub(super) use crate::source::letters;
-use crate::syntax::is_identifier;
+
+type Memo = RefCell<HashMap<String, String>>;
 
 /// Underscores at either end stay, since shaders use them to tell `Scene_` from `Scene`.
-fn recase(name: &str, convert: fn(&str) -> String) -> String {
+fn recase(name: &str, convert: fn(&str) -> String, memo: &Memo) -> String {
+    // heck is slow, and each name is asked for many times.
+    if let Some(known) = memo.borrow().get(name) {
+        return known.clone();
+    }
     let core = name.trim_matches('_');
-    name.replacen(core, &convert(core), 1)
+    let recased = name.replacen(core, &convert(core), 1);
+    memo.borrow_mut().insert(name.into(), recased.clone());
+    recased
 }
 
 pub(crate) fn snake(name: &str) -> String {
-    let is_snake = !name.contains(|c: char| c.is_ascii_uppercase()) && !name.contains("__");
-    if is_snake && is_identifier(name) { name.into() } else { recase(name, str::to_snake_case) }
+    thread_local!(static MEMO: Memo = Memo::default());
+    MEMO.with(|memo| recase(name, str::to_snake_case, memo))
 }
 
 pub(crate) fn shouty(name: &str) -> String {
@@ -26,10 +34,8 @@ pub(crate) fn shouty(name: &str) -> String {
 }
 
 pub(crate) fn camel(name: &str) -> String {
-    let is_word = |word: &[u8]| word.len() > 1 && word[0].is_ascii_uppercase();
-    // heck is slow, and most names are asked for many times.
-    let mut words = name.as_bytes().chunk_by(|_, next| next.is_ascii_lowercase());
-    if words.all(is_word) { name.into() } else { recase(name, str::to_upper_camel_case) }
+    thread_local!(static MEMO: Memo = Memo::default());
+    MEMO.with(|memo| recase(name, str::to_upper_camel_case, memo))
 }
 
 /// A list of words with spaces between them, which is quick to search.

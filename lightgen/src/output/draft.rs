@@ -10,7 +10,8 @@ use crate::source::identity;
 /// Content on disk beside its place. It is removed unless it is committed.
 #[doc(hidden)]
 pub struct Draft {
-    temporary: PathBuf,
+    /// `None` once it is in place.
+    temporary: Option<PathBuf>,
     destination: PathBuf,
 }
 
@@ -30,7 +31,8 @@ impl Draft {
             match File::create_new(&temporary) {
                 Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
                 created => {
-                    let (mut file, draft) = (created?, Self { temporary, destination });
+                    let (mut file, draft) =
+                        (created?, Self { temporary: Some(temporary), destination });
                     return file.write_all(bytes).map(|()| draft);
                 }
             }
@@ -38,14 +40,14 @@ impl Draft {
     }
 
     pub fn commit(mut self) -> io::Result<()> {
-        fs::rename(&self.temporary, &self.destination)?;
-        self.temporary.clear();
+        self.temporary.iter().try_for_each(|temporary| fs::rename(temporary, &self.destination))?;
+        self.temporary = None;
         Ok(())
     }
 }
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        _ = fs::remove_file(&self.temporary);
+        _ = self.temporary.as_ref().map(fs::remove_file);
     }
 }

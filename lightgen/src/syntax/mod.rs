@@ -18,6 +18,7 @@ pub(crate) use expression::{
 pub(crate) use format::Format;
 pub(crate) use function::{Bodies, Body, Falloff, FalloffPart, Function};
 pub(crate) use lexer::Text;
+#[cfg(feature = "cli")]
 pub(crate) use lexer::is_identifier;
 #[cfg(feature = "check")]
 pub(crate) use lexer::number_length;

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::expression::Printer;
-use super::print::doc;
+use super::print::{braced, doc};
 use super::records::plain_fields;
 use super::support::Support;
 use super::{names, values};
@@ -37,8 +37,7 @@ fn definition(function: &Function, name: &Ident, support: &Support) -> TokenStre
         if function.header.doc.trim().is_empty() { "A function of the schema." } else { "" };
     let (doc, body) = (doc(&function.header.doc, own_words), printer.block(&function.body, true));
     let visibility = (!function.is_private).then(|| quote!(pub));
-    quote! { #doc #[inline] #visibility fn #name(#(#parameters),*) -> #returns { #body }
-    }
+    braced(quote!(#doc #[inline] #visibility fn #name(#(#parameters),*) -> #returns), [body])
 }
 
 fn ty(ty: &ValueType) -> TokenStream {

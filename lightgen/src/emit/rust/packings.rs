@@ -56,7 +56,7 @@ fn from_light(
         let variant = names::variant(kind);
         match packing.recipe(Some(kind)).map(|recipe| statements(recipe, "light", support)) {
             Some((binding, statements)) => {
-                arms.push(quote!(#source::#variant(#binding) => { #statements }))
+                arms.push(braced(quote!(#source::#variant(#binding) =>), [statements]))
             }
             None => skipped.push(quote!(#source::#variant(_))),
         }

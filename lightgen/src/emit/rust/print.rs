@@ -41,7 +41,10 @@ pub(super) fn braced(
     mut head: TokenStream,
     items: impl IntoIterator<Item = TokenStream>,
 ) -> TokenStream {
-    head.append(Group::new(Delimiter::Brace, items.into_iter().collect()));
+    let mut items = items.into_iter();
+    let mut body = items.next().unwrap_or_default();
+    body.extend(items);
+    head.append(Group::new(Delimiter::Brace, body));
     head
 }
 
@@ -61,7 +64,7 @@ pub(super) fn doc(user: &str, own: &str) -> TokenStream {
     if !lines.is_empty() && !own.is_empty() {
         lines.push(String::new());
     }
-    lines.iter().map(|line| doc_line(line)).chain([note(own)]).collect()
+    lines.iter().map(String::as_str).chain(own.lines()).map(doc_line).collect()
 }
 
 /// Markdown that shows `lines` as written: nothing becomes a doctest, a link or a tag.

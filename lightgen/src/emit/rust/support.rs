@@ -13,6 +13,7 @@ use quote::quote;
 pub(super) use maths::Maths;
 
 use super::names;
+use super::print::braced;
 use crate::emit::naming::Namespace;
 use crate::keyword::Scalar;
 
@@ -133,17 +134,14 @@ impl Support {
         let (error, maths) = (error(), self.maths.into_inner());
         let maths = (!maths.is_empty())
             .then(|| maths.into_values())
-            .map(|functions| quote!(pub(super) mod maths { #(#functions)* }));
-        quote! {
+            .map(|functions| braced(quote!(pub(super) mod maths), functions));
+        let head = quote! {
             #[allow(unused_imports)]
             pub use self::support::*;
 
-            mod support {
-                #error
-                #(#helpers)*
-                #maths
-            }
-        }
+            mod support
+        };
+        braced(head, [error].into_iter().chain(helpers).chain(maths))
     }
 }
 
