@@ -23,7 +23,7 @@ impl<'a> Constants<'a> {
                 let lanes = item.value.lanes.iter().map(|lane| lane.as_float()).collect();
                 add(
                     item.header.name.value.clone(),
-                    Number { scalar: item.value.scalar(), lanes },
+                    Number::vector(item.value.scalar(), lanes),
                     &item.header.name.span,
                 );
             }

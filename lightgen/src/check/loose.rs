@@ -61,9 +61,11 @@ fn differences(own: &Node, other: &Node) -> Vec<Difference> {
             }
             is_paired && found.is_empty()
         }
-        (Form::Lanes { count, .. }, Form::Lanes { count: their_count, .. }) => {
-            count == their_count && own.form.has_lanes_of(&theirs)
-        }
+        // Unlike in a block, a `bool` does not keep the bits of a `u32`.
+        (
+            Form::Lanes { lane: own, count, .. },
+            Form::Lanes { lane, stand_in, count: their_count },
+        ) => [lane, stand_in].contains(&own) && count == their_count,
         (Form::Matrix(_), Form::Matrix(_)) => own.type_name == other.type_name,
         _ => false,
     };

@@ -66,24 +66,29 @@ impl<'a> Directory<'a> {
 
     /// A suffix counts only where the name as it stands is not the schema's.
     pub fn naming(&self, own: &Node) -> Naming<'_> {
-        let mut key = key(own);
-        let name = key.pop().unwrap_or_default();
-        let has_shape = |(_, stem): &(Reshape, String)| {
-            self.0
-                .get(stem)
-                .into_iter()
-                .flatten()
-                .any(|node| !matches!(node.form, Form::Lanes { .. }))
+        let mut outer = key(own);
+        let name = outer.pop().unwrap_or_default();
+        let reading = |reshape, name: String| {
+            let namesakes = self.0.get(&name).map_or(&[][..], Vec::as_slice);
+            let key = outer.iter().cloned().chain((!name.is_empty()).then_some(name)).collect();
+            Naming { key, reshape, namesakes }
         };
         let imported = (Reshape::Transposed, format!("{name}transposed"));
-        let mut readings = suffix(own).into_iter().chain([imported]);
-        let (reshape, name) = match readings.find(has_shape) {
-            Some((reshape, stem)) if !self.0.contains_key(&name) => (Some(reshape), stem),
-            _ => (None, name),
+        let reshaped = suffix(own)
+            .into_iter()
+            .chain([imported])
+            .map(|(reshape, name)| reading(Some(reshape), name));
+        let has_shape = |naming: &Naming<'_>| {
+            naming.namesakes.iter().any(|node| !matches!(node.form, Form::Lanes { .. }))
         };
-        let namesakes = self.0.get(&name).filter(|_| !name.is_empty());
-        key.extend((!name.is_empty()).then_some(name));
-        Naming { key, reshape, namesakes: namesakes.map_or(&[], Vec::as_slice) }
+        let rank = |naming: &Naming<'_>| (naming.exact().is_some(), !naming.namesakes.is_empty());
+        let mut best = reshaped.filter(has_shape).fold(reading(None, name), |best, other| {
+            if rank(&other) > rank(&best) { other } else { best }
+        });
+        if best.key.is_empty() {
+            best.namesakes = &[];
+        }
+        best
     }
 }
 
@@ -95,21 +100,26 @@ impl<'a> Naming<'a> {
 
     /// One side may put its members in a struct that the other lacks, or spell `a.b` as `a_b`.
     pub fn suits(&self, other: &Node) -> bool {
-        if let Some(exact) = self.exact() {
-            return std::ptr::eq(exact, other);
-        }
         let (own, other) = (&self.key, key(other));
+        if self.exact().is_some() {
+            return *own == other;
+        }
         own.ends_with(&other) || other.ends_with(own) || own.concat() == other.concat()
     }
 
     /// `pad`, `_pad0`, `_p1` and the like always are. `padX` and `launchPad` are, unless the schema
-    /// has them.
+    /// has them; it has lightgen's own `pad_a` only if it spells it so.
     pub fn is_padding(&self, own: &Node) -> bool {
         let words = last_words(own);
         let stems = words.iter().map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()));
         match stems.filter(|stem| !stem.is_empty()).collect::<Vec<_>>()[..] {
             [only] if PADDING.contains(&only) => true,
             [] | ["p"] => own.path.last().is_some_and(|name| name.starts_with('_')),
+            [first, suffix] if PADDING.contains(&first) && suffix.len() <= 2 => {
+                let is_generated = own.path.last().is_some_and(|name| name.starts_with("pad_"));
+                self.exact()
+                    .is_none_or(|other| is_generated && other.path.last() != own.path.last())
+            }
             ref stems => {
                 self.namesakes.is_empty() && stems.iter().any(|stem| PADDING.contains(stem))
             }

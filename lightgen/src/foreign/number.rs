@@ -7,16 +7,37 @@ use crate::keyword::Scalar;
 use crate::limits;
 use crate::model::{Shape, numeric_type};
 
-/// A scalar or a vector. An `f64` holds every 32-bit integer.
+/// A scalar, a vector or a matrix. An `f64` holds every 32-bit integer.
 #[derive(Clone)]
 pub(crate) struct Number {
     pub scalar: Scalar,
     pub lanes: Vec<f64>,
+    pub is_matrix: bool,
 }
 
 impl Number {
     pub fn new(scalar: Scalar, value: f64) -> Self {
-        Self { scalar, lanes: vec![value] }
+        Self::vector(scalar, vec![value])
+    }
+
+    pub fn vector(scalar: Scalar, lanes: Vec<f64>) -> Self {
+        Self { scalar, lanes, is_matrix: false }
+    }
+
+    /// As a constructor makes one. A lone scalar fills a vector, or the diagonal of a matrix.
+    fn construct(scalar: Scalar, shape: Shape, arguments: &[Self]) -> Self {
+        let given: Vec<f64> =
+            arguments.iter().flat_map(|argument| argument.lanes.clone()).collect();
+        let lanes = (0..shape.lanes()).map(|index| match (shape, &given[..]) {
+            (Shape::Matrix { rows, .. }, [_])
+                if index / usize::from(rows) != index % usize::from(rows) =>
+            {
+                0.0
+            }
+            (_, &[only]) => only,
+            _ => given.get(index).copied().unwrap_or(f64::NAN),
+        });
+        Self { scalar, lanes: lanes.collect(), is_matrix: matches!(shape, Shape::Matrix { .. }) }
     }
 
     pub(super) fn cast(self, scalar: Scalar) -> Self {
@@ -27,7 +48,7 @@ impl Number {
             Scalar::I32 => f64::from(lane as i64 as i32),
             _ => lane.trunc(),
         };
-        Self { scalar, lanes: self.lanes.into_iter().map(convert).collect() }
+        Self { scalar, lanes: self.lanes.into_iter().map(convert).collect(), ..self }
     }
 
     pub(super) fn is_true(&self) -> bool {
@@ -41,7 +62,7 @@ impl Number {
             .map(|lane| *lane as u64)
     }
 
-    /// A division by zero gives NaN, so that a branch which is not taken may hold one.
+    /// What has no value here gives NaN, so that a branch which is not taken may divide by zero.
     pub(super) fn binary(&self, symbol: &str, other: &Self) -> Self {
         let rank = |scalar: &Scalar| {
             (scalar.is_float(), scalar.size(), *scalar != Scalar::Bool, *scalar == Scalar::U32)
@@ -52,6 +73,7 @@ impl Number {
             _ => std::cmp::max_by_key(self.scalar, other.scalar, rank),
         };
         let lane = |(&a, &b): (&f64, &f64)| match symbol {
+            _ if self.is_matrix || other.is_matrix => f64::NAN,
             "+" => a + b,
             "-" => a - b,
             "*" if scalar == Scalar::U32 => f64::from((a as i64).wrapping_mul(b as i64) as u32),
@@ -84,10 +106,8 @@ impl Number {
             .zip(other.lanes.iter().cycle())
             .take(self.lanes.len().max(other.lanes.len()));
         let is_test = ["&&", "||", "==", "!=", "<", ">", "<=", ">="].contains(&symbol);
-        let result = Self {
-            scalar: if is_test { Scalar::Bool } else { scalar },
-            lanes: pairs.map(lane).collect(),
-        };
+        let result =
+            Self::vector(if is_test { Scalar::Bool } else { scalar }, pairs.map(lane).collect());
         // An `i32` may be WGSL's untyped integer, which is wider.
         if result.scalar == Scalar::U32 { result.cast(scalar) } else { result }
     }
@@ -239,15 +259,8 @@ impl Evaluator<'_> {
             .map(|part| self.whole(Stream(part)))
             .collect::<Result<_>>()?;
         match (named_type(name), &arguments[..]) {
-            (Some((scalar, shape @ (Shape::Scalar | Shape::Vector(_)))), [_, ..]) => {
-                let lanes = arguments
-                    .iter()
-                    .flat_map(|argument| argument.lanes.clone())
-                    .cycle()
-                    .take(shape.lanes());
-                Ok(Number { scalar, lanes: lanes.collect() }
-                    .cast(template.map_or(scalar, |(scalar, _)| scalar)))
-            }
+            (Some((scalar, shape)), [_, ..]) => Ok(Number::construct(scalar, shape, &arguments)
+                .cast(template.map_or(scalar, |(scalar, _)| scalar))),
             (_, [a, b]) if ["min", "max", "pow"].contains(&name) => Ok(a.binary(name, b)),
             (_, [x, low, high]) if name == "clamp" => Ok(x.binary("max", low).binary("min", high)),
             (_, [x]) => {
@@ -262,7 +275,7 @@ impl Evaluator<'_> {
                 };
                 let scalar =
                     if name == "abs" || x.scalar.is_float() { x.scalar } else { Scalar::F32 };
-                Ok(Number { scalar, lanes: x.lanes.iter().copied().map(function).collect() })
+                Ok(Number::vector(scalar, x.lanes.iter().copied().map(function).collect()))
             }
             _ => Err(self.unexpected(Some(token))),
         }

@@ -210,7 +210,7 @@ fn spell(number: &Number) -> Option<String> {
     match (&lanes[..], number.scalar) {
         ([only], Scalar::U32) => Some(format!("{{ type = \"{ty}\", value = {only} }}")),
         ([only], _) => Some(only.clone()),
-        ([_, _] | [_, _, _] | [_, _, _, _], _) => {
+        ([_, _] | [_, _, _] | [_, _, _, _], _) if !number.is_matrix => {
             Some(format!("{{ type = \"{ty}\", value = [{}] }}", lanes.join(", ")))
         }
         _ => None,

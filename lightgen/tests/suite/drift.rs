@@ -3,7 +3,7 @@
 use crate::scratch::Scratch;
 
 const SCHEMA: &str = r#"
-const = { COUNT = 2, GAIN = 0.1 }
+const = { COUNT = 2, GAIN = 0.1, TURN = "mat2x2f(2, 0, 0, 2)" }
 enum.Mode.values = { Off = 0, On = 2 }
 struct.Lamp.fields = ["position: vec3f", "range: f32", "intensity: f32", "isOn: bool"]
 
@@ -21,6 +21,7 @@ const SHADER: &str = "#version 450
 #define COUNT 2
 const float GAIN = 1.0 / 10.0;
 const uint MODE_ON = 2u;
+const mat2 TURN = mat2(2.0);
 struct Lamp { vec3 position; float range; float intensity; bool is_on; };
 layout(std140, binding = 3) uniform Scene {
     mat3 turn;
@@ -70,6 +71,7 @@ fn errors() {
             ("mat3 turn", "layout(row_major) mat3 turn", "row-major"),
             ("mat3 turn;", "vec3 x; vec3 y; vec3 z; float pad;", "y reads turn[1]"),
             ("10.0", "100.0", "`GAIN` is 0.01 in the shader, but 0.1"),
+            ("mat2(2.0)", "mat2(2, 0, 1, 2)", "`TURN` is (2.0, 0.0, 1.0, 2.0)"),
             ("2u", "1u", "`MODE_ON` is 1"),
             ("weights[4]", "weights[5]", "`weights` is `array<f32, 5>`"),
         ],
@@ -181,6 +183,12 @@ fn a_name_is_matched_as_a_whole_before_its_parts() {
         ("'normal: mat4'", "mat4 invTransposed;", 0),
         ("'normal: mat4'", "mat4 normalTransposed;", 1),
         ("'padX: u32', 'padY: u32'", "uint padY; uint padX;", 1),
+        (
+            "'view_transposed: mat4', 'previous: Camera'",
+            "layout(row_major) mat4 view; Camera previous;",
+            0,
+        ),
+        ("'padA: u32'", "uint padA; uint pad_a;", 0),
         ("'r: f32', 'R_1: f32'", "float r; float R;", 0),
     ];
     for (fields, members, status) in cases {

@@ -80,6 +80,13 @@ fn constants_have_the_types_that_glsl_gives_them() {
 }
 
 #[test]
+fn an_untyped_wgsl_integer_is_not_cut_to_32_bits() {
+    let scratch = Scratch::with_schema("");
+    scratch.write("a.wgsl", "const ALL = 0xFFFFFFFF; const HALF = ALL / 2;");
+    assert!(scratch.ok("import a.wgsl").contains("ALL = 4294967295\nHALF = 2147483647"));
+}
+
+#[test]
 fn loose_uniforms_are_imported_without_what_is_no_data() {
     let run = with_shader(
         "struct Maps { sampler2D diffuse; };

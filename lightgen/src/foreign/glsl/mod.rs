@@ -16,7 +16,7 @@ use scope::{Manner, Scope};
 
 use super::number::named_type;
 use super::tokens::{Stream, Token};
-use super::{Block, Constant, Member, Preprocessing, Result, Shader, Struct};
+use super::{Block, Constant, Member, Number, Preprocessing, Result, Shader, Struct};
 use crate::diagnostic::Diagnostic;
 use crate::keyword::{Access, Rule, Space};
 use crate::source::Span;
@@ -150,8 +150,7 @@ impl<'a> Reader<'a> {
         for variable in declaration.variables.iter().filter(|variable| variable.lengths.is_empty())
         {
             if let Ok(value) = self.scope.value(variable.value, variable.name) {
-                let (name, value) =
-                    (variable.name, value.clone().cast(scalar.unwrap_or(value.scalar)));
+                let (name, value) = (variable.name, scalar.into_iter().fold(value, Number::cast));
                 self.scope.constants.insert(name.text(), value.clone());
                 self.shader.constants.push(Constant {
                     name: name.text().into(),

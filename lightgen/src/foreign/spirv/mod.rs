@@ -132,13 +132,8 @@ impl Module {
                 return Some(earlier(left)?.binary(symbol, earlier(right)?));
             }
             (_, parts) => {
-                return Some(Number {
-                    scalar,
-                    lanes: parts
-                        .iter()
-                        .map(|part| earlier(part)?.lanes.first().copied())
-                        .collect::<Option<_>>()?,
-                });
+                let lanes = parts.iter().map(|part| earlier(part)?.lanes.first().copied());
+                return Some(Number::vector(scalar, lanes.collect::<Option<_>>()?));
             }
         };
         Some(Number::new(scalar, value))

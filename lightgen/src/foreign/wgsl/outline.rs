@@ -116,12 +116,11 @@ impl<'a> Outline<'a> {
         let mut values: BTreeMap<&str, Number> = BTreeMap::new();
         for (name, ty, tokens) in (0..4).flat_map(|_| &self.constants) {
             if let Ok(value) = evaluate(tokens, name, &|name| values.get(name).cloned()) {
-                let scalar = ty
-                    .iter()
-                    .rev()
-                    .find_map(|token| numeric_type(token.text()))
-                    .map_or(value.scalar, |(scalar, _)| scalar);
-                values.insert(name.text(), value.cast(scalar));
+                let declared = ty.iter().rev().find_map(|token| numeric_type(token.text()));
+                values.insert(
+                    name.text(),
+                    declared.iter().fold(value, |value, (scalar, _)| value.cast(*scalar)),
+                );
             }
         }
         let constant = |name: &Token| {

@@ -143,6 +143,16 @@ fn loose_structs_matrices_and_dense_arrays_reach_a_real_program() {
 }
 
 #[test]
+fn a_falloff_of_one_tagged_sun_compiles_without_warnings() {
+    let schema = "light.Lamp.kinds.Sun.fields = ['color: vec3f', 'direction: vec3f']
+        packing.Entry = { from = 'Lamp', tag = {}, slots = { color = 'color', direction = 'direction' }, kinds.Sun.code = 1 }
+        falloff.lit = { of = 'Entry', shape = 'directional' }";
+    let generated = Generated::from_text(schema, &[]).unwrap();
+    let program = Program::new(&format!("include!({:?});", generated.common("rs")));
+    program.check("rustc", &["--edition=2021"]).unwrap_or_else(|log| panic!("{log}"));
+}
+
+#[test]
 fn the_reference_example_of_loose_uniforms_compiles() {
     let Some(schema) = reference_file("../examples/loose_uniforms.toml") else { return };
     let generated = Generated::from_text(&schema, &[]).unwrap();

@@ -88,7 +88,10 @@ impl<'a, 'v> Sampler<'a, 'v> {
                 (local, Typed::constant(Value::zero(scalar, shape)))
             });
         let mut outputs: Vec<_> = outputs.collect();
-        let far = kinds.iter().copied().filter(|kind| has_one_color && !has_position(kind));
+        let far = kinds
+            .iter()
+            .copied()
+            .filter(|kind| has_one_color && kinds.len() > 1 && !has_position(kind));
         let mut directions = far.filter_map(|kind| {
             let everywhere = Branch::shared(packing, kind.form, Vec::new(), variables.clone());
             Some((kind, toward_far(kind, &everywhere.variables).ok().filter(is_only_read)?))
