@@ -1,5 +1,7 @@
 //! The top level of a schema, and its items.
 
+use std::ops::Range;
+
 use toml::de::{DeTable, DeValue};
 
 use super::expression::{ExprKind, Literal, parse_type};
@@ -30,14 +32,26 @@ const SECTIONS: [(&str, ItemReader); 9] = [
 ];
 
 pub(super) fn parse(file: &Span, diagnostics: &mut Diagnostics) -> Document {
-    let tree = DeTable::parse(file.text()).map_err(|error| {
-        Diagnostic::error(format!("invalid TOML: {}", error.message()))
-            .at(&file.at(error.span().unwrap_or(0..0)))
-    });
+    let tree = DeTable::parse(file.text())
+        .map_err(|error| invalid_toml(file, error.message(), error.span().unwrap_or(0..0)));
     let Some(tree) = diagnostics.ok(tree) else { return Document::default() };
     let root = Node { value: &DeValue::Table(tree.into_inner()), span: file.at(0..0) };
     // A later format may have any keys, so nothing else is worth reporting.
     diagnostics.ok(check_format(&root)).and_then(|()| read(&root, diagnostics)).unwrap_or_default()
+}
+
+/// Text pasted from a page brings no-break spaces and curly quotes, which look right in a snippet.
+fn invalid_toml(file: &Span, message: &str, range: Range<usize>) -> Diagnostic {
+    let (before, rest) = file.text().split_at_checked(range.start).unwrap_or_default();
+    let mut around = rest.chars().take(range.len().max(1)).chain(before.chars().next_back());
+    let error = Diagnostic::error(format!("invalid TOML: {message}")).at(&file.at(range));
+    match around.find(|c| !c.is_ascii() && !c.is_alphanumeric()) {
+        Some(found) => error.help(format!(
+            "{found:?} (U+{:04X}) is not ASCII; TOML allows it only in strings and comments",
+            u32::from(found)
+        )),
+        None => error,
+    }
 }
 
 fn check_format(root: &Node<'_>) -> Result<(), Diagnostic> {

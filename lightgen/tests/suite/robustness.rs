@@ -98,6 +98,9 @@ fn a_near_miss_is_named() {
             "a lowercase letter",
         ),
         ("format = '1'\nconst.A = 1", "without quotes"),
+        ("const.A =\u{a0}1", "(U+00A0) is not ASCII"),
+        ("const.A = 1\n\u{a0}\n", "(U+00A0) is not ASCII"),
+        ("struct.S.fields = [“a: f32”]", "(U+201C) is not ASCII"),
         ("struct.S.fields = [{ name = 'a', type = 'mat2', row_major = 'true' }]", "without quotes"),
     ];
     for (schema, message) in cases {
