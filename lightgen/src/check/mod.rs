@@ -43,7 +43,6 @@ pub(crate) fn check(layouts: &[Layout], options: &Options) -> Result<Report, Dia
         buffers,
         constants: Constants::of(layouts),
         matches,
-
         used_matches: BTreeSet::new(),
         report: Report::default(),
     };
@@ -54,12 +53,16 @@ pub(crate) fn check(layouts: &[Layout], options: &Options) -> Result<Report, Dia
         .iter()
         .for_each(|path| files::find(path, &mut paths, &mut checker.report.unreadable));
 
-    for path in paths.iter().filter(|path| seen.insert(identity(path))) {
+    for path in &paths {
+        let itself = identity(path);
+        if !seen.insert(itself.clone()) {
+            continue;
+        }
         let mut included = Vec::new();
         match foreign::read(path, &options.preprocessing, &mut included) {
             Ok(shader) => {
                 checker.shader(path, &shader);
-                headers.extend(included.iter().filter(|own| **own != identity(path)).cloned());
+                headers.extend(included.iter().filter(|own| **own != itself).cloned());
             }
             Err(error) => checker.report.unreadable.push((path.clone(), error)),
         }

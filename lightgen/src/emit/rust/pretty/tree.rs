@@ -110,6 +110,10 @@ pub(super) fn read(tokens: TokenStream, flat: &mut String, word: &mut String) ->
     reader.nodes
 }
 
+fn has_comma(nodes: &[Node]) -> bool {
+    nodes.iter().any(|node| matches!(node.kind, Kind::Comma))
+}
+
 impl Reader<'_> {
     fn last_text(&self) -> &str {
         self.nodes.last().map_or("", |node| &self.flat[node.text.clone()])
@@ -192,7 +196,7 @@ impl Reader<'_> {
             }
             "||" if !self.previous.ends_operand() => self.push(symbol, Role::Keyword, Kind::Lead),
             _ if self.is_nested() => self.push(symbol, role, Kind::Plain),
-            "," if self.tokens.peek().is_none() && self.has_several_entries() => {}
+            "," if self.tokens.peek().is_none() && has_comma(&self.nodes) => {}
             "," | ";" => {
                 self.push(symbol, role, if symbol == "," { Kind::Comma } else { Kind::Plain });
                 self.end_entry();
@@ -212,10 +216,6 @@ impl Reader<'_> {
                 self.push(symbol, role, level.map_or(Kind::Plain, Kind::Operator));
             }
         }
-    }
-
-    fn has_several_entries(&self) -> bool {
-        self.nodes.iter().any(|node| matches!(node.kind, Kind::Comma))
     }
 
     fn group(&mut self, delimiter: Delimiter, tokens: TokenStream, word: &mut String) {
@@ -266,14 +266,13 @@ impl Reader<'_> {
     }
 
     fn shape(&mut self, delimiter: Delimiter, before: Role, inner: &[Node]) -> Shape {
-        let has_comma = inner.iter().any(|node| matches!(node.kind, Kind::Comma));
         match delimiter {
             Delimiter::Brace if self.last_text() == "else" => Shape::Block,
             Delimiter::Brace => self.heads.pop().unwrap_or(match before {
                 Role::Name | Role::Joiner => Shape::List,
                 _ => Shape::Block,
             }),
-            _ if has_comma && !self.is_after_function_name => Shape::List,
+            _ if has_comma(inner) && !self.is_after_function_name => Shape::List,
             Delimiter::Parenthesis if std::mem::take(&mut self.is_after_function_name) => {
                 Shape::Parameters
             }
