@@ -11,7 +11,7 @@ use crate::model::{self, Buffer, Defines};
 use crate::output::{Origin, Unit};
 use crate::source::{Source, Span};
 use crate::syntax::{self, ItemKind, Text};
-use crate::targets::{Side, Target};
+use crate::targets::{Capabilities, Side, Target};
 
 /// One run over any number of schemas.
 pub(crate) struct Compiler {
@@ -108,20 +108,22 @@ impl Compiler {
                 .into_iter()
                 .for_each(|warning| self.diagnostics.push(warning));
         }
-        if !cfg!(feature = "naga") && targets.contains(&Target::Spirv) {
-            targets.retain(|target| *target != Target::Spirv);
+        targets.retain(|target| {
+            let Capabilities { language, missing_feature, .. } = target.capabilities();
+            let Some(feature) = missing_feature else { return true };
             let message = format!(
-                "no SPIR-V for `{}`: lightgen was built without its `naga` feature",
+                "no {language} for `{}`: lightgen was built without its `{feature}` feature",
                 path.display()
             );
-            // A schema shared with other tools must still build where SPIR-V is not wanted.
+            // A schema shared with other tools must still build where this target is not wanted.
             let diagnostic =
                 if requested.is_empty() { Diagnostic::warning } else { Diagnostic::error };
             self.diagnostics.push(
                 diagnostic(message)
                     .help("enable the feature, or name the other targets with `.target(...)`"),
             );
-        }
+            false
+        });
         targets
     }
 

@@ -22,6 +22,13 @@ pub(crate) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<File> {
         let own_text = |target| shaders.iter().find(|text| text.target == target);
         let common = match target {
             Target::Rust => host::rust::emit(job, &shaders, diagnostics).map(String::into_bytes),
+            #[cfg(feature = "typescript")]
+            Target::TypeScript => {
+                host::typescript::emit(job, &shaders, diagnostics).map(String::into_bytes)
+            }
+            // The job has no target whose feature is missing.
+            #[cfg(not(feature = "typescript"))]
+            Target::TypeScript => None,
             Target::Wgsl | Target::Glsl | Target::GlslEs => {
                 own_text(target).map(|text| text.common.clone().into_bytes())
             }
@@ -47,7 +54,7 @@ pub(crate) fn shader_texts(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<
         Target::Wgsl => shader::wgsl::emit(job, diagnostics),
         Target::Glsl => shader::glsl::emit_vulkan(job, diagnostics),
         Target::GlslEs => shader::glsl::emit_es(job, diagnostics),
-        Target::Rust | Target::Spirv => None,
+        Target::Rust | Target::Spirv | Target::TypeScript => None,
     });
     texts.collect()
 }

@@ -46,7 +46,7 @@ pub(crate) struct RecordLayout {
     pub data_size: u64,
     /// With tail padding and, in a buffer, one entry of a runtime array.
     pub size: u64,
-    pub(super) align: u64,
+    pub align: u64,
 }
 
 #[derive(Clone, Copy)]

@@ -6,6 +6,10 @@ use std::rc::Rc;
 use super::records::{FieldPlan, Input, Inputs, Scene};
 use crate::model::Packing;
 
+/// In values that are given by name: the key of a packed struct that is given field by field where
+/// a light is expected. No field can have this name.
+pub(crate) const AS_STORED: &str = "as-stored";
+
 type Fill<'a> = (Rc<FieldPlan<'a>>, &'a Packing);
 
 /// In the order of the fields. A shared scene stands where the first field that it fills does.

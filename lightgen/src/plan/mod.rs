@@ -13,10 +13,11 @@ mod records;
 mod uploads;
 
 pub(crate) use defaults::Filled;
+pub(crate) use inputs::AS_STORED;
 pub(crate) use lists::can_overflow;
 pub(crate) use planner::Planner;
 pub(crate) use records::{
-    Codec, CodecKind, Column, Content, Count, FieldPlan, Input, Inputs, List, LiveEntries,
+    Codec, CodecKind, Column, Content, Count, FieldPlan, Growth, Input, Inputs, List, LiveEntries,
     Optional, Part, RecordPlan, Scene, Storage, Write,
 };
 pub(crate) use uploads::{Due, Upload, Uploads};

@@ -19,7 +19,8 @@ pub(crate) struct Uploads {
 pub(crate) struct Upload {
     /// The name by which GL knows the uniform.
     pub name: String,
-    pub gl_type: u64,
+    pub scalar: Scalar,
+    pub shape: Shape,
     pub entries: u64,
     pub bytes: Range<u64>,
     pub due: Due,
@@ -53,7 +54,8 @@ impl RecordPlan<'_> {
             let uniforms = declared.members.iter().flat_map(uniforms::of_member).flatten();
             calls.extend(uniforms.map(|uniform| Upload {
                 name: uniform_name(&uniform),
-                gl_type: gl_type(uniform.scalar, uniform.shape),
+                scalar: uniform.scalar,
+                shape: uniform.shape,
                 entries: uniform.entries,
                 bytes: uniform.bytes,
                 due,
@@ -74,21 +76,23 @@ fn uniform_name(uniform: &Uniform<'_>) -> String {
     parts.collect::<Vec<_>>().join(".")
 }
 
-/// The values of `GL_FLOAT_VEC3` and its like, from the OpenGL ES 3.0 headers.
-fn gl_type(scalar: Scalar, shape: Shape) -> u64 {
-    let (single, first_vector) = match scalar {
-        Scalar::I32 => (0x1404, 0x8B53),
-        Scalar::U32 => (0x1405, 0x8DC6),
-        Scalar::Bool => (0x8B56, 0x8B57),
-        _ => (0x1406, 0x8B50),
-    };
-    match shape {
-        Shape::Scalar => single,
-        Shape::Vector(lanes) => first_vector + u64::from(lanes - 2),
-        Shape::Matrix { columns, rows } if columns == rows => 0x8B5A + u64::from(columns - 2),
-        // 2x3, 2x4, 3x2, 3x4, 4x2, 4x3.
-        Shape::Matrix { columns, rows } => {
-            0x8B65 + u64::from(2 * (columns - 2) + rows - 2 - u8::from(rows > columns))
+impl Upload {
+    /// The value of `GL_FLOAT_VEC3` or its like, from the OpenGL ES 3.0 headers.
+    pub fn gl_type(&self) -> u64 {
+        let (single, first_vector) = match self.scalar {
+            Scalar::I32 => (0x1404, 0x8B53),
+            Scalar::U32 => (0x1405, 0x8DC6),
+            Scalar::Bool => (0x8B56, 0x8B57),
+            _ => (0x1406, 0x8B50),
+        };
+        match self.shape {
+            Shape::Scalar => single,
+            Shape::Vector(lanes) => first_vector + u64::from(lanes - 2),
+            Shape::Matrix { columns, rows } if columns == rows => 0x8B5A + u64::from(columns - 2),
+            // 2x3, 2x4, 3x2, 3x4, 4x2, 4x3.
+            Shape::Matrix { columns, rows } => {
+                0x8B65 + u64::from(2 * (columns - 2) + rows - 2 - u8::from(rows > columns))
+            }
         }
     }
 }

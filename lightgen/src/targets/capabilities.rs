@@ -13,6 +13,8 @@ pub(crate) struct Capabilities {
     pub api: Option<Api>,
     /// The target that it is compiled from, and whose limits it therefore has.
     pub made_from: Option<Target>,
+    /// The Cargo feature that it needs, if this build lacks it.
+    pub missing_feature: Option<&'static str>,
     pub extension: &'static str,
     pub files: Files,
     /// The spaces that it can declare a buffer in.

@@ -19,6 +19,8 @@ keywords! {
         GlslEs = "glsl-es",
         /// A SPIR-V module for reflection tools. Needs the `naga` feature.
         Spirv = "spirv",
+        /// TypeScript with no dependencies. Needs the `typescript` feature.
+        TypeScript = "typescript",
     }
 }
 

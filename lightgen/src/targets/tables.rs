@@ -16,8 +16,13 @@ impl Target {
             Self::Glsl => &GLSL,
             Self::GlslEs => &GLSL_ES,
             Self::Spirv => &SPIRV,
+            Self::TypeScript => &TYPESCRIPT,
         }
     }
+}
+
+const fn missing(feature: &'static str, is_on: bool) -> Option<&'static str> {
+    if is_on { None } else { Some(feature) }
 }
 
 /// A space with no restriction of its own.
@@ -43,6 +48,7 @@ const RUST: Capabilities = Capabilities {
     side: Side::Host,
     api: None,
     made_from: None,
+    missing_feature: None,
     extension: "rs",
     files: Files::OneText,
     spaces: &[
@@ -61,11 +67,21 @@ const RUST: Capabilities = Capabilities {
     has_include_guards: false,
 };
 
+/// Its packers can write any layout, and it has no struct that lies in memory.
+const TYPESCRIPT: Capabilities = Capabilities {
+    language: "TypeScript",
+    missing_feature: missing("typescript", cfg!(feature = "typescript")),
+    extension: "ts",
+    spaces: &[],
+    ..RUST
+};
+
 const WGSL: Capabilities = Capabilities {
     language: "WGSL",
     side: Side::Shader,
     api: Some(Api::WebGpu),
     made_from: None,
+    missing_feature: None,
     extension: "wgsl",
     files: Files::Concatenated,
     spaces: &[
@@ -95,6 +111,7 @@ const SPIRV: Capabilities = Capabilities {
     language: "SPIR-V",
     api: Some(Api::Vulkan),
     made_from: Some(Target::Wgsl),
+    missing_feature: missing("naga", cfg!(feature = "naga")),
     extension: "spv",
     files: Files::OneBinary,
     ..WGSL
@@ -111,6 +128,7 @@ const GLSL: Capabilities = Capabilities {
     side: Side::Shader,
     api: Some(Api::Vulkan),
     made_from: None,
+    missing_feature: None,
     extension: "glsl",
     files: Files::Included,
     spaces: &[

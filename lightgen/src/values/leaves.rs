@@ -18,6 +18,10 @@ pub(super) fn read(node: &LocatedJson<'_>, ty: &Type) -> Result<Vec<Lane>> {
         other => other.lanes(),
     };
     let Some(part) = shape.part() else { return Ok(vec![read_lane(node, scalar)?]) };
+    // No matrix has as many columns as lanes, so its length tells a flat one from a list of columns.
+    if part != Shape::Scalar && node.entries().is_ok_and(|entries| entries.len() == shape.lanes()) {
+        return node.entries()?.map(|lane| read_lane(&lane, scalar)).collect();
+    }
     let noun = if part == Shape::Scalar { "components" } else { "columns" };
     let parts = node.exactly((shape.lanes() / part.lanes()) as u64, noun)?;
     let lanes = parts.map(|node| read(&node, &Type::Numeric(scalar, part)));

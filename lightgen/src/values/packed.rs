@@ -9,16 +9,12 @@ use super::leaves;
 use super::located::LocatedJson;
 use crate::diagnostic::Diagnostic;
 use crate::model::{
-    Element, Field, Frame, HostValue, Kind, Packing, Role, Slot, Source, Storage, StoredKind, Type,
-    Value,
+    Element, Field, Frame, HostValue, Kind, Packing, Role, StoredKind, Type, Value,
 };
+use crate::plan::AS_STORED;
 use crate::source::Name;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
-
-/// The key of a packed struct that is given field by field where a light is expected. No field can
-/// have this name.
-const AS_STORED: &str = "as-stored";
 
 /// The fields of the packed struct; `None` if the packing skips the light's kind.
 pub(super) fn read(node: &LocatedJson<'_>, packing: &Packing) -> Result<Option<HostValue>> {
@@ -28,11 +24,8 @@ pub(super) fn read(node: &LocatedJson<'_>, packing: &Packing) -> Result<Option<H
     }
     let kind = read_kind(node, packing)?;
     let recipe = packing.recipe(kind);
-    let (owner, fields): (&Name, &[Rc<Field>]) = match (kind, &packing.source) {
-        (Some(kind), _) => (&kind.name, &kind.fields),
-        (None, Source::Struct(record)) => (record.name(), &record.fields),
-        (None, source) => (source.name(), &[]),
-    };
+    let owner = kind.map_or(packing.source.name(), |kind| &kind.name);
+    let fields = packing.source.fields(kind);
     let own_keys = kind.map(|_| "kind");
     // A struct may have a field of that name, which gives way only to slots that it could not be.
     let is_field = |slots: &LocatedJson<'_>| {
@@ -73,7 +66,7 @@ fn from_slots(given: &LocatedJson<'_>, packing: &Packing, form: &StoredKind) -> 
     let names = form.slots.iter().map(|slot| slot.name.value.as_str());
     given.check_keys(names, format_args!("`{}` has no slot", form.name))?;
     let slots = form.slots.iter().filter_map(|slot| {
-        let lanes = match (given.get(&slot.name.value), slot_type(slot)) {
+        let lanes = match (given.get(&slot.name.value), slot.host_type()) {
             (Some(node), ty) => leaves::read(&node, &ty),
             // A slot that is left out stays zero, which may be no code of an enum.
             (None, ty @ Type::Enum(_)) => Ok(HostValue::lanes(None, &ty)),
@@ -92,21 +85,11 @@ pub(super) fn write<'a>(
     let form = packing.form_of(packed)?;
     let slots = form.slots.iter().map(|slot| {
         let value = Frame::new(Some(packed)).number(&slot.decoded)?;
-        Ok((slot.name.value.clone(), leaves::write(&value.lanes, &slot_type(slot))?))
+        Ok((slot.name.value.clone(), leaves::write(&value.lanes, &slot.host_type())?))
     });
     let slots = ("slots".into(), Json::Object(slots.collect::<std::result::Result<_, String>>()?));
     let kind = packing.light().map(|_| ("kind".into(), Json::Text(form.name.value.clone())));
     Ok(Json::Object(kind.into_iter().chain([slots]).collect()))
-}
-
-fn slot_type(slot: &Slot) -> Type {
-    match &slot.storage {
-        Storage::Value(place, scalar) => match place.field.ty.innermost() {
-            ty @ Type::Enum(_) => ty.clone(),
-            _ => Type::Numeric(*scalar, place.shape),
-        },
-        Storage::Bits(_) => Type::Numeric(slot.ty().0, slot.ty().1),
-    }
 }
 
 fn read_kind<'a>(node: &LocatedJson<'_>, packing: &'a Packing) -> Result<Option<&'a Kind>> {

@@ -41,6 +41,12 @@ impl Op {
         Ok(Value { is_runtime, ..result? })
     }
 
+    /// What it gives when these values reach it at run time, where nothing is out of range.
+    pub fn at_run_time(&self, arguments: impl Iterator<Item = Value>) -> Option<Value> {
+        let arguments = arguments.map(|value| Value { is_runtime: true, ..value });
+        self.apply(arguments.collect(), Maths::Portable).ok()
+    }
+
     /// Whether it gives its one operand back, so that no target need have it.
     pub(super) fn is_identity(&self, operand: &Value, result: &Value) -> bool {
         let is_unsigned = matches!(operand.scalar(), Scalar::U32 | Scalar::U64);

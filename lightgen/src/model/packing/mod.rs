@@ -37,6 +37,15 @@ impl Recipe {
 }
 
 impl Source {
+    /// The fields of the struct, or of this kind of the light.
+    pub fn fields<'a>(&'a self, kind: Option<&'a Kind>) -> &'a [Rc<Field>] {
+        match (kind, self) {
+            (Some(kind), _) => &kind.fields,
+            (None, Self::Struct(record)) => &record.fields,
+            (None, Self::Light(_)) => &[],
+        }
+    }
+
     pub fn name(&self) -> &Name {
         match self {
             Self::Light(light) => &light.header.name,

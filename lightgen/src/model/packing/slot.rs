@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::model::definitions::{Encoding, Local, Node, Piece, Place, Slot, Storage, Term, Typed};
+use crate::model::definitions::{
+    Encoding, Local, Node, Piece, Place, Slot, Storage, Term, Type, Typed,
+};
 use crate::model::expr::Folded;
 use crate::model::fault::{Resolved, located};
 use crate::model::format::{Run, union};
@@ -57,6 +59,17 @@ impl Slot {
     /// The type that expressions see.
     pub fn ty(&self) -> (Scalar, Shape) {
         self.decoded.ty()
+    }
+
+    /// The type of its value where that is given by name, which for an enum is a member's.
+    pub fn host_type(&self) -> Type {
+        match &self.storage {
+            Storage::Value(place, scalar) => match place.field.ty.innermost() {
+                ty @ Type::Enum(_) => ty.clone(),
+                _ => Type::Numeric(*scalar, place.shape),
+            },
+            Storage::Bits(_) => Type::Numeric(self.ty().0, self.ty().1),
+        }
     }
 
     /// Whether both read the same value from any bytes.

@@ -65,8 +65,8 @@ pub(super) fn declare(plan: &RecordPlan<'_>, uploads: &Uploads, support: &Suppor
     }
 }
 
-fn entry(Upload { name, gl_type, entries, bytes, .. }: &Upload, index: usize) -> TokenStream {
-    let gl_type = hex(*gl_type);
+fn entry(call @ Upload { name, entries, bytes, .. }: &Upload, index: usize) -> TokenStream {
+    let gl_type = hex(call.gl_type());
     let [index, entries, offset, size] =
         [index as u64, *entries, bytes.start, bytes.end - bytes.start].map(number);
     quote!(LooseUniform { index: #index, name: #name, gl_type: #gl_type, entries: #entries, offset: #offset, size: #size })

@@ -1,0 +1,223 @@
+//! The private functions that store a list, or an option that a packing fills.
+
+use super::body::Body;
+use super::inputs::Given;
+use super::listing::Statement;
+use super::memory::Address;
+use super::module::{Module, Private};
+use super::names::{self, Companion};
+use super::records::alignment;
+use super::sites::{Padding, Site};
+use super::text::{object, plus, quoted};
+use super::{defaults, types};
+use crate::keyword::Overflow;
+use crate::layout::WORD;
+use crate::model::{Field, Packing};
+use crate::plan::{AS_STORED, Content, FieldPlan, Growth, List, Optional, RecordPlan};
+
+pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
+    for own in &plan.fields {
+        let mut body = Body::new(module);
+        let (field, name) = (own.field, &own.field.name);
+        let ty = types::given_field(module, field, types::is_counted(own));
+        let label = names::label(plan.name(), name);
+        match (&own.content, &field.packing) {
+            (Content::List(list), _) => {
+                let entries = Given::new(body.parameter("entries", &ty), label);
+                body.store_list(plan, list, &entries);
+            }
+            (Content::Optional(option), Some(packing)) => {
+                let given =
+                    Given::new(body.parameter("given", &format!("{ty} | undefined")), label);
+                let address = body.address_parameters(alignment(plan));
+                body.store_option(field, option, packing, &given, &address);
+            }
+            _ => continue,
+        }
+        body.keep("", &module.filler(plan.name(), name), "ListReport");
+    }
+}
+
+/// What to bind for this many `entries` of a buffer's runtime array.
+pub(super) fn size_for(plan: &RecordPlan<'_>, growth: Growth, entries: &str) -> String {
+    let mut end = plus(&format!("{entries} * {}", growth.stride), growth.offset);
+    if growth.needs_rounding {
+        end = format!("Math.ceil(({end}) / {WORD}) * {WORD}");
+    }
+    format!("Math.max({end}, {})", plan.layout.size)
+}
+
+/// How many entries of a runtime array there is room for in this many `bytes`.
+fn room(list: &List<'_>, growth: Growth, bytes: &str) -> String {
+    let bytes =
+        if growth.needs_rounding { format!("{bytes} - ({bytes} % {WORD})") } else { bytes.into() };
+    let bytes = if growth.offset == 0 { bytes } else { format!("{bytes} - {}", growth.offset) };
+    let bytes = if bytes.contains(' ') { format!("({bytes})") } else { bytes };
+    let room = format!("Math.floor({bytes} / {})", growth.stride);
+    within_capacity(list, room)
+}
+
+/// The list's capacity, unless no array is longer.
+pub(super) fn limit(list: &List<'_>) -> Option<u64> {
+    list.capacity.filter(|capacity| *capacity < u32::MAX.into())
+}
+
+pub(super) fn within_capacity(list: &List<'_>, entries: String) -> String {
+    limit(list).map_or(entries.clone(), |capacity| format!("Math.min({entries}, {capacity})"))
+}
+
+pub(super) fn skips_kinds(packing: &Packing) -> bool {
+    packing.light().is_some_and(|light| light.kinds.len() > packing.recipes.len())
+}
+
+impl Body<'_> {
+    /// Calls the function that stores this field, and gives the variable that holds its report.
+    pub(super) fn fill_list(
+        &mut self,
+        plan: &RecordPlan<'_>,
+        own: &FieldPlan<'_>,
+        given: &Given,
+        address: &Address,
+    ) -> String {
+        let function = self.module.filler(plan.name(), &own.field.name);
+        // Only a buffer's packer has a runtime array, and it calls its destination `out`.
+        let growth = own.list().and_then(|list| Some((list, list.growth?)));
+        let room =
+            growth.map(|(list, growth)| format!(", {}", room(list, growth, "out.byteLength")));
+        let call = format!(
+            "{function}({}, {}{})",
+            given.variable,
+            address.arguments(),
+            room.unwrap_or_default()
+        );
+        // Every caller reads the report, so the call is never dropped.
+        let report = self.define(&format!("{}Report", given.variable), &call);
+        if !own.is_argument && own.list().is_some_and(|list| list.overflow == Overflow::Truncate) {
+            self.effect(format!("{}.dropped += {report}.dropped;", address.views.memory));
+        }
+        report
+    }
+
+    fn store_list(&mut self, plan: &RecordPlan<'_>, list: &List<'_>, entries: &Given) {
+        let address = self.address_parameters(alignment(plan));
+        let room = match list.growth {
+            Some(_) => self.parameter("room", "number"),
+            None => list.capacity.unwrap_or(0).to_string(),
+        };
+        self.guard(format!("!isList({})", entries.variable), entries.refusal("a list"));
+        let array = Site::Columns(address.clone(), &list.columns);
+        self.prepare_array(&array);
+        let (stored, dropped) =
+            self.admit(entries, list.packing, &room, |body, entry, position| {
+                let site = body.entry_site(&array, position, Padding::Zeroed);
+                body.store_entry(list, entry, &site);
+            });
+        let fallback = list.packing.zip(list.fallback);
+        if let Some((packing, light)) =
+            fallback.filter(|(own, light)| own.recipe(light.kind.as_deref()).is_some())
+        {
+            let function = self.module.filler(plan.name(), &list.field.name);
+            let room = list.growth.map(|_| format!(", {room}")).unwrap_or_default();
+            let light = defaults::authored(packing, light);
+            let again = format!("return {function}([{light}], {}{room});", address.arguments());
+            self.guard(format!("{stored} + {dropped} === 0"), again);
+        }
+        for column in &list.columns {
+            let spare =
+                format!("{} + {stored} * {}", address.plus(column.offset).byte(), column.stride);
+            let end = match list.growth {
+                Some(growth) => format!("{} + {}", address.byte(), size_for(plan, growth, &stored)),
+                None => address.plus(column.end.unwrap_or(0)).byte(),
+            };
+            self.zeros_between(&address, &spare, &end);
+        }
+        self.report(stored, dropped);
+    }
+
+    pub(super) fn store_entry(&mut self, list: &List<'_>, entry: &Given, site: &Site<'_>) {
+        match list.packing {
+            Some(packing) => {
+                self.store_through(Private::Write, &entry.variable, &packing.record, site)
+            }
+            None => self.store(entry, list.entry_type, site),
+        }
+    }
+
+    /// An option takes the first light that its packing stores.
+    fn store_option(
+        &mut self,
+        field: &Field,
+        option: &Optional<'_>,
+        packing: &Packing,
+        given: &Given,
+        address: &Address,
+    ) {
+        let (site, variable) = (Site::of_storage(address, &option.storage), &given.variable);
+        if option.count.is_none() {
+            let (key, ty) = (quoted(AS_STORED), names::ty(packing.name()));
+            let fields = self.define("fields", &format!("own<{ty}>(Object({variable}), {key})"));
+            self.nested(format!("if ({fields} !== undefined) {{"), |body| {
+                body.store_through(Private::StoreFields, &fields, &packing.record, &site);
+                body.report("1".into(), "0".into());
+            });
+        }
+        let ty = types::authored(packing);
+        let scene = self.define("entries", &format!("sceneOf<{ty}>({variable})"));
+        let (stored, dropped) =
+            self.admit(&Given::new(scene, &given.label), Some(packing), "1", |body, entry, _| {
+                body.store_through(Private::Write, &entry.variable, &packing.record, &site);
+            });
+        let absent = defaults::of_field(self.module, field);
+        self.nested(format!("if ({stored} === 0) {{"), |body| {
+            body.store_through(Private::Store, &absent, &packing.record, &site);
+        });
+        self.report(stored, dropped);
+    }
+
+    /// A loop that lets `store` write each entry for which there is `room`, at its position.
+    /// It gives the variables that count those which were stored and dropped.
+    fn admit(
+        &mut self,
+        entries: &Given,
+        packing: Option<&Packing>,
+        room: &str,
+        store: impl FnOnce(&mut Self, &Given, &str),
+    ) -> (String, String) {
+        let [stored, dropped, index] =
+            ["stored", "dropped", "index"].map(|name| self.declare("let", name, "", "0"));
+        let each = self.block(|body| {
+            let entry = Given { label: "entry".into(), ..body.entry_of(entries, &index) };
+            if let Some(packing) = packing.filter(|packing| skips_kinds(packing)) {
+                let is_stored = Companion::IsStoredAs.of(packing.name());
+                body.guard(format!("!{is_stored}({})", entry.variable), "continue;".into());
+            }
+            let keep = body.block(|body| {
+                store(body, &entry, &stored);
+                body.effect(format!("{stored}++;"));
+            });
+            let drop = vec![Statement::Effect(format!("{dropped}++;"))];
+            body.compound(
+                vec![(format!("if ({stored} < {room}) {{"), keep), ("} else {".into(), drop)],
+                "}",
+            );
+        });
+        let each = Statement::block(
+            format!("for (; {index} < {}.length; {index}++) {{", entries.variable),
+            each,
+        );
+        let error = self.local("error");
+        let rethrow = Statement::Effect(format!(
+            "throw within({}, {index}, {error});",
+            quoted(&entries.label)
+        ));
+        self.compound(
+            vec![("try {".into(), vec![each]), (format!("}} catch ({error}) {{"), vec![rethrow])],
+            "}",
+        );
+        (stored, dropped)
+    }
+
+    fn report(&mut self, stored: String, dropped: String) {
+        self.effect(format!("return {};", object([("stored", stored), ("dropped", dropped)])));
+    }
+}

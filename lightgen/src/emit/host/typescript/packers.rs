@@ -1,0 +1,137 @@
+//! The exported `packX` and `packXInto`, and the report that the second gives.
+
+use super::body::Body;
+use super::inputs::Given;
+use super::lists::{size_for, skips_kinds, within_capacity};
+use super::module::{Module, Private};
+use super::names::{self, Companion, DROPPED_IN_STRUCTS};
+use super::text::{joined, jsdoc, object};
+use super::types;
+use crate::keyword::Overflow;
+use crate::model::{Record, Role, Type};
+use crate::plan::{FieldPlan, List, RecordPlan};
+
+pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
+    report(module, plan);
+    pack(module, plan);
+    pack_into(module, plan);
+}
+
+/// Whether it, or a struct in it, has a list that drops entries and has no report of its own.
+fn drops_in_structs(plan: &RecordPlan<'_>) -> bool {
+    fn truncates(record: &Record) -> bool {
+        let mut fields = record.fields.iter();
+        fields.any(|field| field.role == Role::List(Overflow::Truncate) || holds_one(&field.ty))
+    }
+    fn holds_one(ty: &Type) -> bool {
+        matches!(ty.innermost(), Type::Struct(record) if truncates(record))
+    }
+    match plan.buffer {
+        Some(_) => plan.fields.iter().any(|own| holds_one(&own.field.ty)),
+        None => truncates(&plan.layout.record),
+    }
+}
+
+fn report(module: &Module<'_>, plan: &RecordPlan<'_>) {
+    let size = types::member(&jsdoc("", "The bytes to upload and bind."), "size", "number");
+    let lists =
+        plan.arguments().map(|own| types::member("", &names::in_report(own.field), "ListReport"));
+    let nested = drops_in_structs(plan).then(|| {
+        let doc = jsdoc("", "The entries that the lists inside structs had no room for.");
+        types::member(&doc, DROPPED_IN_STRUCTS, "number")
+    });
+    let doc = jsdoc("", &format!("What `{}` wrote.", Companion::PackInto.of(plan.name())));
+    let members = [size].into_iter().chain(lists).chain(nested);
+    module.export(types::interface(&doc, &Companion::Report.of(plan.name()), members));
+}
+
+fn values_parameter(body: &mut Body<'_>, plan: &RecordPlan<'_>) -> Given {
+    let ty = match plan.buffer {
+        Some(_) => names::ty(plan.name()),
+        None => types::given(body.module, &Type::Struct(plan.layout.record.clone())),
+    };
+    Given::new(body.parameter("values", &ty), plan.name())
+}
+
+fn pack(module: &Module<'_>, plan: &RecordPlan<'_>) {
+    let (mut body, into) = (Body::new(module), Companion::PackInto.of(plan.name()));
+    let values = values_parameter(&mut body, plan);
+    let size = plan.growing_list().map_or(plan.layout.size.to_string(), |(list, growth)| {
+        body.require_record(&values);
+        let entries = body.field_of(&values, list.field);
+        body.guard(format!("!isList({})", entries.variable), entries.refusal("a list"));
+        size_for(plan, growth, &within_capacity(list, format!("{}.length", entries.variable)))
+    });
+    let out = body.define("out", &format!("new Uint8Array({size})"));
+    let call = format!("{into}({}, {out})", values.variable);
+    if plan.growing_list().is_some_and(|(list, _)| list.packing.is_some_and(skips_kinds)) {
+        body.effect(format!("return {out}.slice(0, {call}.size);"));
+    } else {
+        body.effect(format!("{call};"));
+        body.effect(format!("return {out};"));
+    }
+    let doc = jsdoc(
+        "",
+        &format!("The bytes that a shader reads. `{into}` reuses a buffer, and gives a report."),
+    );
+    body.export(&doc, &Companion::Pack.of(plan.name()), "Uint8Array<ArrayBuffer>");
+}
+
+fn pack_into(module: &Module<'_>, plan: &RecordPlan<'_>) {
+    let (mut body, name) = (Body::new(module), plan.name());
+    let values = values_parameter(&mut body, plan);
+    let out = body.parameter("out", "Bytes");
+    let address = body.address_of(&out, &plan.layout.size.to_string(), &format!("out of {name}"));
+    let dropped = drops_in_structs(plan).then(|| format!("{}.dropped", address.views.memory));
+    dropped.iter().for_each(|dropped| body.effect(format!("{dropped} = 0;")));
+    let call = |role| {
+        format!("{}({}, {});", module.private(role, name), values.variable, address.arguments())
+    };
+    let mut reports = Vec::new();
+    if plan.buffer.is_none() {
+        body.effect(call(Private::Store));
+    } else {
+        body.require_record(&values);
+        body.store_padding(plan, &address);
+        plan.held_bytes.iter().for_each(|_| body.effect(call(Private::StoreFields)));
+        let is_left = |own: &FieldPlan<'_>| plan.held_bytes.is_none() || !own.follows_held_fields();
+        reports = body.store_fields(plan, &values, &address, is_left);
+        body.refuse_overflow(plan, &reports);
+    }
+    let growing = reports.iter().find_map(|(own, report)| Some((own.list()?.growth?, report)));
+    let size = growing.map_or(plan.layout.size.to_string(), |(growth, report)| {
+        size_for(plan, growth, &format!("{report}.stored"))
+    });
+    let lists: Vec<_> =
+        reports.iter().map(|(own, report)| (names::in_report(own.field), report)).collect();
+    let lists = lists.iter().map(|(key, report)| (key.as_str(), (*report).clone()));
+    let entries = [("size", size)]
+        .into_iter()
+        .chain(lists)
+        .chain(dropped.map(|own| (DROPPED_IN_STRUCTS, own)));
+    body.effect(format!("return {};", object(entries)));
+    let summary = "Writes the first `size` bytes of `out`, or throws a `PackError`.".into();
+    let doc = joined(
+        [summary].into_iter().chain(plan.lists().map(|list| overflow_note(plan, list))),
+        "\n",
+    );
+    body.export(&jsdoc("", &doc), &Companion::PackInto.of(name), &Companion::Report.of(name));
+}
+
+fn overflow_note(plan: &RecordPlan<'_>, list: &List<'_>) -> String {
+    let (name, capacity) = (&list.field.name, list.capacity.unwrap_or(0));
+    match (list.overflow, list.growth.is_some()) {
+        (Overflow::Truncate, true) => {
+            format!("Entries of `{name}` that `out` has no room for are dropped.")
+        }
+        (Overflow::Truncate, false) => {
+            format!("Entries of `{name}` past the first {capacity} are dropped.")
+        }
+        (Overflow::Error, false) => {
+            format!("More than {capacity} entries of `{name}` are an error.")
+        }
+        (Overflow::Error, true) => {
+            format!("`out` needs `{}.sizeFor` bytes for `{name}`.", names::ty(plan.name()))
+        }
+    }
+}
