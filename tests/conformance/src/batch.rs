@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::tools::{installed, run};
-use crate::{Program, Tint};
+use crate::{Program, Tint, Tsc};
 
 /// Source files, none of them twice.
 pub struct Batch {
@@ -23,10 +23,10 @@ impl Batch {
         Self { folder: folder.into(), seen: HashSet::new(), files: Vec::new() }
     }
 
-    /// Adds the Rust, each common shader file, and each block after its common file. `schema` is
+    /// Adds each host's file, each common shader file, and each block after its common file. `schema` is
     /// saved beside them.
     pub fn add_output(&mut self, schema: &[u8], output: &lightgen::Output) {
-        for extension in ["rs", "wgsl", "glsl", "es.glsl"] {
+        for extension in ["rs", "ts", "wgsl", "glsl", "es.glsl"] {
             let files =
                 output.files().filter(|file| file.path().split_once('.').unwrap().1 == extension);
             let (common, blocks): (Vec<_>, Vec<_>) =
@@ -55,7 +55,7 @@ impl Batch {
         self.files.last().map(PathBuf::as_path)
     }
 
-    /// Those that were saved with this extension: `rs`, `wgsl`, `comp`, or `frag` for GLSL ES.
+    /// Those that were saved with this extension: `rs`, `ts`, `wgsl`, `comp`, or `frag` for GLSL ES.
     pub fn files(&self, extension: &str) -> Vec<&PathBuf> {
         self.files.iter().filter(|file| file.extension().unwrap() == extension).collect()
     }
@@ -63,7 +63,7 @@ impl Batch {
     /// What the compilers print about the files that they refuse. `None` if one is missing.
     pub fn refusals(&self) -> Option<String> {
         ["glslc", "glslangValidator"].into_iter().try_for_each(installed)?;
-        let tint = Tint::find()?;
+        let (tint, tsc) = (Tint::find()?, Tsc::find()?);
         let shaders = |program: &str, arguments: &[&str], extension: &str| {
             let files = Some(self.files(extension)).filter(|files| !files.is_empty())?;
             run(Command::new(program).current_dir(&self.folder).args(arguments).args(files)).err()
@@ -74,6 +74,9 @@ impl Batch {
             .collect();
         let logs = [
             Program::new(&modules).check("rustc", &["--edition=2024"]).err(),
+            Some(self.files("ts"))
+                .filter(|files| !files.is_empty())
+                .and_then(|files| tsc.check(&files).err()),
             shaders("glslc", &["-c", "--target-env=vulkan1.1"], "comp"),
             shaders("glslangValidator", &[], "frag"),
         ];

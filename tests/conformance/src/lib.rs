@@ -15,6 +15,7 @@ mod sweep;
 mod tint;
 mod tools;
 mod trial;
+mod typescript;
 
 pub use batch::Batch;
 pub use generated::Generated;
@@ -28,6 +29,7 @@ pub use sweep::sweep;
 pub use tint::{Tint, naga_module};
 pub use tools::{available, installed, reference_file, run, seeds, workspace};
 pub use trial::{Outcome, Trial};
+pub use typescript::{Node, Tsc, node_package, numbers};
 
 /// The manual's examples.
 #[cfg(doctest)]

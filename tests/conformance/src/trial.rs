@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::gpu::{glsl_shader, wgsl_shader};
 use crate::interpreter::saved;
-use crate::{Generated, Gles, Glslang, Gpu, Input, Program, Tint};
+use crate::{Generated, Gles, Glslang, Gpu, Input, Node, Program, Tint, Tsc, numbers};
 
 /// The lanes of a `mat3x4f`, which every function returns.
 const LANES: usize = 12;
@@ -53,6 +53,7 @@ pub struct Trial {
     executable: PathBuf,
     vulkan: Option<(Gpu, Glslang)>,
     gles: Option<Gles>,
+    node: Option<Node>,
     _program: Program,
 }
 
@@ -62,6 +63,8 @@ pub struct Outcome {
     pub host: Vec<f32>,
     /// The least and the greatest that the Rust gives when its inputs move by up to 4 ulp.
     pub envelope: Vec<(f32, f32)>,
+    /// Empty without Node.js. It is within 1e-5 of the Rust, or of its envelope.
+    pub typescript: Vec<f32>,
     /// By language, for those whose drivers are present.
     pub shaders: Vec<(&'static str, Vec<f32>)>,
 }
@@ -72,7 +75,7 @@ impl Trial {
         let light = packing.map(|packing| format!("'light: {packing}', ")).unwrap_or_default();
         let fields = format!("[{light}'a: vec4f', 'b: vec4f']");
         let mut schema = format!(
-            "targets = ['rust', 'wgsl', 'glsl', 'glsl-es']\n{preamble}\n\
+            "targets = ['rust', 'typescript', 'wgsl', 'glsl', 'glsl-es']\n{preamble}\n\
              [struct.Case]\nlayout = 'std140'\nfields = {fields}\n\
              [buffer.Cases]\nspace = 'storage'\ntargets = ['rust', 'wgsl', 'glsl']\nfields = ['all: array<Case>']\n\
              [buffer.Block]\nspace = 'uniform'\ntargets = ['glsl-es']\nfields = ['all: array<Case, {BLOCK}>']\n"
@@ -95,12 +98,16 @@ impl Trial {
         Tint::find().inspect(|tint| {
             tint.assert_accepts(&[fs::read_to_string(generated.common("wgsl")).unwrap()])
         });
+        Tsc::find().inspect(|tsc| {
+            tsc.check(&[generated.common("ts")]).unwrap_or_else(|log| panic!("{log}"))
+        });
         Self {
             generated,
             parameters: packing.map(|_| "light").into_iter().chain(["a", "b"]).collect(),
             executable: program.build(&["-Copt-level=1"]).unwrap_or_else(|log| panic!("{log}")),
             vulkan: Gpu::vulkan().zip(Glslang::find()),
             gles: Gles::find(),
+            node: Node::find(),
             _program: program,
         }
     }
@@ -120,24 +127,52 @@ impl Trial {
         let rows = floats.as_chunks::<LANES>().0.as_chunks::<3>().0;
         assert_eq!(rows.len(), points.len());
         let host: Vec<f32> = rows.iter().flat_map(|[exact, ..]| *exact).collect();
-        self.assert_interpreted(function, points, &host);
+        let arguments =
+            |point: &Value| self.parameters.iter().map(|name| point[name].clone()).collect();
+        let calls: Vec<Value> = points.iter().map(arguments).collect();
+        self.assert_interpreted(function, &calls, &host);
 
-        let envelope = rows
+        let envelope: Vec<_> = rows
             .iter()
             .flat_map(|[_, least, greatest]| least.iter().copied().zip(*greatest))
             .collect();
+        let typescript = self.run_typescript(function, &calls, &host, &envelope);
         let shaders = self.run_shaders(function, bytes, points.len()).into_iter();
         let shaders = shaders.map(|(name, words)| {
             (name, words.into_iter().take(host.len()).map(f32::from_bits).collect())
         });
-        Outcome { shaders: shaders.collect(), host, envelope }
+        Outcome { shaders: shaders.collect(), host, envelope, typescript }
+    }
+
+    fn run_typescript(
+        &self,
+        function: usize,
+        calls: &[Value],
+        host: &[f32],
+        envelope: &[(f32, f32)],
+    ) -> Vec<f32> {
+        let Some(node) = &self.node else { return Vec::new() };
+        let results =
+            node.call_each(&self.generated.common("ts"), &format!("trial{function}"), calls);
+        let results = Value::from(results.unwrap_or_else(|error| panic!("{error}")));
+        let values: Vec<f32> = numbers(&results).into_iter().map(|value| value as f32).collect();
+        assert_eq!(values.len(), host.len());
+        for (index, ((&value, &host), (least, greatest))) in
+            values.iter().zip(host).zip(envelope).enumerate()
+        {
+            let is_same = value == host || (value.is_nan() && host.is_nan());
+            let is_near = (value - host).abs() <= 1e-5 * host.abs() + (greatest - least);
+            assert!(
+                is_same || is_near,
+                "trial{function} gives {value}, not {host}, at {}",
+                calls[index / LANES]
+            );
+        }
+        values
     }
 
     fn assert_interpreted(&self, function: usize, points: &[Value], host: &[f32]) {
-        let calls = points
-            .iter()
-            .map(|point| self.parameters.iter().map(|name| point[name].clone()).collect::<Value>());
-        let calls = saved(calls.collect::<Value>().to_string().as_bytes());
+        let calls = saved(json!(points).to_string().as_bytes());
         let results = commands::call_function(
             &self.generated.builder(),
             &format!("trial{function}"),

@@ -92,21 +92,22 @@ fn both_blocks_match_the_engines_bytes() {
         let packed = pack(&scene, &selections, capacity);
 
         let interpreter = |buffer| Interpreter::new(SCHEMA, buffer).define("MAX_LIGHTS", capacity);
-        assert_golden(
-            &packed[0],
-            &output["lights_ubo"],
-            |offset| offset > 16 && (offset - 16) % 64 == 60,
-            name,
+        let typescript = Shipped::with(
+            Builder::new().schema(workspace().join(SCHEMA)).define("MAX_LIGHTS", capacity),
         );
-        interpreter("lightsUniforms").assert_packs(&json!({ "lights": scene }), &packed[0]);
+        let is_cosine = |offset| offset > 16 && (offset - 16) % 64 == 60;
+        let values = json!({ "lights": scene });
+        interpreter("lightsUniforms").assert_packs(&values, &packed[0]);
+        for bytes in typescript.beside(&packed[0], "packLightsUniforms", &values) {
+            assert_golden(&bytes, &output["lights_ubo"], is_cosine, name);
+        }
         for ((mesh, indices), bytes) in meshes.iter().zip(&selections).zip(&packed[1..]) {
-            assert_golden(
-                &bytes[64..],
-                &output["mesh_selection"][mesh.as_str().unwrap()],
-                |_| false,
-                name,
-            );
-            interpreter("MeshUniforms").assert_packs(&json!({ "li": indices }), bytes);
+            let (values, expected) =
+                (json!({ "li": indices }), &output["mesh_selection"][mesh.as_str().unwrap()]);
+            interpreter("MeshUniforms").assert_packs(&values, bytes);
+            for bytes in typescript.beside(bytes, "packMeshUniforms", &values) {
+                assert_golden(&bytes[64..], expected, |_| false, name);
+            }
             meshes_checked += 1;
         }
     }

@@ -109,7 +109,8 @@ fn assert_random_expressions_agree(share: std::ops::Range<usize>) {
     let trial = Trial::new("", None, bodies);
     for (index, body) in bodies.iter().enumerate() {
         let outcome = trial.run(index, &points);
-        for (language, values) in &outcome.shaders {
+        let shaders = outcome.shaders.iter().map(|(language, values)| (*language, values));
+        for (language, values) in shaders.chain([("TypeScript", &outcome.typescript)]) {
             let first = values.iter().zip(&outcome.host).position(|(shader, host)| shader != host);
             assert!(
                 first.is_none(),
@@ -136,6 +137,12 @@ fn every_built_in_that_rounds_agrees_everywhere() {
     let trial = Trial::new("", None, &bodies);
     for (index, call) in calls.iter().enumerate() {
         let outcome = trial.run(index, &points);
+        let is_transcendental =
+            ["cos", "sin", "tan", "exp", "log", "pow"].iter().any(|word| call.contains(word));
+        for (value, host) in outcome.typescript.iter().zip(&outcome.host) {
+            let ulps = value.to_bits().abs_diff(host.to_bits());
+            assert!(ulps <= is_transcendental.into(), "{call} in TypeScript: {value}, not {host}");
+        }
         for (language, values) in &outcome.shaders {
             // Vulkan allows the inverse trigonometric functions 4096 ulp.
             let is_near =

@@ -23,20 +23,25 @@ fn interpreter() -> Interpreter {
     Interpreter::new("schema/fourjs.toml", "SceneLights")
 }
 
+/// The buffer's values as `lightgen pack` and the TypeScript take them.
+fn whole(mut values: Value, scene: &[Value], shadow: Option<Value>) -> Value {
+    for field in ["directional", "hemisphere", "punctual"] {
+        values[field] = scene.into();
+    }
+    values["shadow"] = shadow.into();
+    values
+}
+
 /// The bytes from the generated Rust, which the interpreter must agree with.
 fn pack(
-    mut values: Value,
+    values: Value,
     scene: &[Value],
     shadow: Option<Value>,
 ) -> ([u8; SceneLights::SIZE], SceneLightsReport) {
     let settings = shadow.as_ref().map(Shadow::from_json);
     let packed =
         SceneLights::from_json(&values).pack(lights::<Light>(scene), settings.as_ref()).unwrap();
-    for field in ["directional", "hemisphere", "punctual"] {
-        values[field] = scene.into();
-    }
-    values["shadow"] = shadow.into();
-    interpreter().assert_packs(&values, &packed.0);
+    interpreter().assert_packs(&whole(values, scene, shadow), &packed.0);
     packed
 }
 
@@ -73,6 +78,7 @@ fn every_uniform_matches_the_engines_bytes() {
         "up",
         "groundColor",
     ];
+    let typescript = Shipped::new("fourjs");
     for case in golden_cases(include_str!("../../golden/fourjs.json")) {
         let (name, input, output) = (&case["name"], &case["input"], &case["output"]);
         let visible = || entries(&input["lights"]).iter().filter(|light| light["visible"] != false);
@@ -88,24 +94,27 @@ fn every_uniform_matches_the_engines_bytes() {
         });
         let ambient =
             input.get("ambientLight").map_or(json!({}), |color| json!({ "ambientLight": color }));
+        let values = whole(ambient.clone(), &scene, shadow.clone());
         let (bytes, report) = pack(ambient, &scene, shadow);
-
-        let data = |name| {
-            let uniform =
-                SceneLights::UNIFORMS.into_iter().find(|uniform| uniform.name == name).unwrap();
-            &bytes[uniform.offset..][..uniform.size]
-        };
-        for (field, uniform) in UPLOADS {
-            let is_cosine = |offset| field == "punctualParams" && [4, 8].contains(&(offset % 16));
-            assert_golden(data(uniform), &output[field], is_cosine, name);
-        }
         let integer = |field: &str| {
             u32::from_le_bytes(hex_bytes(output[field].as_str().unwrap()).try_into().unwrap())
         };
         let texel_size = Some(integer("shadowMapSize"))
             .filter(|size| *size > 0)
             .map_or(0.0, |size| 1.0 / f64::from(size));
-        assert_eq!(data("shadowTexelSize"), (texel_size as f32).to_le_bytes(), "{name}");
+        for bytes in typescript.beside(&bytes, "packSceneLights", &values) {
+            let data = |name| {
+                let uniform =
+                    SceneLights::UNIFORMS.into_iter().find(|uniform| uniform.name == name).unwrap();
+                &bytes[uniform.offset..][..uniform.size]
+            };
+            for (field, uniform) in UPLOADS {
+                let is_cosine =
+                    |offset| field == "punctualParams" && [4, 8].contains(&(offset % 16));
+                assert_golden(data(uniform), &output[field], is_cosine, name);
+            }
+            assert_eq!(data("shadowTexelSize"), (texel_size as f32).to_le_bytes(), "{name}");
+        }
         assert_eq!(report.directional.stored, integer("hasDirectionalLight") as usize, "{name}");
         assert_eq!(report.punctual.dropped > 0, case["overflowWarning"] == true, "{name}");
     }

@@ -129,28 +129,34 @@ fn engine_scene(case: &Value, sun: Option<Value>) -> Vec<Value> {
 fn both_light_buffers_match_the_engines_bytes() {
     let is_cosine = |offset| offset < 1024 && [48, 52].contains(&(offset % 128));
     let sun = |color: [f32; 3], intensity: f32| json!({ "kind": "FallbackSun", "position": [0, 5, 5], "direction": [0.5, -1, -0.5], "range": 100, "color": color, "intensity": intensity });
+    let typescript = Shipped::new("ohao");
     for case in golden_cases(include_str!("../../golden/ohao.json")) {
         let (name, input, output) = (&case["name"], &case["input"], &case["output"]);
         // Without shadows, the immediate upload's sun is the schema's own `when_empty`.
         let casting_sun = (input["shadowsEnabled"] != false)
             .then(|| sun([1.0, 0.98, 0.95], std::f32::consts::PI));
-        assert_golden(
-            &raster(&engine_scene(&case, casting_sun)),
-            &output["raster_ubo_immediate"],
-            is_cosine,
-            name,
-        );
-        let scene = engine_scene(&case, Some(sun([1.0; 3], 1.0)));
-        assert_golden(&raster(&scene), &output["raster_ubo_per_frame"], is_cosine, name);
+        let (immediate, scene) =
+            (engine_scene(&case, casting_sun), engine_scene(&case, Some(sun([1.0; 3], 1.0))));
+        for (key, scene) in [("raster_ubo_immediate", &immediate), ("raster_ubo_per_frame", &scene)]
+        {
+            let values = json!({ "lights": scene });
+            for bytes in typescript.beside(&raster(scene), "packLightUniformBuffer", &values) {
+                assert_golden(&bytes, &output[key], is_cosine, name);
+            }
+        }
 
         let header = [("envMapTexIdx", "envMapTexIdx"), ("envIntensity", "envIntensityScale")];
         let header = header
             .into_iter()
             .filter_map(|(ours, theirs)| Some((ours, input.get(theirs)?.clone())));
-        let bytes = traced(header.collect(), &scene);
-        match &output["rt_ssbo"] {
-            Value::Null => assert_eq!(bytes[..4], [0; 4], "{name}"),
-            expected => assert_golden(&bytes, expected, |_| false, name),
+        let mut values: Value = header.collect();
+        let bytes = traced(values.clone(), &scene);
+        values["lights"] = scene.into();
+        for bytes in typescript.beside(&bytes, "packLightBuffer", &values) {
+            match &output["rt_ssbo"] {
+                Value::Null => assert_eq!(bytes[..4], [0; 4], "{name}"),
+                expected => assert_golden(&bytes, expected, |_| false, name),
+            }
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Lights as JSON, in the form that `lightgen pack` reads, and the same lights as generated Rust.
 
 use fastrand::Rng;
+use lightgen::{Builder, Target};
+use lightgen_conformance::{Node, workspace};
 use serde_json::{Value, json};
 
 pub trait Json: Sized {
@@ -150,6 +152,31 @@ pub fn renamed(kind: &str, input: &Value, keys: &[&str]) -> Value {
 /// A matrix of 16 numbers, as a list of columns.
 pub fn columns(flat: &Value) -> Value {
     entries(flat).chunks(4).collect()
+}
+
+/// A shipped schema's TypeScript.
+pub struct Shipped {
+    node: Option<Node>,
+    file: tempfile::NamedTempFile,
+}
+
+impl Shipped {
+    pub fn new(stem: &str) -> Self {
+        Self::with(Builder::new().schema(workspace().join(format!("schema/{stem}.toml"))))
+    }
+
+    pub fn with(builder: Builder) -> Self {
+        let output = builder.target(Target::TypeScript).generate().unwrap();
+        let file = tempfile::NamedTempFile::with_suffix(".ts").unwrap();
+        std::fs::write(&file, output.files().next().unwrap().bytes()).unwrap();
+        Self { node: Node::find(), file }
+    }
+
+    /// The Rust's bytes, and then those that this `packer` gives for the same values.
+    pub fn beside(&self, rust: &[u8], packer: &str, values: &Value) -> Vec<Vec<u8>> {
+        let own = self.node.iter().map(|node| node.pack(self.file.path(), packer, values));
+        [rust.to_vec()].into_iter().chain(own).collect()
+    }
 }
 
 pub fn golden_cases(text: &str) -> Vec<Value> {

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use lightgen_conformance::{available, installed, run, workspace};
+use lightgen_conformance::{available, node_package, run, workspace};
 use serde_json::{Value, json};
 
 /// The declarations of one schema for one of the browser's APIs.
@@ -15,9 +15,7 @@ pub struct Chromium(std::path::PathBuf);
 
 impl Chromium {
     pub fn find() -> Option<Self> {
-        installed("node")?;
-        let package = workspace().join("tests/browser/node_modules/playwright-core").metadata();
-        available("playwright-core", package.map_err(|cause| cause.to_string()))?;
+        node_package("playwright-core")?;
         let folders = std::env::var_os("PATH").unwrap_or_default();
         let mut programs = std::env::split_paths(&folders).map(|folder| folder.join("chromium"));
         let program = programs.find(|program| program.is_file());

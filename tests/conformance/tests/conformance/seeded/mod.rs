@@ -18,7 +18,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use corpus::Case;
-use drivers::{copies, interpreter, rust, shaders::Shaders};
+use drivers::{copies, interpreter, rust, shaders::Shaders, typescript::TypeScript};
 use lightgen_conformance::seeds;
 
 const USUAL_SEEDS: Range<u64> = 0..160;
@@ -49,18 +49,24 @@ impl Failures {
 fn check_shard(shard: usize) {
     let seeds: Vec<u64> = seeds(USUAL_SEEDS).skip(shard).step_by(SHARDS).collect();
     let (mut failures, shaders) = (Failures::default(), Shaders::find());
+    let typescript = TypeScript::find();
     for batch in seeds.chunks(BATCH) {
         let cases = batch
             .iter()
             .filter_map(|&seed| failures.attempt(seed, || Case::new(seed, &folder(seed))));
         let cases: Vec<Case> = cases.collect();
         let (runs, refusals) = (rust::run(&cases), shaders.refusals_of_tint(&cases));
-        for ((case, run), refusal) in cases.iter().zip(runs).zip(refusals) {
+        let type_errors = typescript.as_ref().map(|host| host.refusals(&cases));
+        for (index, ((case, run), refusal)) in cases.iter().zip(runs).zip(refusals).enumerate() {
             failures.attempt(case.seed, || {
                 let interpreted = interpreter::check(case);
                 let uploads = rust::check(case, run, &interpreted);
                 assert!(refusal.is_empty(), "Tint: {refusal}");
                 shaders.check(case, &uploads);
+                if let Some((host, errors)) = typescript.as_ref().zip(type_errors.as_ref()) {
+                    errors[index].as_ref().unwrap_or_else(|log| panic!("tsc: {log}"));
+                    host.check(case, &interpreted, &uploads);
+                }
                 copies::check(case);
             });
         }

@@ -137,7 +137,7 @@ impl Schema {
         let has_twins = draw.dice.one_in(3);
         let has_shader_text = draw.dice.one_in(4);
         let text = format!(
-            "format = 1\ntargets = [\"rust\", \"wgsl\", \"glsl\", \"glsl-es\", \"spirv\"]\nimport = [{}]\nrust.repr_c = {has_twins}\nrust.shader_text = {has_shader_text}\n{}\n{}",
+            "format = 1\ntargets = [\"rust\", \"typescript\", \"wgsl\", \"glsl\", \"glsl-es\", \"spirv\"]\nimport = [{}]\nrust.repr_c = {has_twins}\nrust.shader_text = {has_shader_text}\n{}\n{}",
             if imported.is_some() { "\"common.toml\"" } else { "" },
             stated_limits(draw.dice),
             own.join("\n")
@@ -184,6 +184,7 @@ impl Schema {
                 };
                 !self.has_wide_scalars() && !has_space(Space::Push) && has_plain_rules
             }
+            Target::TypeScript => true,
             Target::GlslEs => self.scalars == WORD_SCALARS && is_all("std140"),
             _ => RULES.into_iter().any(is_all),
         }

@@ -23,6 +23,9 @@ const AWKWARD: &str = "\
     abs clamp cross distance dot floor fract length max min mix modf normalize pow reflect round saturate select sign step \
     texture trunc all any equal lessThan inverse floatBitsToUint unpack2x16float unpackHalf2x16 subgroupAdd barrier \
     RAY_FLAG_NONE RayDesc defined VULKAN pad_a pad_b lanes_a i j d c kind slots tag pi inf nan position color direction \
+    at memory floats words ints view values given gl program error then delete new null typeof await eval arguments \
+    undefined NaN Infinity Math Object Array Record Error Promise constructor toString valueOf __proto__ prototype \
+    Bytes Matrix Memory expected matrix own copy collect scratch least exports module number string any never \
     FalloffSample decode_octahedral encode_f16 baseColor GPULight x2 uv0 a1b";
 
 pub struct Names {

@@ -47,7 +47,7 @@ fn check_sample(sample: &Sample, packed: &Packed, may_round: bool) -> Vec<Option
 }
 
 /// `None` for what the JSON does not hold.
-fn read(mut value: &Json, reading: &Reading) -> Option<Vec<Lane>> {
+pub(super) fn read(mut value: &Json, reading: &Reading) -> Option<Vec<Lane>> {
     if reading.audience == Audience::Shaders {
         return None;
     }

@@ -4,6 +4,7 @@ pub mod copies;
 pub mod interpreter;
 pub mod rust;
 pub mod shaders;
+pub mod typescript;
 
 use serde_json::Value as Json;
 
