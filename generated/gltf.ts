@@ -2414,7 +2414,13 @@ function requireKeys(value: unknown, keys: string[], field: string): void {
   if (other !== undefined) throw expected(field, `only the fields ${keys.join(", ")}`, other);
 }
 
-function copyPacked(source: Bytes, to: Memory, at: number, size: number, field: string): void {
+function copyPacked(
+  source: Bytes,
+  to: Memory,
+  at: number,
+  size: number,
+  field: string,
+): void {
   if (source.byteLength !== size) throw expected(field, `${size} bytes`, source.byteLength);
   copy(memoryOf(source), ArrayBuffer.isView(source) ? source.byteOffset : 0, to, at, size);
 }

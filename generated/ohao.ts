@@ -3301,7 +3301,13 @@ function requireKeys(value: unknown, keys: string[], field: string): void {
   if (other !== undefined) throw expected(field, `only the fields ${keys.join(", ")}`, other);
 }
 
-function copyPacked(source: Bytes, to: Memory, at: number, size: number, field: string): void {
+function copyPacked(
+  source: Bytes,
+  to: Memory,
+  at: number,
+  size: number,
+  field: string,
+): void {
   if (source.byteLength !== size) throw expected(field, `${size} bytes`, source.byteLength);
   copy(memoryOf(source), ArrayBuffer.isView(source) ? source.byteOffset : 0, to, at, size);
 }
@@ -3330,7 +3336,9 @@ function matrix(
   const size = columns * rows;
   let flat: ArrayLike<unknown> = isList(value) ? value : [];
   if (flat.length === columns) {
-    flat = Array.from(flat).flatMap((column) => (isList(column) && column.length === rows ? Array.from(column) : []));
+    flat = Array.from(flat).flatMap((column) =>
+      isList(column) && column.length === rows ? Array.from(column) : [],
+    );
   }
   let isValid = flat.length === size || (flat.length === 12 && size === 9);
   for (let index = 0; isValid && index < flat.length; index++) {

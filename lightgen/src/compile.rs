@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use std::rc::Rc;
+
 use crate::diagnostic::{Diagnostic, Diagnostics, Error};
 use crate::emit::{self, Job};
 use crate::layout;
@@ -108,6 +110,11 @@ impl Compiler {
                 .into_iter()
                 .for_each(|warning| self.diagnostics.push(warning));
         }
+        let unforeseen = requested.iter().filter(|target| !layout.schema.targets.contains(target));
+        for target in unforeseen.filter(|target| target.capabilities().side == Side::Host) {
+            left_out(&layout.schema.buffers, *target)
+                .for_each(|warning| self.diagnostics.push(warning));
+        }
         targets.retain(|target| {
             let Capabilities { language, missing_feature, .. } = target.capabilities();
             let Some(feature) = missing_feature else { return true };
@@ -163,4 +170,16 @@ fn lost_targets(buffer: &Buffer, targets: &[Target]) -> Option<Diagnostic> {
     };
     let help = "a buffer's `targets` only narrows the schema's; list them at the top too";
     Some(Diagnostic::warning(message).at(&name.span).help(help))
+}
+
+/// A buffer's `targets` most often leave out a shader language. Where the schema never names a
+/// host, they lack that one too without meaning to.
+fn left_out(buffers: &[Rc<Buffer>], host: Target) -> impl Iterator<Item = Diagnostic> {
+    let own = buffers.iter().filter(|buffer| !buffer.record.header.is_imported);
+    own.filter(move |buffer| !buffer.is_for(host)).map(move |buffer| {
+        let (name, language) = (buffer.name(), host.capabilities().language);
+        let warning =
+            Diagnostic::warning(format!("no {language} is generated for buffer `{name}`"));
+        warning.at(&name.span).help(format!("add `{host}` to its `targets`, and to the schema's"))
+    })
 }

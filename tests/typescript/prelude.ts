@@ -53,7 +53,10 @@ function checkPackInto<Values>(subject: Subject<Values>, bytes: Uint8Array): voi
     [12, 0x55],
   ] as const) {
     const whole = new Uint8Array(1 << 16).fill(filler);
-    const { size } = packInto(values, start === 0 ? whole.buffer : new DataView(whole.buffer, start));
+    const { size } = packInto(
+      values,
+      start === 0 ? whole.buffer : new DataView(whole.buffer, start),
+    );
     check(size === bytes.length, "both packers give one size");
     const isRight = (byte: number, at: number): boolean => byte === (bytes[at - start] ?? filler);
     check(whole.every(isRight), "every byte is written, and no other");
@@ -88,7 +91,11 @@ function glCalls(upload: NonNullable<Subject<never>["upload"]>, bytes: Uint8Arra
 }
 
 /** What `use` gives for a part of `value`, unless unpacking left that out for being zeroed. */
-export function at(value: unknown, path: (string | number)[], use: (part: never) => unknown): unknown {
+export function at(
+  value: unknown,
+  path: (string | number)[],
+  use: (part: never) => unknown,
+): unknown {
   const part = path.reduce((outer, step) => (outer as Record<string, unknown>)?.[step], value);
   return part === undefined ? null : use(part as never);
 }

@@ -20,7 +20,9 @@ fn shaders() {
     for (name, path) in schemas("valid") {
         let output = Builder::new().schema(path).generate().unwrap();
         assert!(output.warnings().is_empty(), "{:?}", output.warnings());
-        let shaders = output.files().filter(|file| file.target() != Target::Rust);
+        let shaders = output
+            .files()
+            .filter(|file| ![Target::Rust, Target::TypeScript].contains(&file.target()));
         let texts =
             shaders.filter_map(|file| Some(format!("==> {}\n{}", file.path(), file.text()?)));
         insta::assert_snapshot!(format!("shaders_{name}"), texts.collect::<Vec<_>>().join("\n"));
@@ -35,6 +37,18 @@ fn rust() {
         let (items, _) =
             output.files().next().unwrap().text().unwrap().split_once("    mod support {").unwrap();
         insta::assert_snapshot!(format!("rust_{name}"), items);
+    }
+}
+
+/// Those whose features the shipped schemas lack. `generated/` shows the rest.
+#[test]
+fn typescript() {
+    for name in ["formats", "lists", "values"] {
+        let path = format!("tests/schemas/valid/{name}.toml");
+        let output = Builder::new().schema(path).target(Target::TypeScript).generate().unwrap();
+        let text = output.files().next().unwrap().text().unwrap();
+        let (items, _helpers) = text.split_once("/** A buffer, or any view of one. */").unwrap();
+        insta::assert_snapshot!(format!("typescript_{name}"), items);
     }
 }
 

@@ -77,7 +77,7 @@ impl Trial {
         let mut schema = format!(
             "targets = ['rust', 'typescript', 'wgsl', 'glsl', 'glsl-es']\n{preamble}\n\
              [struct.Case]\nlayout = 'std140'\nfields = {fields}\n\
-             [buffer.Cases]\nspace = 'storage'\ntargets = ['rust', 'wgsl', 'glsl']\nfields = ['all: array<Case>']\n\
+             [buffer.Cases]\nspace = 'storage'\ntargets = ['rust', 'typescript', 'wgsl', 'glsl']\nfields = ['all: array<Case>']\n\
              [buffer.Block]\nspace = 'uniform'\ntargets = ['glsl-es']\nfields = ['all: array<Case, {BLOCK}>']\n"
         );
         let (borrowed, mut table) =

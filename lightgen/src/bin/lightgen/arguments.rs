@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use lightgen::{Builder, Target};
 
-/// Compiles a TOML schema of GPU buffers to Rust, WGSL, GLSL and SPIR-V that agree on every byte.
+/// Compiles a TOML schema of GPU buffers to Rust, TypeScript, WGSL, GLSL and SPIR-V that agree.
 #[derive(Parser)]
 #[command(
     version,
@@ -19,14 +19,17 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Write a small schema to start from, as lights.toml
-    #[command(after_help = "Example:\n  lightgen init schema")]
+    #[command(after_help = "Example:\n  lightgen init schema --host typescript")]
     Init {
         /// The folder to write to; by default, this one
         #[arg(value_name = "DIR")]
         folder: Option<PathBuf>,
+        /// The language that packs the bytes
+        #[arg(long, default_value = "rust")]
+        host: crate::init::Host,
     },
 
-    /// Write the Rust and shader files for schemas
+    /// Write the host and shader files for schemas
     #[command(after_help = "Example:\n  lightgen generate schema/lights.toml --out generated")]
     Generate(Generate),
     /// Show each field's offset and size, and the padding
@@ -99,12 +102,15 @@ pub struct Generate {
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// Use these instead of the schema's targets: rust, wgsl, glsl, glsl-es, spirv
+    /// Use these instead of the schema's targets: rust, typescript, wgsl, glsl, glsl-es, spirv
     #[arg(long = "target", value_name = "TARGET", value_delimiter = ',', value_parser = target)]
     pub targets: Vec<Target>,
     /// Write nothing; show what is stale, and exit with 1 if anything is
     #[arg(long)]
     pub check: bool,
+    /// Keep running, and write again whenever a schema or an import changes
+    #[arg(long, conflicts_with_all = ["check", "depfile"])]
+    pub watch: bool,
     /// Also write the files that were read, as a rule for Make or Ninja
     #[arg(long, value_name = "FILE")]
     pub depfile: Option<PathBuf>,
@@ -239,7 +245,7 @@ fn define(text: &str) -> Result<(String, String), &'static str> {
 }
 
 fn target(text: &str) -> Result<Target, &'static str> {
-    text.parse().map_err(|_| "the targets are rust, wgsl, glsl, glsl-es and spirv")
+    text.parse().map_err(|_| "the targets are rust, typescript, wgsl, glsl, glsl-es and spirv")
 }
 
 fn distance(text: &str) -> Result<f64, &'static str> {

@@ -6,11 +6,15 @@ use lightgen::{Builder, commands};
 
 use crate::arguments::Generate;
 use crate::depfile::{Depfile, Tool};
-use crate::{DRIFT, Failure, complain, diff, print, warn};
+use crate::{DRIFT, Failure, complain, diff, print, warn, watch};
 
 pub fn run(arguments: &Generate) -> Result<ExitCode, Failure> {
     let builder = arguments.schemas.iter().fold(arguments.defines.builder(), Builder::schema);
-    let output = arguments.targets.iter().copied().fold(builder, Builder::target).generate()?;
+    let builder = arguments.targets.iter().copied().fold(builder, Builder::target);
+    if arguments.watch {
+        watch::run(&builder, &arguments.out);
+    }
+    let output = builder.generate()?;
     warn(output.warnings());
 
     if arguments.check {

@@ -6,6 +6,7 @@ mod depfile;
 mod diff;
 mod generate;
 mod init;
+mod watch;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
@@ -33,8 +34,8 @@ impl From<lightgen::Error> for Failure {
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
-        Command::Init { folder } => {
-            init::run(&folder.unwrap_or_default()).and_then(|steps| finish(&steps))
+        Command::Init { folder, host } => {
+            init::run(&folder.unwrap_or_default(), host).and_then(|steps| finish(&steps))
         }
         Command::JsonSchema => finish(include_str!("../../../lightgen.schema.json")),
         Command::Completions { shell } => completions(shell),

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use lightgen::Target;
-use lightgen_conformance::{Generated, Glslang, Program, Tint, naga_module, workspace};
+use lightgen_conformance::{Generated, Glslang, Program, Tint, Tsc, naga_module, workspace};
 use serde_json::Value;
 
 use crate::reflection::{self, assert_agree};
@@ -51,6 +51,14 @@ fn rust_is_clean_in_any_surroundings() {
     }
     program.rustdoc(&[]).unwrap_or_else(|log| panic!("{log}"));
     assert!(program.rustdoc(&["--test"]).unwrap().contains("running 0 tests"));
+}
+
+#[test]
+fn typescript_passes_the_strictest_checks() {
+    let Some(tsc) = Tsc::find() else { return };
+    let samples: Vec<Generated> = samples().collect();
+    let files: Vec<PathBuf> = samples.iter().map(|generated| generated.common("ts")).collect();
+    tsc.check(&files).unwrap_or_else(|log| panic!("{log}"));
 }
 
 #[test]

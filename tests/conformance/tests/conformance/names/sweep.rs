@@ -6,7 +6,9 @@ use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
 use std::{env, fs};
 
-use lightgen_conformance::Generated;
+use lightgen::Target;
+use lightgen_conformance::{Generated, Node, Tsc};
+use serde_json::json;
 
 use super::assert_shaders_compile;
 use super::roles::{ROLES, Role};
@@ -57,10 +59,11 @@ fn schema(uses: &[Use<'_>]) -> (String, Vec<usize>) {
 fn generate<'a>(mut uses: Vec<Use<'a>>, refused: &mut Vec<Use<'a>>) -> Generated {
     loop {
         let (text, owners) = schema(&uses);
-        let messages = match Generated::from_text(&text, &TARGETS) {
-            Ok(generated) => return generated,
-            Err(error) => format!("\n{error}"),
-        };
+        let messages =
+            match Generated::from_text(&text, &[&TARGETS[..], &[Target::TypeScript]].concat()) {
+                Ok(generated) => return generated,
+                Err(error) => format!("\n{error}"),
+            };
         let owner = |message: &str| {
             let (line, _) = message.split_once("case.toml:")?.1.split_once(':')?;
             owners.get(line.parse::<usize>().ok()? - 1).copied()
@@ -81,6 +84,11 @@ fn sweep<'a>(uses: impl Iterator<Item = Use<'a>>) -> Vec<Use<'a>> {
         assert_shaders_compile(&generated);
         let unchanged = Case { rust: "every_step(n)", shader: "every_step(n)", expected: |n| n };
         assert_values(&generated, &[5], &[unchanged]);
+        if let Some((tsc, node)) = Tsc::find().zip(Node::find()) {
+            let file = generated.common("ts");
+            tsc.check(&[&file]).unwrap_or_else(|log| panic!("{log}"));
+            assert_eq!(node.call(&file, "every_step", json!([5])), Ok(json!(5)));
+        }
     }
     refused
 }
