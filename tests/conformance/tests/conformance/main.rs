@@ -27,3 +27,4 @@ mod reader;
 mod reflection;
 mod scenes;
 mod seeded;
+mod typescript;

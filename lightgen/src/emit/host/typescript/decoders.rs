@@ -8,7 +8,6 @@ use super::listing::Statement;
 use super::load::leaf;
 use super::module::{Module, Private};
 use super::names::{self, Companion};
-use super::records::alignment;
 use super::text::{jsdoc, object, quoted};
 use super::types;
 use crate::model::{Packing, StoredKind};
@@ -25,7 +24,7 @@ pub(super) fn declare(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<
     body.export(&jsdoc("", &note), &Companion::Decode.of(name), &decoded);
 
     let mut body = Body::new(module);
-    let address = body.address_parameters(alignment(plan));
+    let address = body.address_parameters(plan);
     body.return_slots(
         packing,
         &Held::Stored { address, record: packing.record.clone(), bytes: None },

@@ -6,10 +6,9 @@ use super::listing::Statement;
 use super::memory::Address;
 use super::module::{Module, Private};
 use super::names::{self, Companion};
-use super::records::alignment;
 use super::sites::{Padding, Site};
 use super::text::{object, plus, quoted};
-use super::{defaults, types};
+use super::{defaults, literals, types};
 use crate::keyword::Overflow;
 use crate::layout::WORD;
 use crate::model::{Field, Packing};
@@ -29,7 +28,7 @@ pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
             (Content::Optional(option), Some(packing)) => {
                 let given =
                     Given::new(body.parameter("given", &format!("{ty} | undefined")), label);
-                let address = body.address_parameters(alignment(plan));
+                let address = body.address_parameters(plan);
                 body.store_option(field, option, packing, &given, &address);
             }
             _ => continue,
@@ -99,7 +98,7 @@ impl Body<'_> {
     }
 
     fn store_list(&mut self, plan: &RecordPlan<'_>, list: &List<'_>, entries: &Given) {
-        let address = self.address_parameters(alignment(plan));
+        let address = self.address_parameters(plan);
         let room = match list.growth {
             Some(_) => self.parameter("room", "number"),
             None => list.capacity.unwrap_or(0).to_string(),
@@ -118,7 +117,7 @@ impl Body<'_> {
         {
             let function = self.module.filler(plan.name(), &list.field.name);
             let room = list.growth.map(|_| format!(", {room}")).unwrap_or_default();
-            let light = defaults::authored(packing, light);
+            let light = literals::authored(packing, light);
             let again = format!("return {function}([{light}], {}{room});", address.arguments());
             self.guard(format!("{stored} + {dropped} === 0"), again);
         }

@@ -8,7 +8,6 @@ use super::lists::within_capacity;
 use super::memory::Address;
 use super::module::{Module, Private};
 use super::names::{self, Companion};
-use super::records::alignment;
 use super::sites::{Padding, Site};
 use super::text::{joined, jsdoc, object, quoted};
 use super::{defaults, types};
@@ -33,7 +32,7 @@ pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
     body.export(&jsdoc("", note), &Companion::Unpack.of(name), &returns);
     if plan.buffer.is_none() {
         let mut body = Body::new(module);
-        let address = body.address_parameters(alignment(plan));
+        let address = body.address_parameters(plan);
         let value = body.load_fields(plan, &address, "");
         body.effect(format!("return {value};"));
         body.keep("", &module.private(Private::Load, name), &returns);

@@ -11,6 +11,7 @@ use super::text::{plus, quoted};
 use crate::emit::precedence::Rank;
 use crate::layout::WORD;
 use crate::model::BinaryOp;
+use crate::plan::RecordPlan;
 use crate::scalar::Scalar;
 
 /// More words than this are zeroed by a call, which is slow to start.
@@ -128,10 +129,10 @@ fn accessor(scalar: Scalar) -> &'static str {
 }
 
 impl Body<'_> {
-    /// The parameters `memory` and `at`, for something with this alignment.
-    pub(super) fn address_parameters(&mut self, alignment: u64) -> Address {
+    /// The parameters `memory` and `at`, for the start of a struct or a buffer.
+    pub(super) fn address_parameters(&mut self, plan: &RecordPlan<'_>) -> Address {
         let (memory, at) = (self.parameter("memory", "Memory"), self.parameter("at", "number"));
-        self.address(memory, at, alignment >= WORD)
+        self.address(memory, at, plan.buffer.is_some() || plan.layout.align >= WORD)
     }
 
     /// The start of a caller's `bytes`, which must have `needed` of them.

@@ -20,6 +20,7 @@ mod inputs;
 mod lights;
 mod listing;
 mod lists;
+mod literals;
 mod load;
 mod memory;
 mod module;

@@ -9,7 +9,6 @@ use super::listing::take_shared;
 use super::lists::skips_kinds;
 use super::module::{Module, Private};
 use super::names::{self, Companion};
-use super::records::alignment;
 use super::text::{array, joined, jsdoc, quoted};
 use super::types;
 use crate::model::{Field, Light, Packing, Recipe, StoredKind, Type};
@@ -58,7 +57,7 @@ fn store(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
     let (mut body, name, fields) = (Body::new(module), packing.name(), &packing.record.fields);
     let value =
         body.parameter("value", &types::given(module, &Type::Struct(packing.record.clone())));
-    let (to, label) = (body.address_parameters(alignment(plan)).arguments(), quoted(name));
+    let (to, label) = (body.address_parameters(plan).arguments(), quoted(name));
     let copy = format!("return copyPacked({value}, {to}, {}, {label});", plan.layout.size);
     body.guard(format!("isBytes({value})"), copy);
     let keys = body.define("keys", &array(fields.iter().map(|field| quoted(&field.name))));
@@ -82,7 +81,7 @@ fn store(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
 fn write(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
     let (mut body, name, source) = (Body::new(module), packing.name(), packing.source.name());
     let given = Given::new(body.parameter("given", &types::authored(packing)), source);
-    let (address, variable) = (body.address_parameters(alignment(plan)), &given.variable);
+    let (address, variable) = (body.address_parameters(plan), &given.variable);
     let kinds =
         || packing.recipes.iter().filter_map(|recipe| Some((recipe.kind.as_ref()?, recipe)));
     let refusal = kind_error(&given, kinds().map(|(kind, _)| &kind.name));
@@ -132,7 +131,7 @@ fn write(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
 fn write_slots(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
     let (mut body, name) = (Body::new(module), packing.name());
     let light = Given::new(body.parameter("light", &Companion::Decoded.of(name)), name);
-    let address = body.address_parameters(alignment(plan));
+    let address = body.address_parameters(plan);
     let by_form = |body: &mut Body<'_>, form: &StoredKind| {
         let given = body.property(&light, "slots", "", None);
         body.require_record(&given);

@@ -11,7 +11,6 @@ use super::text::quoted;
 use super::{defaults, lists, names};
 use crate::emit::precedence::Rank;
 use crate::keyword::Overflow;
-use crate::layout::WORD;
 use crate::model::BinaryOp;
 use crate::plan::{Content, FieldPlan, RecordPlan, Write};
 use crate::scalar::Scalar;
@@ -27,7 +26,7 @@ pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
     };
     let mut body = Body::new(module);
     let value = Given::new(body.parameter("value", &names::ty(plan.name())), plan.name());
-    let address = body.address_parameters(alignment(plan));
+    let address = body.address_parameters(plan);
     body.require_record(&value);
     if plan.buffer.is_none() {
         body.store_padding(plan, &address);
@@ -35,11 +34,6 @@ pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
     let reports = body.store_fields(plan, &value, &address, FieldPlan::follows_held_fields);
     body.refuse_overflow(plan, &reports);
     body.keep("", &module.private(role, plan.name()), "void");
-}
-
-/// A buffer starts at a word, whatever it holds.
-pub(super) fn alignment(plan: &RecordPlan<'_>) -> u64 {
-    plan.buffer.map_or(plan.layout.align, |_| WORD)
 }
 
 /// A list, or an option that a packing fills, and the variable that holds its `ListReport`.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::code::scalar_type;
-use super::defaults;
+use super::literals::literal;
 use super::module::Module;
 use super::names::{self, Companion};
 use super::text::{array, indented, joined, jsdoc, key, quoted};
@@ -154,7 +154,7 @@ pub(super) fn optional_member(module: &Module<'_>, field: &Field, is_counted: bo
 /// What a field's type in TypeScript does not show.
 fn field_note(field: &Field) -> String {
     let format = field.format.map(|format| format!(" as `{format}`")).unwrap_or_default();
-    let default = field.default.as_ref().map(|value| defaults::literal(Some(value), &field.ty));
+    let default = field.default.as_ref().map(|value| literal(Some(value), &field.ty));
     let default = default.filter(|text| text.len() <= LONGEST_QUOTED_DEFAULT);
     let default = default.map(|text| format!(", by default `{text}`")).unwrap_or_default();
     format!("`{}`{format}{default}.", field.ty)

@@ -1,5 +1,6 @@
 //! Chromium's WebGL 2 and WebGPU, through `tests/browser`.
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use lightgen_conformance::{available, node_package, run, workspace};
@@ -11,7 +12,7 @@ pub enum Shader {
     WebGpu { text: String, buffer_size: u64 },
 }
 
-pub struct Chromium(std::path::PathBuf);
+pub struct Chromium(PathBuf);
 
 impl Chromium {
     pub fn find() -> Option<Self> {
@@ -20,6 +21,20 @@ impl Chromium {
         let mut programs = std::env::split_paths(&folders).map(|folder| folder.join("chromium"));
         let program = programs.find(|program| program.is_file());
         available("chromium", program.map(Self).ok_or("it is not on the PATH".into()))
+    }
+
+    fn run(&self, program: &str, request: &Value) -> Value {
+        let input = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&input, request.to_string()).unwrap();
+        let mut command = Command::new("node");
+        command.arg(workspace().join("tests/browser").join(program)).arg(&self.0);
+        let printed = run(command.stdin(input.reopen().unwrap()));
+        printed.unwrap_or_else(|log| panic!("{log}")).parse().unwrap()
+    }
+
+    /// What the `run` of the TypeScript module `script` gives in this page.
+    pub fn visit(&self, url: &str, script: &Path, hides_webgpu: bool) -> Value {
+        self.run("visit.mjs", &json!({ "url": url, "script": script, "hidesWebGpu": hides_webgpu }))
     }
 
     /// Why it refuses each shader, if it does.
@@ -35,12 +50,7 @@ impl Chromium {
             places.push((api, list.len()));
             list.push(request);
         }
-        let input = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&input, json!({ "webgl": webgl, "webgpu": webgpu }).to_string()).unwrap();
-        let mut command = Command::new("node");
-        command.arg(workspace().join("tests/browser/compile.mjs")).arg(&self.0);
-        let printed = run(command.stdin(input.reopen().unwrap()));
-        let answers: Value = printed.unwrap_or_else(|log| panic!("{log}")).parse().unwrap();
+        let answers = self.run("compile.mjs", &json!({ "webgl": webgl, "webgpu": webgpu }));
         let reasons = places.into_iter().map(|(api, index)| answers[api][index].as_str().unwrap());
         reasons.map(|reason| (!reason.is_empty()).then(|| reason.into())).collect()
     }

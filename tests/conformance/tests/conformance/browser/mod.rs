@@ -3,6 +3,7 @@
 #[path = "../../../../../lightgen/tests/suite/guarantees/cases.rs"]
 mod cases;
 mod chromium;
+mod sample;
 
 use std::fs;
 
