@@ -333,8 +333,10 @@ export function packMeshUniformsInto(values: MeshUniforms, out: Bytes): MeshUnif
   const at = startOf(out, 144, "out of MeshUniforms");
   const memory = memoryOf(out);
   const { words } = memory;
-  const word = at / 4;
-  if (values?.constructor !== Object) requireRecord(values, "MeshUniforms");
+  const word = at >>> 2;
+  if (values === undefined || values === null || values.constructor !== Object) {
+    requireRecord(values, "MeshUniforms");
+  }
   words[word + 17] = 0;
   words[word + 18] = 0;
   words[word + 19] = 0;
@@ -367,7 +369,7 @@ export function updateLiInMeshUniforms(index: number, entry: number, out: Bytes)
   const memory = memoryOf(out);
   const { words } = memory;
   const start = at + 80 + index * 4;
-  const word_b = start / 4;
+  const word_b = start >>> 2;
   if (typeof entry !== "number" || entry >>> 0 !== entry) {
     throw expected("an entry of MeshUniforms.li", "a whole number in the range of u32", entry);
   }
@@ -381,11 +383,11 @@ export function unpackMeshUniforms(bytes: Bytes): UnpackedMeshUniforms {
   const at = startOf(source, 144, "bytes of MeshUniforms");
   const memory = memoryOf(source);
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const length = checkedCount(words[word + 16]!, 16, "MeshUniforms.li");
   const li = collect(length, (index): number => {
     const start = at + 80 + index * 4;
-    const word_b = start / 4;
+    const word_b = start >>> 2;
     return words[word_b]!;
   });
   return {
@@ -456,8 +458,10 @@ export function packLightsUniformsInto(values: LightsUniforms, out: Bytes): Ligh
   const at = startOf(out, 1040, "out of lightsUniforms");
   const memory = memoryOf(out);
   const { words } = memory;
-  const word = at / 4;
-  if (values?.constructor !== Object) requireRecord(values, "lightsUniforms");
+  const word = at >>> 2;
+  if (values === undefined || values === null || values.constructor !== Object) {
+    requireRecord(values, "lightsUniforms");
+  }
   words[word + 1] = 0;
   words[word + 2] = 0;
   words[word + 3] = 0;
@@ -498,7 +502,7 @@ export function unpackLightsUniforms(bytes: Bytes): UnpackedLightsUniforms {
   const at = startOf(source, 1040, "bytes of lightsUniforms");
   const memory = memoryOf(source);
   const { words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const length = checkedCount(words[word]!, 16, "lightsUniforms.lights");
   const lights = collect(length, (index): DecodedLightEntry => {
     const start = at + 16 + index * 64;
@@ -530,9 +534,10 @@ export function physical_sample(
   const at = startOf(packed, 64, "physical_sample(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("physical_sample(position)", "3 numbers", position);
@@ -605,9 +610,10 @@ export function physical_irradiance(
   const at = startOf(packed, 64, "physical_irradiance(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("physical_irradiance(position)", "3 numbers", position);
@@ -616,7 +622,8 @@ export function physical_irradiance(
   const positionY = f32(position[1]);
   const positionZ = f32(position[2]);
   if (
-    normal?.length !== 3 || typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
+    normal === undefined || normal === null || normal.length !== 3 ||
+      typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
       typeof normal[2] !== "number"
   ) {
     throw expected("physical_irradiance(normal)", "3 numbers", normal);
@@ -675,9 +682,10 @@ export function standard_sample(
   const at = startOf(packed, 64, "standard_sample(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("standard_sample(position)", "3 numbers", position);
@@ -751,9 +759,10 @@ export function standard_irradiance(
   const at = startOf(packed, 64, "standard_irradiance(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("standard_irradiance(position)", "3 numbers", position);
@@ -762,7 +771,8 @@ export function standard_irradiance(
   const positionY = f32(position[1]);
   const positionZ = f32(position[2]);
   if (
-    normal?.length !== 3 || typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
+    normal === undefined || normal === null || normal.length !== 3 ||
+      typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
       typeof normal[2] !== "number"
   ) {
     throw expected("standard_irradiance(normal)", "3 numbers", normal);
@@ -881,8 +891,10 @@ const ZEROS_4: ArrayLike<number> = [0, 0, 0, 0];
 
 function storeFieldsOfLightEntry(value: LightEntry, memory: Memory, at: number): void {
   const { floats } = memory;
-  const word = at / 4;
-  if (value?.constructor !== Object) requireRecord(value, "LightEntry");
+  const word = at >>> 2;
+  if (value === undefined || value === null || value.constructor !== Object) {
+    requireRecord(value, "LightEntry");
+  }
   const {
     vLightData = ZEROS_4,
     vLightDiffuse = ZEROS_4,
@@ -890,7 +902,7 @@ function storeFieldsOfLightEntry(value: LightEntry, memory: Memory, at: number):
     vLightDirection = ZEROS_4,
   } = value;
   if (
-    vLightData?.length !== 4 || typeof vLightData[0] !== "number" ||
+    vLightData === null || vLightData.length !== 4 || typeof vLightData[0] !== "number" ||
       typeof vLightData[1] !== "number" || typeof vLightData[2] !== "number" ||
       typeof vLightData[3] !== "number"
   ) {
@@ -901,7 +913,7 @@ function storeFieldsOfLightEntry(value: LightEntry, memory: Memory, at: number):
   floats[word + 2] = vLightData[2];
   floats[word + 3] = vLightData[3];
   if (
-    vLightDiffuse?.length !== 4 || typeof vLightDiffuse[0] !== "number" ||
+    vLightDiffuse === null || vLightDiffuse.length !== 4 || typeof vLightDiffuse[0] !== "number" ||
       typeof vLightDiffuse[1] !== "number" || typeof vLightDiffuse[2] !== "number" ||
       typeof vLightDiffuse[3] !== "number"
   ) {
@@ -912,9 +924,9 @@ function storeFieldsOfLightEntry(value: LightEntry, memory: Memory, at: number):
   floats[word + 6] = vLightDiffuse[2];
   floats[word + 7] = vLightDiffuse[3];
   if (
-    vLightSpecular?.length !== 4 || typeof vLightSpecular[0] !== "number" ||
-      typeof vLightSpecular[1] !== "number" || typeof vLightSpecular[2] !== "number" ||
-      typeof vLightSpecular[3] !== "number"
+    vLightSpecular === null || vLightSpecular.length !== 4 ||
+      typeof vLightSpecular[0] !== "number" || typeof vLightSpecular[1] !== "number" ||
+      typeof vLightSpecular[2] !== "number" || typeof vLightSpecular[3] !== "number"
   ) {
     throw expected("LightEntry.vLightSpecular", "4 numbers", vLightSpecular);
   }
@@ -923,9 +935,9 @@ function storeFieldsOfLightEntry(value: LightEntry, memory: Memory, at: number):
   floats[word + 10] = vLightSpecular[2];
   floats[word + 11] = vLightSpecular[3];
   if (
-    vLightDirection?.length !== 4 || typeof vLightDirection[0] !== "number" ||
-      typeof vLightDirection[1] !== "number" || typeof vLightDirection[2] !== "number" ||
-      typeof vLightDirection[3] !== "number"
+    vLightDirection === null || vLightDirection.length !== 4 ||
+      typeof vLightDirection[0] !== "number" || typeof vLightDirection[1] !== "number" ||
+      typeof vLightDirection[2] !== "number" || typeof vLightDirection[3] !== "number"
   ) {
     throw expected("LightEntry.vLightDirection", "4 numbers", vLightDirection);
   }
@@ -937,7 +949,7 @@ function storeFieldsOfLightEntry(value: LightEntry, memory: Memory, at: number):
 
 function loadLightEntry(memory: Memory, at: number): UnpackedLightEntry {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     vLightData: [floats[word]!, floats[word + 1]!, floats[word + 2]!, floats[word + 3]!],
     vLightDiffuse: [floats[word + 4]!, floats[word + 5]!, floats[word + 6]!, floats[word + 7]!],
@@ -950,7 +962,7 @@ function loadLightEntry(memory: Memory, at: number): UnpackedLightEntry {
 
 function readSlotsOfLightEntry(memory: Memory, at: number): DecodedLightEntry {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const code = floats[word + 3]!;
   switch (code) {
     case 0: {
@@ -1030,23 +1042,26 @@ const ZEROS_3: ArrayLike<number> = [0, 0, 0];
 
 function writeLightEntry(given: Light | DecodedLightEntry, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (typeof given?.kind !== "string") {
+  const word = at >>> 2;
+  if (given === undefined || given === null || typeof given.kind !== "string") {
     throw kindError("Light", "one of Directional, Hemispheric, Point, Spot", given);
   }
-  if ("slots" in given) return writeSlotsOfLightEntry(given as DecodedLightEntry, memory, at);
+  if ("slots" in given) {
+    writeSlotsOfLightEntry(given as DecodedLightEntry, memory, at);
+    return;
+  }
   const light = given as LightDirectional | LightHemispheric | LightPoint | LightSpot;
   const { intensity = 1, diffuse = DEFAULT_DIFFUSE, specular = DEFAULT_SPECULAR } = light;
   if (
-    diffuse?.length !== 3 || typeof diffuse[0] !== "number" || typeof diffuse[1] !== "number" ||
-      typeof diffuse[2] !== "number"
+    diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
+      typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
   ) {
     throw expected("Light.diffuse", "3 numbers", diffuse);
   }
   if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
   if (
-    specular?.length !== 3 || typeof specular[0] !== "number" || typeof specular[1] !== "number" ||
-      typeof specular[2] !== "number"
+    specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
+      typeof specular[1] !== "number" || typeof specular[2] !== "number"
   ) {
     throw expected("Light.specular", "3 numbers", specular);
   }
@@ -1060,7 +1075,7 @@ function writeLightEntry(given: Light | DecodedLightEntry, memory: Memory, at: n
     case "Directional": {
       const { direction = DEFAULT_DIRECTION } = light;
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("Light.direction", "3 numbers", direction);
@@ -1084,13 +1099,13 @@ function writeLightEntry(given: Light | DecodedLightEntry, memory: Memory, at: n
     case "Hemispheric": {
       const { direction = DEFAULT_DIRECTION_b, groundColor = ZEROS_3 } = light;
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("Light.direction", "3 numbers", direction);
       }
       if (
-        groundColor?.length !== 3 || typeof groundColor[0] !== "number" ||
+        groundColor === null || groundColor.length !== 3 || typeof groundColor[0] !== "number" ||
           typeof groundColor[1] !== "number" || typeof groundColor[2] !== "number"
       ) {
         throw expected("Light.groundColor", "3 numbers", groundColor);
@@ -1114,7 +1129,7 @@ function writeLightEntry(given: Light | DecodedLightEntry, memory: Memory, at: n
     case "Point": {
       const { position = ZEROS_3, range = Infinity } = light;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("Light.position", "3 numbers", position);
@@ -1141,7 +1156,7 @@ function writeLightEntry(given: Light | DecodedLightEntry, memory: Memory, at: n
         exponent = 1,
       } = light;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("Light.position", "3 numbers", position);
@@ -1149,7 +1164,7 @@ function writeLightEntry(given: Light | DecodedLightEntry, memory: Memory, at: n
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       if (typeof exponent !== "number") throw expected("Light.exponent", "a number", exponent);
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("Light.direction", "3 numbers", direction);
@@ -1179,27 +1194,27 @@ function writeLightEntry(given: Light | DecodedLightEntry, memory: Memory, at: n
 
 function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   switch (light.kind) {
     case "Point": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "LightEntry.slots");
+      requireRecord(slots, "LightEntry.slots");
       const { position = ZEROS_3, diffuse = ZEROS_3, range = 0, specular = ZEROS_3 } = slots;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("LightEntry.slots.position", "3 numbers", position);
       }
       if (
-        diffuse?.length !== 3 || typeof diffuse[0] !== "number" || typeof diffuse[1] !== "number" ||
-          typeof diffuse[2] !== "number"
+        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
+          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
       ) {
         throw expected("LightEntry.slots.diffuse", "3 numbers", diffuse);
       }
       if (typeof range !== "number") throw expected("LightEntry.slots.range", "a number", range);
       if (
-        specular?.length !== 3 || typeof specular[0] !== "number" ||
+        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
           typeof specular[1] !== "number" || typeof specular[2] !== "number"
       ) {
         throw expected("LightEntry.slots.specular", "3 numbers", specular);
@@ -1224,23 +1239,23 @@ function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: nu
     }
     case "Directional": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "LightEntry.slots");
+      requireRecord(slots, "LightEntry.slots");
       const { direction = ZEROS_3, diffuse = ZEROS_3, range = 0, specular = ZEROS_3 } = slots;
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("LightEntry.slots.direction", "3 numbers", direction);
       }
       if (
-        diffuse?.length !== 3 || typeof diffuse[0] !== "number" || typeof diffuse[1] !== "number" ||
-          typeof diffuse[2] !== "number"
+        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
+          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
       ) {
         throw expected("LightEntry.slots.diffuse", "3 numbers", diffuse);
       }
       if (typeof range !== "number") throw expected("LightEntry.slots.range", "a number", range);
       if (
-        specular?.length !== 3 || typeof specular[0] !== "number" ||
+        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
           typeof specular[1] !== "number" || typeof specular[2] !== "number"
       ) {
         throw expected("LightEntry.slots.specular", "3 numbers", specular);
@@ -1265,7 +1280,7 @@ function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: nu
     }
     case "Spot": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "LightEntry.slots");
+      requireRecord(slots, "LightEntry.slots");
       const {
         position = ZEROS_3,
         diffuse = ZEROS_3,
@@ -1276,20 +1291,20 @@ function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: nu
         cosHalfAngle = 0,
       } = slots;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("LightEntry.slots.position", "3 numbers", position);
       }
       if (
-        diffuse?.length !== 3 || typeof diffuse[0] !== "number" || typeof diffuse[1] !== "number" ||
-          typeof diffuse[2] !== "number"
+        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
+          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
       ) {
         throw expected("LightEntry.slots.diffuse", "3 numbers", diffuse);
       }
       if (typeof range !== "number") throw expected("LightEntry.slots.range", "a number", range);
       if (
-        specular?.length !== 3 || typeof specular[0] !== "number" ||
+        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
           typeof specular[1] !== "number" || typeof specular[2] !== "number"
       ) {
         throw expected("LightEntry.slots.specular", "3 numbers", specular);
@@ -1298,7 +1313,7 @@ function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: nu
         throw expected("LightEntry.slots.exponent", "a number", exponent);
       }
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("LightEntry.slots.direction", "3 numbers", direction);
@@ -1326,7 +1341,7 @@ function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: nu
     }
     case "Hemispheric": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "LightEntry.slots");
+      requireRecord(slots, "LightEntry.slots");
       const {
         direction = ZEROS_3,
         diffuse = ZEROS_3,
@@ -1334,26 +1349,26 @@ function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: nu
         ground = ZEROS_3,
       } = slots;
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("LightEntry.slots.direction", "3 numbers", direction);
       }
       if (
-        diffuse?.length !== 3 || typeof diffuse[0] !== "number" || typeof diffuse[1] !== "number" ||
-          typeof diffuse[2] !== "number"
+        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
+          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
       ) {
         throw expected("LightEntry.slots.diffuse", "3 numbers", diffuse);
       }
       if (
-        specular?.length !== 3 || typeof specular[0] !== "number" ||
+        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
           typeof specular[1] !== "number" || typeof specular[2] !== "number"
       ) {
         throw expected("LightEntry.slots.specular", "3 numbers", specular);
       }
       if (
-        ground?.length !== 3 || typeof ground[0] !== "number" || typeof ground[1] !== "number" ||
-          typeof ground[2] !== "number"
+        ground === null || ground.length !== 3 || typeof ground[0] !== "number" ||
+          typeof ground[1] !== "number" || typeof ground[2] !== "number"
       ) {
         throw expected("LightEntry.slots.ground", "3 numbers", ground);
       }
@@ -1386,37 +1401,33 @@ const NO_ENTRIES: readonly never[] = [];
 function storeLiInMeshUniforms(entries: ArrayLike<number>, memory: Memory, at: number): ListReport {
   const { bytes, words } = memory;
   if (!isList(entries)) throw expected("MeshUniforms.li", "a list", entries);
-  let stored = 0;
-  let dropped = 0;
+  const stored = Math.min(entries.length, 16);
   let index = 0;
   try {
-    for (; index < entries.length; index++) {
+    for (; index < stored; index++) {
       const entry = entries[index]!;
-      if (stored < 16) {
-        const start = at + 80 + stored * 4;
-        const word_b = start / 4;
-        if (typeof entry !== "number" || entry >>> 0 !== entry) {
-          throw expected("entry", "a whole number in the range of u32", entry);
-        }
-        words[word_b] = entry;
-        stored++;
-      } else {
-        dropped++;
+      const start = at + 80 + index * 4;
+      const word_b = start >>> 2;
+      if (typeof entry !== "number" || entry >>> 0 !== entry) {
+        throw expected("entry", "a whole number in the range of u32", entry);
       }
+      words[word_b] = entry;
     }
   } catch (error) {
     throw within("MeshUniforms.li", index, error);
   }
   bytes.fill(0, at + 80 + stored * 4, at + 144);
-  return { stored, dropped };
+  return { stored, dropped: entries.length - stored };
 }
 
 const ZEROS_16: Matrix = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
 function storeFieldsOfMeshUniforms(value: MeshUniforms, memory: Memory, at: number): void {
   const { floats } = memory;
-  const word = at / 4;
-  if (value?.constructor !== Object) requireRecord(value, "MeshUniforms");
+  const word = at >>> 2;
+  if (value === undefined || value === null || value.constructor !== Object) {
+    requireRecord(value, "MeshUniforms");
+  }
   const { world = ZEROS_16 } = value;
   const worldLanes = matrix(world, 4, 4, "MeshUniforms.world");
   floats[word] = worldLanes[0]!;
@@ -1442,25 +1453,19 @@ function storeLightsInLightsUniforms(
 ): ListReport {
   const { bytes } = memory;
   if (!isList(entries)) throw expected("lightsUniforms.lights", "a list", entries);
-  let stored = 0;
-  let dropped = 0;
+  const stored = Math.min(entries.length, 16);
   let index = 0;
   try {
-    for (; index < entries.length; index++) {
+    for (; index < stored; index++) {
       const entry = entries[index]!;
-      if (stored < 16) {
-        const start = at + 16 + stored * 64;
-        writeLightEntry(entry, memory, start);
-        stored++;
-      } else {
-        dropped++;
-      }
+      const start = at + 16 + index * 64;
+      writeLightEntry(entry, memory, start);
     }
   } catch (error) {
     throw within("lightsUniforms.lights", index, error);
   }
   bytes.fill(0, at + 16 + stored * 64, at + 1040);
-  return { stored, dropped };
+  return { stored, dropped: entries.length - stored };
 }
 
 /** A buffer, or any view of one. */
@@ -1535,6 +1540,8 @@ function startOf(source: Bytes, needed: number, field: string): number {
   requireBytes(source, needed, field);
   const at = ArrayBuffer.isView(source) ? source.byteOffset : 0;
   if (at % 4 !== 0) throw expected(field, "a byteOffset that is a multiple of 4", at);
+  const end = at + source.byteLength;
+  if (end > 2 ** 32) throw expected(field, "an end within the first 4 GiB", end);
   return at;
 }
 
@@ -1567,8 +1574,13 @@ function describe(value: unknown): string {
   return Object(value) === value ? "an object" : String(value);
 }
 
-/** Says which entry of a list was at fault. */
-function within(field: string, index: number, error: unknown): unknown {
+/** Says which entry of a list was at fault. `check` reads it again, and looks for nulls too. */
+function within(field: string, index: number, error: unknown, check?: () => void): unknown {
+  try {
+    if (error instanceof TypeError) check?.();
+  } catch (explained) {
+    return within(field, index, explained);
+  }
   return error instanceof PackError ? new PackError(`${field}[${index}]: ${error.message}`) : error;
 }
 

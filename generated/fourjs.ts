@@ -713,8 +713,10 @@ export function packSceneLightsInto(values: SceneLights, out: Bytes): SceneLight
   const at = startOf(out, 576, "out of SceneLights");
   const memory = memoryOf(out);
   const { ints, words } = memory;
-  const word = at / 4;
-  if (values?.constructor !== Object) requireRecord(values, "SceneLights");
+  const word = at >>> 2;
+  if (values === undefined || values === null || values.constructor !== Object) {
+    requireRecord(values, "SceneLights");
+  }
   storeFieldsOfSceneLights(values, memory, at);
   const { directional, hemisphere, punctual = NO_ENTRIES, shadow } = values;
   const directionalReport = storeDirectionalInSceneLights(directional, memory, at);
@@ -756,13 +758,13 @@ export function updatePunctualInSceneLights(
   const memory = memoryOf(out);
   const { words } = memory;
   const start = at + 80 + index * 12;
-  const word_b = start / 4;
+  const word_b = start >>> 2;
   const start_b = at + 176 + index * 12;
-  const word_c = start_b / 4;
+  const word_c = start_b >>> 2;
   const start_c = at + 272 + index * 12;
-  const word_d = start_c / 4;
+  const word_d = start_c >>> 2;
   const start_d = at + 368 + index * 16;
-  const word_e = start_d / 4;
+  const word_e = start_d >>> 2;
   const packed = scratch(64);
   const { words: words_b } = packed;
   writePunctualLight(entry, packed, 0);
@@ -798,7 +800,7 @@ export function unpackSceneLights(bytes: Bytes): UnpackedSceneLights {
   const at = startOf(source, 576, "bytes of SceneLights");
   const memory = memoryOf(source);
   const { floats, ints, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const packed = scratch(32);
   const { words: words_b } = packed;
   words_b[3] = 0;
@@ -838,13 +840,13 @@ export function unpackSceneLights(bytes: Bytes): UnpackedSceneLights {
   const length = checkedCount(ints[word + 19]!, 8, "SceneLights.punctual");
   const punctual = collect(length, (index): DecodedPunctualLight => {
     const start = at + 80 + index * 12;
-    const word_b = start / 4;
+    const word_b = start >>> 2;
     const start_b = at + 176 + index * 12;
-    const word_c = start_b / 4;
+    const word_c = start_b >>> 2;
     const start_c = at + 272 + index * 12;
-    const word_d = start_c / 4;
+    const word_d = start_c >>> 2;
     const start_d = at + 368 + index * 16;
-    const word_e = start_d / 4;
+    const word_e = start_d >>> 2;
     const packed_b = scratch(64);
     const { words: words_c } = packed_b;
     words_c[3] = 0;
@@ -922,7 +924,7 @@ export function createSceneLightsUploader<Program, Location>(
     const at = startOf(source, 576, "bytes of SceneLights");
     const memory = memoryOf(source);
     const { floats, ints, words } = memory;
-    const word = at / 4;
+    const word = at >>> 2;
     if (locations[0]) gl.uniform3fv(locations[0], floats, word, 3);
     if (locations[1]) gl.uniform3fv(locations[1], floats, word + 3, 3);
     if (locations[2]) gl.uniform3fv(locations[2], floats, word + 6, 3);
@@ -987,9 +989,10 @@ export function directional_sample(
   const at = startOf(packed, 32, "directional_sample(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("directional_sample(position)", "3 numbers", position);
@@ -1022,7 +1025,8 @@ export function directional_irradiance(
 ): [number, number, number] {
   const packed = isBytes(light) ? aligned(light) : packDirectionalLight(light);
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("directional_irradiance(position)", "3 numbers", position);
@@ -1031,7 +1035,8 @@ export function directional_irradiance(
   const positionY = f32(position[1]);
   const positionZ = f32(position[2]);
   if (
-    normal?.length !== 3 || typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
+    normal === undefined || normal === null || normal.length !== 3 ||
+      typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
       typeof normal[2] !== "number"
   ) {
     throw expected("directional_irradiance(normal)", "3 numbers", normal);
@@ -1067,9 +1072,10 @@ export function hemisphere_sample(
   const at = startOf(packed, 48, "hemisphere_sample(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("hemisphere_sample(position)", "3 numbers", position);
@@ -1104,15 +1110,17 @@ export function hemisphere_irradiance(
   const at = startOf(packed, 48, "hemisphere_irradiance(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("hemisphere_irradiance(position)", "3 numbers", position);
   }
   if (
-    normal?.length !== 3 || typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
+    normal === undefined || normal === null || normal.length !== 3 ||
+      typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
       typeof normal[2] !== "number"
   ) {
     throw expected("hemisphere_irradiance(normal)", "3 numbers", normal);
@@ -1153,9 +1161,10 @@ export function punctual_sample(
   const at = startOf(packed, 64, "punctual_sample(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("punctual_sample(position)", "3 numbers", position);
@@ -1217,7 +1226,8 @@ export function punctual_irradiance(
 ): [number, number, number] {
   const packed = isBytes(light) ? aligned(light) : packPunctualLight(light);
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("punctual_irradiance(position)", "3 numbers", position);
@@ -1226,7 +1236,8 @@ export function punctual_irradiance(
   const positionY = f32(position[1]);
   const positionZ = f32(position[2]);
   if (
-    normal?.length !== 3 || typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
+    normal === undefined || normal === null || normal.length !== 3 ||
+      typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
       typeof normal[2] !== "number"
   ) {
     throw expected("punctual_irradiance(normal)", "3 numbers", normal);
@@ -1305,14 +1316,15 @@ const ZEROS_3: ArrayLike<number> = [0, 0, 0];
 
 function storeFieldsOfDirectionalLight(value: DirectionalLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (value?.constructor !== Object) requireRecord(value, "DirectionalLight");
-  words[word + 3] = 0;
-  words[word + 7] = 0;
+  const word = at >>> 2;
+  if (value === undefined || value === null || value.constructor !== Object) {
+    requireRecord(value, "DirectionalLight");
+  }
   const { lightDirection = DEFAULT_LIGHT_DIRECTION, lightColor = ZEROS_3 } = value;
   if (
-    lightDirection?.length !== 3 || typeof lightDirection[0] !== "number" ||
-      typeof lightDirection[1] !== "number" || typeof lightDirection[2] !== "number"
+    lightDirection === null || lightDirection.length !== 3 ||
+      typeof lightDirection[0] !== "number" || typeof lightDirection[1] !== "number" ||
+      typeof lightDirection[2] !== "number"
   ) {
     throw expected("DirectionalLight.lightDirection", "3 numbers", lightDirection);
   }
@@ -1320,7 +1332,7 @@ function storeFieldsOfDirectionalLight(value: DirectionalLight, memory: Memory, 
   floats[word + 1] = lightDirection[1];
   floats[word + 2] = lightDirection[2];
   if (
-    lightColor?.length !== 3 || typeof lightColor[0] !== "number" ||
+    lightColor === null || lightColor.length !== 3 || typeof lightColor[0] !== "number" ||
       typeof lightColor[1] !== "number" || typeof lightColor[2] !== "number"
   ) {
     throw expected("DirectionalLight.lightColor", "3 numbers", lightColor);
@@ -1328,11 +1340,13 @@ function storeFieldsOfDirectionalLight(value: DirectionalLight, memory: Memory, 
   floats[word + 4] = lightColor[0];
   floats[word + 5] = lightColor[1];
   floats[word + 6] = lightColor[2];
+  words[word + 3] = 0;
+  words[word + 7] = 0;
 }
 
 function loadDirectionalLight(memory: Memory, at: number): UnpackedDirectionalLight {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     lightDirection: [floats[word]!, floats[word + 1]!, floats[word + 2]!],
     lightColor: [floats[word + 4]!, floats[word + 5]!, floats[word + 6]!],
@@ -1341,7 +1355,7 @@ function loadDirectionalLight(memory: Memory, at: number): UnpackedDirectionalLi
 
 function readSlotsOfDirectionalLight(memory: Memory, at: number): DecodedDirectionalLight {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     kind: "Directional",
     slots: {
@@ -1371,24 +1385,27 @@ function writeDirectionalLight(
   given: Light | DecodedDirectionalLight, memory: Memory, at: number
 ): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (typeof given?.kind !== "string") throw kindError("Light", "one of Directional", given);
+  const word = at >>> 2;
+  if (given === undefined || given === null || typeof given.kind !== "string") {
+    throw kindError("Light", "one of Directional", given);
+  }
   if ("slots" in given) {
-    return writeSlotsOfDirectionalLight(given as DecodedDirectionalLight, memory, at);
+    writeSlotsOfDirectionalLight(given as DecodedDirectionalLight, memory, at);
+    return;
   }
   const light = given as LightDirectional;
   switch (light.kind) {
     case "Directional": {
       const { color = DEFAULT_COLOR, intensity = 1, direction = DEFAULT_DIRECTION } = light;
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("Light.direction", "3 numbers", direction);
       }
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("Light.color", "3 numbers", color);
       }
@@ -1417,21 +1434,21 @@ function writeSlotsOfDirectionalLight(
   light: DecodedDirectionalLight, memory: Memory, at: number
 ): void {
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   switch (light.kind) {
     case "Directional": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "DirectionalLight.slots");
+      requireRecord(slots, "DirectionalLight.slots");
       const { direction = ZEROS_3, color = ZEROS_3 } = slots;
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("DirectionalLight.slots.direction", "3 numbers", direction);
       }
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("DirectionalLight.slots.color", "3 numbers", color);
       }
@@ -1455,18 +1472,17 @@ const DEFAULT_HEMISPHERE_UP: ArrayLike<number> = [0, 1, 0];
 
 function storeFieldsOfHemisphereLight(value: HemisphereLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (value?.constructor !== Object) requireRecord(value, "HemisphereLight");
-  words[word + 3] = 0;
-  words[word + 7] = 0;
-  words[word + 11] = 0;
+  const word = at >>> 2;
+  if (value === undefined || value === null || value.constructor !== Object) {
+    requireRecord(value, "HemisphereLight");
+  }
   const {
     hemisphereSky = ZEROS_3,
     hemisphereGround = ZEROS_3,
     hemisphereUp = DEFAULT_HEMISPHERE_UP,
   } = value;
   if (
-    hemisphereSky?.length !== 3 || typeof hemisphereSky[0] !== "number" ||
+    hemisphereSky === null || hemisphereSky.length !== 3 || typeof hemisphereSky[0] !== "number" ||
       typeof hemisphereSky[1] !== "number" || typeof hemisphereSky[2] !== "number"
   ) {
     throw expected("HemisphereLight.hemisphereSky", "3 numbers", hemisphereSky);
@@ -1475,8 +1491,9 @@ function storeFieldsOfHemisphereLight(value: HemisphereLight, memory: Memory, at
   floats[word + 1] = hemisphereSky[1];
   floats[word + 2] = hemisphereSky[2];
   if (
-    hemisphereGround?.length !== 3 || typeof hemisphereGround[0] !== "number" ||
-      typeof hemisphereGround[1] !== "number" || typeof hemisphereGround[2] !== "number"
+    hemisphereGround === null || hemisphereGround.length !== 3 ||
+      typeof hemisphereGround[0] !== "number" || typeof hemisphereGround[1] !== "number" ||
+      typeof hemisphereGround[2] !== "number"
   ) {
     throw expected("HemisphereLight.hemisphereGround", "3 numbers", hemisphereGround);
   }
@@ -1484,7 +1501,7 @@ function storeFieldsOfHemisphereLight(value: HemisphereLight, memory: Memory, at
   floats[word + 5] = hemisphereGround[1];
   floats[word + 6] = hemisphereGround[2];
   if (
-    hemisphereUp?.length !== 3 || typeof hemisphereUp[0] !== "number" ||
+    hemisphereUp === null || hemisphereUp.length !== 3 || typeof hemisphereUp[0] !== "number" ||
       typeof hemisphereUp[1] !== "number" || typeof hemisphereUp[2] !== "number"
   ) {
     throw expected("HemisphereLight.hemisphereUp", "3 numbers", hemisphereUp);
@@ -1492,11 +1509,14 @@ function storeFieldsOfHemisphereLight(value: HemisphereLight, memory: Memory, at
   floats[word + 8] = hemisphereUp[0];
   floats[word + 9] = hemisphereUp[1];
   floats[word + 10] = hemisphereUp[2];
+  words[word + 3] = 0;
+  words[word + 7] = 0;
+  words[word + 11] = 0;
 }
 
 function loadHemisphereLight(memory: Memory, at: number): UnpackedHemisphereLight {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     hemisphereSky: [floats[word]!, floats[word + 1]!, floats[word + 2]!],
     hemisphereGround: [floats[word + 4]!, floats[word + 5]!, floats[word + 6]!],
@@ -1506,7 +1526,7 @@ function loadHemisphereLight(memory: Memory, at: number): UnpackedHemisphereLigh
 
 function readSlotsOfHemisphereLight(memory: Memory, at: number): DecodedHemisphereLight {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     kind: "Hemisphere",
     slots: {
@@ -1535,10 +1555,13 @@ function writeHemisphereLight(
   given: Light | DecodedHemisphereLight, memory: Memory, at: number
 ): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (typeof given?.kind !== "string") throw kindError("Light", "one of Hemisphere", given);
+  const word = at >>> 2;
+  if (given === undefined || given === null || typeof given.kind !== "string") {
+    throw kindError("Light", "one of Hemisphere", given);
+  }
   if ("slots" in given) {
-    return writeSlotsOfHemisphereLight(given as DecodedHemisphereLight, memory, at);
+    writeSlotsOfHemisphereLight(given as DecodedHemisphereLight, memory, at);
+    return;
   }
   const light = given as LightHemisphere;
   switch (light.kind) {
@@ -1550,20 +1573,20 @@ function writeHemisphereLight(
         groundColor = ZEROS_3,
       } = light;
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("Light.color", "3 numbers", color);
       }
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
       if (
-        groundColor?.length !== 3 || typeof groundColor[0] !== "number" ||
+        groundColor === null || groundColor.length !== 3 || typeof groundColor[0] !== "number" ||
           typeof groundColor[1] !== "number" || typeof groundColor[2] !== "number"
       ) {
         throw expected("Light.groundColor", "3 numbers", groundColor);
       }
       if (
-        up?.length !== 3 || typeof up[0] !== "number" || typeof up[1] !== "number" ||
+        up === null || up.length !== 3 || typeof up[0] !== "number" || typeof up[1] !== "number" ||
           typeof up[2] !== "number"
       ) {
         throw expected("Light.up", "3 numbers", up);
@@ -1595,26 +1618,26 @@ function writeSlotsOfHemisphereLight(
   light: DecodedHemisphereLight, memory: Memory, at: number
 ): void {
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   switch (light.kind) {
     case "Hemisphere": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "HemisphereLight.slots");
+      requireRecord(slots, "HemisphereLight.slots");
       const { color = ZEROS_3, ground = ZEROS_3, direction = ZEROS_3 } = slots;
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("HemisphereLight.slots.color", "3 numbers", color);
       }
       if (
-        ground?.length !== 3 || typeof ground[0] !== "number" || typeof ground[1] !== "number" ||
-          typeof ground[2] !== "number"
+        ground === null || ground.length !== 3 || typeof ground[0] !== "number" ||
+          typeof ground[1] !== "number" || typeof ground[2] !== "number"
       ) {
         throw expected("HemisphereLight.slots.ground", "3 numbers", ground);
       }
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("HemisphereLight.slots.direction", "3 numbers", direction);
@@ -1643,11 +1666,10 @@ const ZEROS_4: ArrayLike<number> = [0, 0, 0, 0];
 
 function storeFieldsOfPunctualLight(value: PunctualLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (value?.constructor !== Object) requireRecord(value, "PunctualLight");
-  words[word + 3] = 0;
-  words[word + 7] = 0;
-  words[word + 11] = 0;
+  const word = at >>> 2;
+  if (value === undefined || value === null || value.constructor !== Object) {
+    requireRecord(value, "PunctualLight");
+  }
   const {
     punctualPosition = ZEROS_3,
     punctualColor = ZEROS_3,
@@ -1655,8 +1677,9 @@ function storeFieldsOfPunctualLight(value: PunctualLight, memory: Memory, at: nu
     punctualParams = ZEROS_4,
   } = value;
   if (
-    punctualPosition?.length !== 3 || typeof punctualPosition[0] !== "number" ||
-      typeof punctualPosition[1] !== "number" || typeof punctualPosition[2] !== "number"
+    punctualPosition === null || punctualPosition.length !== 3 ||
+      typeof punctualPosition[0] !== "number" || typeof punctualPosition[1] !== "number" ||
+      typeof punctualPosition[2] !== "number"
   ) {
     throw expected("PunctualLight.punctualPosition", "3 numbers", punctualPosition);
   }
@@ -1664,7 +1687,7 @@ function storeFieldsOfPunctualLight(value: PunctualLight, memory: Memory, at: nu
   floats[word + 1] = punctualPosition[1];
   floats[word + 2] = punctualPosition[2];
   if (
-    punctualColor?.length !== 3 || typeof punctualColor[0] !== "number" ||
+    punctualColor === null || punctualColor.length !== 3 || typeof punctualColor[0] !== "number" ||
       typeof punctualColor[1] !== "number" || typeof punctualColor[2] !== "number"
   ) {
     throw expected("PunctualLight.punctualColor", "3 numbers", punctualColor);
@@ -1673,8 +1696,9 @@ function storeFieldsOfPunctualLight(value: PunctualLight, memory: Memory, at: nu
   floats[word + 5] = punctualColor[1];
   floats[word + 6] = punctualColor[2];
   if (
-    punctualDirection?.length !== 3 || typeof punctualDirection[0] !== "number" ||
-      typeof punctualDirection[1] !== "number" || typeof punctualDirection[2] !== "number"
+    punctualDirection === null || punctualDirection.length !== 3 ||
+      typeof punctualDirection[0] !== "number" || typeof punctualDirection[1] !== "number" ||
+      typeof punctualDirection[2] !== "number"
   ) {
     throw expected("PunctualLight.punctualDirection", "3 numbers", punctualDirection);
   }
@@ -1682,9 +1706,9 @@ function storeFieldsOfPunctualLight(value: PunctualLight, memory: Memory, at: nu
   floats[word + 9] = punctualDirection[1];
   floats[word + 10] = punctualDirection[2];
   if (
-    punctualParams?.length !== 4 || typeof punctualParams[0] !== "number" ||
-      typeof punctualParams[1] !== "number" || typeof punctualParams[2] !== "number" ||
-      typeof punctualParams[3] !== "number"
+    punctualParams === null || punctualParams.length !== 4 ||
+      typeof punctualParams[0] !== "number" || typeof punctualParams[1] !== "number" ||
+      typeof punctualParams[2] !== "number" || typeof punctualParams[3] !== "number"
   ) {
     throw expected("PunctualLight.punctualParams", "4 numbers", punctualParams);
   }
@@ -1692,11 +1716,14 @@ function storeFieldsOfPunctualLight(value: PunctualLight, memory: Memory, at: nu
   floats[word + 13] = punctualParams[1];
   floats[word + 14] = punctualParams[2];
   floats[word + 15] = punctualParams[3];
+  words[word + 3] = 0;
+  words[word + 7] = 0;
+  words[word + 11] = 0;
 }
 
 function loadPunctualLight(memory: Memory, at: number): UnpackedPunctualLight {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     punctualPosition: [floats[word]!, floats[word + 1]!, floats[word + 2]!],
     punctualColor: [floats[word + 4]!, floats[word + 5]!, floats[word + 6]!],
@@ -1709,7 +1736,7 @@ function loadPunctualLight(memory: Memory, at: number): UnpackedPunctualLight {
 
 function readSlotsOfPunctualLight(memory: Memory, at: number): DecodedPunctualLight {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const code = floats[word + 15]!;
   switch (code) {
     case 0: {
@@ -1755,20 +1782,25 @@ function storePunctualLight(
 
 function writePunctualLight(given: Light | DecodedPunctualLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (typeof given?.kind !== "string") throw kindError("Light", "one of Point, Spot", given);
-  if ("slots" in given) return writeSlotsOfPunctualLight(given as DecodedPunctualLight, memory, at);
+  const word = at >>> 2;
+  if (given === undefined || given === null || typeof given.kind !== "string") {
+    throw kindError("Light", "one of Point, Spot", given);
+  }
+  if ("slots" in given) {
+    writeSlotsOfPunctualLight(given as DecodedPunctualLight, memory, at);
+    return;
+  }
   const light = given as LightPoint | LightSpot;
   const { color = DEFAULT_COLOR, intensity = 1, position = ZEROS_3, range = 0 } = light;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
-      typeof position[2] !== "number"
+    position === null || position.length !== 3 || typeof position[0] !== "number" ||
+      typeof position[1] !== "number" || typeof position[2] !== "number"
   ) {
     throw expected("Light.position", "3 numbers", position);
   }
   if (
-    color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-      typeof color[2] !== "number"
+    color === null || color.length !== 3 || typeof color[0] !== "number" ||
+      typeof color[1] !== "number" || typeof color[2] !== "number"
   ) {
     throw expected("Light.color", "3 numbers", color);
   }
@@ -1804,7 +1836,7 @@ function writePunctualLight(given: Light | DecodedPunctualLight, memory: Memory,
         throw expected("Light.outerConeAngle", "a number", outerConeAngle);
       }
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("Light.direction", "3 numbers", direction);
@@ -1834,21 +1866,21 @@ function writePunctualLight(given: Light | DecodedPunctualLight, memory: Memory,
 
 function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   switch (light.kind) {
     case "Point": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "PunctualLight.slots");
+      requireRecord(slots, "PunctualLight.slots");
       const { position = ZEROS_3, color = ZEROS_3, range = 0 } = slots;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("PunctualLight.slots.position", "3 numbers", position);
       }
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("PunctualLight.slots.color", "3 numbers", color);
       }
@@ -1873,7 +1905,7 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
     }
     case "Spot": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "PunctualLight.slots");
+      requireRecord(slots, "PunctualLight.slots");
       const {
         position = ZEROS_3,
         color = ZEROS_3,
@@ -1883,19 +1915,19 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
         ramp = 0,
       } = slots;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("PunctualLight.slots.position", "3 numbers", position);
       }
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("PunctualLight.slots.color", "3 numbers", color);
       }
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("PunctualLight.slots.direction", "3 numbers", direction);
@@ -1933,9 +1965,10 @@ const DEFAULT_SHADOW_MATRIX: Matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0,
 
 function storeFieldsOfShadowUniforms(value: ShadowUniforms, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (value?.constructor !== Object) requireRecord(value, "ShadowUniforms");
-  words[word + 19] = 0;
+  const word = at >>> 2;
+  if (value === undefined || value === null || value.constructor !== Object) {
+    requireRecord(value, "ShadowUniforms");
+  }
   const {
     shadowMatrix = DEFAULT_SHADOW_MATRIX,
     shadowTexelSize = 0,
@@ -1971,11 +2004,12 @@ function storeFieldsOfShadowUniforms(value: ShadowUniforms, memory: Memory, at: 
     throw expected("ShadowUniforms.shadowNormalBias", "a number", shadowNormalBias);
   }
   floats[word + 18] = shadowNormalBias;
+  words[word + 19] = 0;
 }
 
 function loadShadowUniforms(memory: Memory, at: number): UnpackedShadowUniforms {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     shadowMatrix: [
       floats[word]!, floats[word + 1]!, floats[word + 2]!, floats[word + 3]!, floats[word + 4]!,
@@ -1991,7 +2025,7 @@ function loadShadowUniforms(memory: Memory, at: number): UnpackedShadowUniforms 
 
 function readSlotsOfShadowUniforms(memory: Memory, at: number): DecodedShadowUniforms {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     slots: {
       matrix: [
@@ -2025,10 +2059,13 @@ function writeShadowUniforms(
   given: Shadow | DecodedShadowUniforms, memory: Memory, at: number
 ): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (given?.constructor !== Object) requireRecord(given, "Shadow");
+  const word = at >>> 2;
+  if (given === undefined || given === null || given.constructor !== Object) {
+    requireRecord(given, "Shadow");
+  }
   if ("slots" in given) {
-    return writeSlotsOfShadowUniforms(given as DecodedShadowUniforms, memory, at);
+    writeSlotsOfShadowUniforms(given as DecodedShadowUniforms, memory, at);
+    return;
   }
   const light = given as Shadow;
   const {
@@ -2071,9 +2108,9 @@ function writeSlotsOfShadowUniforms(
   light: DecodedShadowUniforms, memory: Memory, at: number
 ): void {
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const { slots } = light;
-  if (slots?.constructor !== Object) requireRecord(slots, "ShadowUniforms.slots");
+  requireRecord(slots, "ShadowUniforms.slots");
   const { matrix: matrix_b = ZEROS_16, texelSize = 0, bias = 0, normalBias = 0 } = slots;
   const matrix_bLanes = matrix(matrix_b, 4, 4, "ShadowUniforms.slots.matrix");
   if (typeof texelSize !== "number") {
@@ -2107,9 +2144,10 @@ function writeSlotsOfShadowUniforms(
 
 function storeShadow(value: Shadow, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (value?.constructor !== Object) requireRecord(value, "Shadow");
-  words[word + 19] = 0;
+  const word = at >>> 2;
+  if (value === undefined || value === null || value.constructor !== Object) {
+    requireRecord(value, "Shadow");
+  }
   const {
     matrix: matrix_b = DEFAULT_MATRIX,
     mapSize = 1024,
@@ -2141,11 +2179,12 @@ function storeShadow(value: Shadow, memory: Memory, at: number): void {
   floats[word + 17] = bias;
   if (typeof normalBias !== "number") throw expected("Shadow.normalBias", "a number", normalBias);
   floats[word + 18] = normalBias;
+  words[word + 19] = 0;
 }
 
 function loadShadow(memory: Memory, at: number): UnpackedShadow {
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     matrix: [
       floats[word]!, floats[word + 1]!, floats[word + 2]!, floats[word + 3]!, floats[word + 4]!,
@@ -2169,7 +2208,7 @@ function storeDirectionalInSceneLights(
   memory: Memory, at: number
 ): ListReport {
   const { words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const fields = own<DirectionalLight>(Object(given), "as-stored");
   if (fields !== undefined) {
     const packed = scratch(32);
@@ -2191,20 +2230,20 @@ function storeDirectionalInSceneLights(
     for (; index < entries.length; index++) {
       const entry = entries[index]!;
       if (!isStoredAsDirectionalLight(entry)) continue;
-      if (stored < 1) {
-        const packed = scratch(32);
-        const { words: words_b } = packed;
-        writeDirectionalLight(entry, packed, 0);
-        words[word + 3] = words_b[0]!;
-        words[word + 4] = words_b[1]!;
-        words[word + 5] = words_b[2]!;
-        words[word + 6] = words_b[4]!;
-        words[word + 7] = words_b[5]!;
-        words[word + 8] = words_b[6]!;
-        stored++;
-      } else {
+      if (stored >= 1) {
         dropped++;
+        continue;
       }
+      stored++;
+      const packed = scratch(32);
+      const { words: words_b } = packed;
+      writeDirectionalLight(entry, packed, 0);
+      words[word + 3] = words_b[0]!;
+      words[word + 4] = words_b[1]!;
+      words[word + 5] = words_b[2]!;
+      words[word + 6] = words_b[4]!;
+      words[word + 7] = words_b[5]!;
+      words[word + 8] = words_b[6]!;
     }
   } catch (error) {
     throw within("SceneLights.directional", index, error);
@@ -2231,7 +2270,7 @@ function storeHemisphereInSceneLights(
   memory: Memory, at: number
 ): ListReport {
   const { words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const entries = sceneOf<Light | DecodedHemisphereLight>(given);
   let stored = 0;
   let dropped = 0;
@@ -2240,23 +2279,23 @@ function storeHemisphereInSceneLights(
     for (; index < entries.length; index++) {
       const entry = entries[index]!;
       if (!isStoredAsHemisphereLight(entry)) continue;
-      if (stored < 1) {
-        const packed = scratch(48);
-        const { words: words_b } = packed;
-        writeHemisphereLight(entry, packed, 0);
-        words[word + 10] = words_b[0]!;
-        words[word + 11] = words_b[1]!;
-        words[word + 12] = words_b[2]!;
-        words[word + 13] = words_b[4]!;
-        words[word + 14] = words_b[5]!;
-        words[word + 15] = words_b[6]!;
-        words[word + 16] = words_b[8]!;
-        words[word + 17] = words_b[9]!;
-        words[word + 18] = words_b[10]!;
-        stored++;
-      } else {
+      if (stored >= 1) {
         dropped++;
+        continue;
       }
+      stored++;
+      const packed = scratch(48);
+      const { words: words_b } = packed;
+      writeHemisphereLight(entry, packed, 0);
+      words[word + 10] = words_b[0]!;
+      words[word + 11] = words_b[1]!;
+      words[word + 12] = words_b[2]!;
+      words[word + 13] = words_b[4]!;
+      words[word + 14] = words_b[5]!;
+      words[word + 15] = words_b[6]!;
+      words[word + 16] = words_b[8]!;
+      words[word + 17] = words_b[9]!;
+      words[word + 18] = words_b[10]!;
     }
   } catch (error) {
     throw within("SceneLights.hemisphere", index, error);
@@ -2290,35 +2329,36 @@ function storePunctualInSceneLights(
     for (; index < entries.length; index++) {
       const entry = entries[index]!;
       if (!isStoredAsPunctualLight(entry)) continue;
-      if (stored < 8) {
-        const start = at + 80 + stored * 12;
-        const word_b = start / 4;
-        const start_b = at + 176 + stored * 12;
-        const word_c = start_b / 4;
-        const start_c = at + 272 + stored * 12;
-        const word_d = start_c / 4;
-        const start_d = at + 368 + stored * 16;
-        const word_e = start_d / 4;
-        const packed = scratch(64);
-        const { words: words_b } = packed;
-        writePunctualLight(entry, packed, 0);
-        words[word_b] = words_b[0]!;
-        words[word_b + 1] = words_b[1]!;
-        words[word_b + 2] = words_b[2]!;
-        words[word_c] = words_b[4]!;
-        words[word_c + 1] = words_b[5]!;
-        words[word_c + 2] = words_b[6]!;
-        words[word_d] = words_b[8]!;
-        words[word_d + 1] = words_b[9]!;
-        words[word_d + 2] = words_b[10]!;
-        words[word_e] = words_b[12]!;
-        words[word_e + 1] = words_b[13]!;
-        words[word_e + 2] = words_b[14]!;
-        words[word_e + 3] = words_b[15]!;
-        stored++;
-      } else {
+      if (stored >= 8) {
         dropped++;
+        continue;
       }
+      const position = stored;
+      stored++;
+      const start = at + 80 + position * 12;
+      const word_b = start >>> 2;
+      const start_b = at + 176 + position * 12;
+      const word_c = start_b >>> 2;
+      const start_c = at + 272 + position * 12;
+      const word_d = start_c >>> 2;
+      const start_d = at + 368 + position * 16;
+      const word_e = start_d >>> 2;
+      const packed = scratch(64);
+      const { words: words_b } = packed;
+      writePunctualLight(entry, packed, 0);
+      words[word_b] = words_b[0]!;
+      words[word_b + 1] = words_b[1]!;
+      words[word_b + 2] = words_b[2]!;
+      words[word_c] = words_b[4]!;
+      words[word_c + 1] = words_b[5]!;
+      words[word_c + 2] = words_b[6]!;
+      words[word_d] = words_b[8]!;
+      words[word_d + 1] = words_b[9]!;
+      words[word_d + 2] = words_b[10]!;
+      words[word_e] = words_b[12]!;
+      words[word_e + 1] = words_b[13]!;
+      words[word_e + 2] = words_b[14]!;
+      words[word_e + 3] = words_b[15]!;
     }
   } catch (error) {
     throw within("SceneLights.punctual", index, error);
@@ -2338,41 +2378,35 @@ function storeShadowInSceneLights(
   memory: Memory, at: number
 ): ListReport {
   const { words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const entries = sceneOf<Shadow | DecodedShadowUniforms>(given);
-  let stored = 0;
-  let dropped = 0;
+  const stored = Math.min(entries.length, 1);
   let index = 0;
   try {
-    for (; index < entries.length; index++) {
+    for (; index < stored; index++) {
       const entry = entries[index]!;
-      if (stored < 1) {
-        const packed = scratch(80);
-        const { words: words_b } = packed;
-        writeShadowUniforms(entry, packed, 0);
-        words[word + 125] = words_b[0]!;
-        words[word + 126] = words_b[1]!;
-        words[word + 127] = words_b[2]!;
-        words[word + 128] = words_b[3]!;
-        words[word + 129] = words_b[4]!;
-        words[word + 130] = words_b[5]!;
-        words[word + 131] = words_b[6]!;
-        words[word + 132] = words_b[7]!;
-        words[word + 133] = words_b[8]!;
-        words[word + 134] = words_b[9]!;
-        words[word + 135] = words_b[10]!;
-        words[word + 136] = words_b[11]!;
-        words[word + 137] = words_b[12]!;
-        words[word + 138] = words_b[13]!;
-        words[word + 139] = words_b[14]!;
-        words[word + 140] = words_b[15]!;
-        words[word + 141] = words_b[16]!;
-        words[word + 142] = words_b[17]!;
-        words[word + 143] = words_b[18]!;
-        stored++;
-      } else {
-        dropped++;
-      }
+      const packed = scratch(80);
+      const { words: words_b } = packed;
+      writeShadowUniforms(entry, packed, 0);
+      words[word + 125] = words_b[0]!;
+      words[word + 126] = words_b[1]!;
+      words[word + 127] = words_b[2]!;
+      words[word + 128] = words_b[3]!;
+      words[word + 129] = words_b[4]!;
+      words[word + 130] = words_b[5]!;
+      words[word + 131] = words_b[6]!;
+      words[word + 132] = words_b[7]!;
+      words[word + 133] = words_b[8]!;
+      words[word + 134] = words_b[9]!;
+      words[word + 135] = words_b[10]!;
+      words[word + 136] = words_b[11]!;
+      words[word + 137] = words_b[12]!;
+      words[word + 138] = words_b[13]!;
+      words[word + 139] = words_b[14]!;
+      words[word + 140] = words_b[15]!;
+      words[word + 141] = words_b[16]!;
+      words[word + 142] = words_b[17]!;
+      words[word + 143] = words_b[18]!;
     }
   } catch (error) {
     throw within("SceneLights.shadow", index, error);
@@ -2401,16 +2435,18 @@ function storeShadowInSceneLights(
     words[word + 142] = words_b[17]!;
     words[word + 143] = words_b[18]!;
   }
-  return { stored, dropped };
+  return { stored, dropped: entries.length - stored };
 }
 
 function storeFieldsOfSceneLights(value: SceneLights, memory: Memory, at: number): void {
   const { floats } = memory;
-  const word = at / 4;
-  if (value?.constructor !== Object) requireRecord(value, "SceneLights");
+  const word = at >>> 2;
+  if (value === undefined || value === null || value.constructor !== Object) {
+    requireRecord(value, "SceneLights");
+  }
   const { ambientLight = ZEROS_3 } = value;
   if (
-    ambientLight?.length !== 3 || typeof ambientLight[0] !== "number" ||
+    ambientLight === null || ambientLight.length !== 3 || typeof ambientLight[0] !== "number" ||
       typeof ambientLight[1] !== "number" || typeof ambientLight[2] !== "number"
   ) {
     throw expected("SceneLights.ambientLight", "3 numbers", ambientLight);
@@ -2534,6 +2570,8 @@ function startOf(source: Bytes, needed: number, field: string): number {
   requireBytes(source, needed, field);
   const at = ArrayBuffer.isView(source) ? source.byteOffset : 0;
   if (at % 4 !== 0) throw expected(field, "a byteOffset that is a multiple of 4", at);
+  const end = at + source.byteLength;
+  if (end > 2 ** 32) throw expected(field, "an end within the first 4 GiB", end);
   return at;
 }
 
@@ -2566,8 +2604,13 @@ function describe(value: unknown): string {
   return Object(value) === value ? "an object" : String(value);
 }
 
-/** Says which entry of a list was at fault. */
-function within(field: string, index: number, error: unknown): unknown {
+/** Says which entry of a list was at fault. `check` reads it again, and looks for nulls too. */
+function within(field: string, index: number, error: unknown, check?: () => void): unknown {
+  try {
+    if (error instanceof TypeError) check?.();
+  } catch (explained) {
+    return within(field, index, explained);
+  }
   return error instanceof PackError ? new PackError(`${field}[${index}]: ${error.message}`) : error;
 }
 

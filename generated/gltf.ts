@@ -110,8 +110,8 @@ export function validateLight(light: Light): void {
     case "Directional": {
       const { color = DEFAULT_COLOR } = light;
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("Light.color", "3 numbers", color);
       }
@@ -128,8 +128,8 @@ export function validateLight(light: Light): void {
     case "Point": {
       const { color = DEFAULT_COLOR } = light;
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("Light.color", "3 numbers", color);
       }
@@ -147,8 +147,8 @@ export function validateLight(light: Light): void {
     case "Spot": {
       const { color = DEFAULT_COLOR } = light;
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("Light.color", "3 numbers", color);
       }
@@ -494,7 +494,9 @@ export interface CompactStorageReport {
 
 /** The bytes that a shader reads. `packCompactStorageInto` reuses a buffer, and gives a report. */
 export function packCompactStorage(values: CompactStorage): Uint8Array<ArrayBuffer> {
-  if (values?.constructor !== Object) requireRecord(values, "CompactStorage");
+  if (values === undefined || values === null || values.constructor !== Object) {
+    requireRecord(values, "CompactStorage");
+  }
   const { lights = NO_ENTRIES } = values;
   if (!isList(lights)) throw expected("CompactStorage.lights", "a list", lights);
   const out = new Uint8Array(Math.max(lights.length * 32 + 16, 48));
@@ -510,8 +512,10 @@ export function packCompactStorageInto(values: CompactStorage, out: Bytes): Comp
   const at = startOf(out, 48, "out of CompactStorage");
   const memory = memoryOf(out);
   const { words } = memory;
-  const word = at / 4;
-  if (values?.constructor !== Object) requireRecord(values, "CompactStorage");
+  const word = at >>> 2;
+  if (values === undefined || values === null || values.constructor !== Object) {
+    requireRecord(values, "CompactStorage");
+  }
   words[word + 1] = 0;
   words[word + 2] = 0;
   words[word + 3] = 0;
@@ -553,7 +557,7 @@ export function unpackCompactStorage(bytes: Bytes): UnpackedCompactStorage {
   const at = startOf(source, 16, "bytes of CompactStorage");
   const memory = memoryOf(source);
   const { words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const room = Math.floor((source.byteLength - 16) / 32);
   const length = checkedCount(words[word]!, room, "CompactStorage.lights");
   const lights = collect(length, (index): DecodedCompactLight => {
@@ -619,8 +623,10 @@ export function packCompactUniformInto(values: CompactUniform, out: Bytes): Comp
   const at = startOf(out, 16368, "out of CompactUniform");
   const memory = memoryOf(out);
   const { words } = memory;
-  const word = at / 4;
-  if (values?.constructor !== Object) requireRecord(values, "CompactUniform");
+  const word = at >>> 2;
+  if (values === undefined || values === null || values.constructor !== Object) {
+    requireRecord(values, "CompactUniform");
+  }
   words[word + 1] = 0;
   words[word + 2] = 0;
   words[word + 3] = 0;
@@ -661,7 +667,7 @@ export function unpackCompactUniform(bytes: Bytes): UnpackedCompactUniform {
   const at = startOf(source, 16368, "bytes of CompactUniform");
   const memory = memoryOf(source);
   const { words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const length = checkedCount(words[word]!, 511, "CompactUniform.lights");
   const lights = collect(length, (index): DecodedCompactLight => {
     const start = at + 16 + index * 32;
@@ -713,7 +719,9 @@ export interface LightStorageReport {
 
 /** The bytes that a shader reads. `packLightStorageInto` reuses a buffer, and gives a report. */
 export function packLightStorage(values: LightStorage): Uint8Array<ArrayBuffer> {
-  if (values?.constructor !== Object) requireRecord(values, "LightStorage");
+  if (values === undefined || values === null || values.constructor !== Object) {
+    requireRecord(values, "LightStorage");
+  }
   const { lights = NO_ENTRIES } = values;
   if (!isList(lights)) throw expected("LightStorage.lights", "a list", lights);
   const out = new Uint8Array(Math.max(lights.length * 64 + 16, 80));
@@ -729,8 +737,10 @@ export function packLightStorageInto(values: LightStorage, out: Bytes): LightSto
   const at = startOf(out, 80, "out of LightStorage");
   const memory = memoryOf(out);
   const { words } = memory;
-  const word = at / 4;
-  if (values?.constructor !== Object) requireRecord(values, "LightStorage");
+  const word = at >>> 2;
+  if (values === undefined || values === null || values.constructor !== Object) {
+    requireRecord(values, "LightStorage");
+  }
   words[word + 1] = 0;
   words[word + 2] = 0;
   words[word + 3] = 0;
@@ -772,7 +782,7 @@ export function unpackLightStorage(bytes: Bytes): UnpackedLightStorage {
   const at = startOf(source, 16, "bytes of LightStorage");
   const memory = memoryOf(source);
   const { words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const room = Math.floor((source.byteLength - 16) / 64);
   const length = checkedCount(words[word]!, room, "LightStorage.lights");
   const lights = collect(length, (index): DecodedPunctualLight => {
@@ -838,8 +848,10 @@ export function packLightUniformInto(values: LightUniform, out: Bytes): LightUni
   const at = startOf(out, 16336, "out of LightUniform");
   const memory = memoryOf(out);
   const { words } = memory;
-  const word = at / 4;
-  if (values?.constructor !== Object) requireRecord(values, "LightUniform");
+  const word = at >>> 2;
+  if (values === undefined || values === null || values.constructor !== Object) {
+    requireRecord(values, "LightUniform");
+  }
   words[word + 1] = 0;
   words[word + 2] = 0;
   words[word + 3] = 0;
@@ -880,7 +892,7 @@ export function unpackLightUniform(bytes: Bytes): UnpackedLightUniform {
   const at = startOf(source, 16336, "bytes of LightUniform");
   const memory = memoryOf(source);
   const { words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const length = checkedCount(words[word]!, 255, "LightUniform.lights");
   const lights = collect(length, (index): DecodedPunctualLight => {
     const start = at + 16 + index * 64;
@@ -905,7 +917,10 @@ export interface FalloffSample {
 export function compact_cone(c: number, cone: ArrayLike<number>): number {
   if (typeof c !== "number") throw expected("compact_cone(c)", "a number", c);
   c = f32(c);
-  if (cone?.length !== 2 || typeof cone[0] !== "number" || typeof cone[1] !== "number") {
+  if (
+    cone === undefined || cone === null || cone.length !== 2 || typeof cone[0] !== "number" ||
+      typeof cone[1] !== "number"
+  ) {
     throw expected("compact_cone(cone)", "2 numbers", cone);
   }
   const coneX = f32(cone[0]);
@@ -930,9 +945,10 @@ export function compact_sample(
   const at = startOf(packed, 32, "compact_sample(light)");
   const memory = memoryOf(packed);
   const { words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("compact_sample(position)", "3 numbers", position);
@@ -1032,7 +1048,8 @@ export function compact_irradiance(
 ): [number, number, number] {
   const packed = isBytes(light) ? aligned(light) : packCompactLight(light);
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("compact_irradiance(position)", "3 numbers", position);
@@ -1041,7 +1058,8 @@ export function compact_irradiance(
   const positionY = f32(position[1]);
   const positionZ = f32(position[2]);
   if (
-    normal?.length !== 3 || typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
+    normal === undefined || normal === null || normal.length !== 3 ||
+      typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
       typeof normal[2] !== "number"
   ) {
     throw expected("compact_irradiance(normal)", "3 numbers", normal);
@@ -1077,9 +1095,10 @@ export function punctual_sample(
   const at = startOf(packed, 64, "punctual_sample(light)");
   const memory = memoryOf(packed);
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("punctual_sample(position)", "3 numbers", position);
@@ -1146,7 +1165,8 @@ export function punctual_irradiance(
 ): [number, number, number] {
   const packed = isBytes(light) ? aligned(light) : packPunctualLight(light);
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("punctual_irradiance(position)", "3 numbers", position);
@@ -1155,7 +1175,8 @@ export function punctual_irradiance(
   const positionY = f32(position[1]);
   const positionZ = f32(position[2]);
   if (
-    normal?.length !== 3 || typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
+    normal === undefined || normal === null || normal.length !== 3 ||
+      typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
       typeof normal[2] !== "number"
   ) {
     throw expected("punctual_irradiance(normal)", "3 numbers", normal);
@@ -1229,14 +1250,17 @@ const ZEROS_4: ArrayLike<number> = [0, 0, 0, 0];
 
 function storeFieldsOfCompactLight(value: CompactLight, memory: Memory, at: number): void {
   const { words } = memory;
-  const word = at / 4;
-  if (value?.constructor !== Object) requireRecord(value, "CompactLight");
+  const word = at >>> 2;
+  if (value === undefined || value === null || value.constructor !== Object) {
+    requireRecord(value, "CompactLight");
+  }
   const { lanes_a = ZEROS_4, lanes_b = ZEROS_4 } = value;
   if (
-    lanes_a?.length !== 4 || typeof lanes_a[0] !== "number" || lanes_a[0] >>> 0 !== lanes_a[0] ||
-      typeof lanes_a[1] !== "number" || lanes_a[1] >>> 0 !== lanes_a[1] ||
-      typeof lanes_a[2] !== "number" || lanes_a[2] >>> 0 !== lanes_a[2] ||
-      typeof lanes_a[3] !== "number" || lanes_a[3] >>> 0 !== lanes_a[3]
+    lanes_a === null || lanes_a.length !== 4 || typeof lanes_a[0] !== "number" ||
+      lanes_a[0] >>> 0 !== lanes_a[0] || typeof lanes_a[1] !== "number" ||
+      lanes_a[1] >>> 0 !== lanes_a[1] || typeof lanes_a[2] !== "number" ||
+      lanes_a[2] >>> 0 !== lanes_a[2] || typeof lanes_a[3] !== "number" ||
+      lanes_a[3] >>> 0 !== lanes_a[3]
   ) {
     throw expected("CompactLight.lanes_a", "4 whole numbers in the range of u32", lanes_a);
   }
@@ -1245,10 +1269,11 @@ function storeFieldsOfCompactLight(value: CompactLight, memory: Memory, at: numb
   words[word + 2] = lanes_a[2];
   words[word + 3] = lanes_a[3];
   if (
-    lanes_b?.length !== 4 || typeof lanes_b[0] !== "number" || lanes_b[0] >>> 0 !== lanes_b[0] ||
-      typeof lanes_b[1] !== "number" || lanes_b[1] >>> 0 !== lanes_b[1] ||
-      typeof lanes_b[2] !== "number" || lanes_b[2] >>> 0 !== lanes_b[2] ||
-      typeof lanes_b[3] !== "number" || lanes_b[3] >>> 0 !== lanes_b[3]
+    lanes_b === null || lanes_b.length !== 4 || typeof lanes_b[0] !== "number" ||
+      lanes_b[0] >>> 0 !== lanes_b[0] || typeof lanes_b[1] !== "number" ||
+      lanes_b[1] >>> 0 !== lanes_b[1] || typeof lanes_b[2] !== "number" ||
+      lanes_b[2] >>> 0 !== lanes_b[2] || typeof lanes_b[3] !== "number" ||
+      lanes_b[3] >>> 0 !== lanes_b[3]
   ) {
     throw expected("CompactLight.lanes_b", "4 whole numbers in the range of u32", lanes_b);
   }
@@ -1260,7 +1285,7 @@ function storeFieldsOfCompactLight(value: CompactLight, memory: Memory, at: numb
 
 function loadCompactLight(memory: Memory, at: number): UnpackedCompactLight {
   const { words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     lanes_a: [words[word]!, words[word + 1]!, words[word + 2]!, words[word + 3]!],
     lanes_b: [words[word + 4]!, words[word + 5]!, words[word + 6]!, words[word + 7]!],
@@ -1269,7 +1294,7 @@ function loadCompactLight(memory: Memory, at: number): UnpackedCompactLight {
 
 function readSlotsOfCompactLight(memory: Memory, at: number): DecodedCompactLight {
   const { words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const code = words[word + 1]! >>> 30;
   switch (code) {
     case 0: {
@@ -1379,16 +1404,19 @@ const ZEROS_3: ArrayLike<number> = [0, 0, 0];
 
 function writeCompactLight(given: Light | DecodedCompactLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (typeof given?.kind !== "string") {
+  const word = at >>> 2;
+  if (given === undefined || given === null || typeof given.kind !== "string") {
     throw kindError("Light", "one of Directional, Point, Spot", given);
   }
-  if ("slots" in given) return writeSlotsOfCompactLight(given as DecodedCompactLight, memory, at);
+  if ("slots" in given) {
+    writeSlotsOfCompactLight(given as DecodedCompactLight, memory, at);
+    return;
+  }
   const light = given as LightDirectional | LightPoint | LightSpot;
   const { color = DEFAULT_COLOR, intensity = 1 } = light;
   if (
-    color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-      typeof color[2] !== "number"
+    color === null || color.length !== 3 || typeof color[0] !== "number" ||
+      typeof color[1] !== "number" || typeof color[2] !== "number"
   ) {
     throw expected("Light.color", "3 numbers", color);
   }
@@ -1412,7 +1440,7 @@ function writeCompactLight(given: Light | DecodedCompactLight, memory: Memory, a
     case "Directional": {
       const { direction = DEFAULT_DIRECTION } = light;
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("Light.direction", "3 numbers", direction);
@@ -1450,7 +1478,7 @@ function writeCompactLight(given: Light | DecodedCompactLight, memory: Memory, a
       const { position = ZEROS_3, range = Infinity } = light;
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("Light.position", "3 numbers", position);
@@ -1481,13 +1509,13 @@ function writeCompactLight(given: Light | DecodedCompactLight, memory: Memory, a
         throw expected("Light.outerConeAngle", "a number", outerConeAngle);
       }
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("Light.direction", "3 numbers", direction);
       }
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("Light.position", "3 numbers", position);
@@ -1542,23 +1570,23 @@ const ZEROS_2: ArrayLike<number> = [0, 0];
 
 function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   switch (light.kind) {
     case "Directional": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "CompactLight.slots");
+      requireRecord(slots, "CompactLight.slots");
       const { intensity = 0, color = ZEROS_3, direction = ZEROS_3 } = slots;
       if (typeof intensity !== "number") {
         throw expected("CompactLight.slots.intensity", "a number", intensity);
       }
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("CompactLight.slots.color", "3 numbers", color);
       }
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("CompactLight.slots.direction", "3 numbers", direction);
@@ -1610,20 +1638,20 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
     }
     case "Point": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "CompactLight.slots");
+      requireRecord(slots, "CompactLight.slots");
       const { intensity = 0, color = ZEROS_3, range = 0, position = ZEROS_3 } = slots;
       if (typeof intensity !== "number") {
         throw expected("CompactLight.slots.intensity", "a number", intensity);
       }
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("CompactLight.slots.color", "3 numbers", color);
       }
       if (typeof range !== "number") throw expected("CompactLight.slots.range", "a number", range);
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("CompactLight.slots.position", "3 numbers", position);
@@ -1655,7 +1683,7 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
     }
     case "Spot": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "CompactLight.slots");
+      requireRecord(slots, "CompactLight.slots");
       const {
         intensity = 0,
         color = ZEROS_3,
@@ -1668,25 +1696,28 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
         throw expected("CompactLight.slots.intensity", "a number", intensity);
       }
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("CompactLight.slots.color", "3 numbers", color);
       }
       if (typeof range !== "number") throw expected("CompactLight.slots.range", "a number", range);
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("CompactLight.slots.direction", "3 numbers", direction);
       }
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("CompactLight.slots.position", "3 numbers", position);
       }
-      if (cone?.length !== 2 || typeof cone[0] !== "number" || typeof cone[1] !== "number") {
+      if (
+        cone === null || cone.length !== 2 || typeof cone[0] !== "number" ||
+          typeof cone[1] !== "number"
+      ) {
         throw expected("CompactLight.slots.cone", "2 numbers", cone);
       }
       const colorX = f32(color[0]);
@@ -1752,10 +1783,10 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
 
 function storeFieldsOfPunctualLight(value: PunctualLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (value?.constructor !== Object) requireRecord(value, "PunctualLight");
-  words[word + 14] = 0;
-  words[word + 15] = 0;
+  const word = at >>> 2;
+  if (value === undefined || value === null || value.constructor !== Object) {
+    requireRecord(value, "PunctualLight");
+  }
   const {
     position = ZEROS_3,
     range = 0,
@@ -1767,8 +1798,8 @@ function storeFieldsOfPunctualLight(value: PunctualLight, memory: Memory, at: nu
     coneOffset = 0,
   } = value;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
-      typeof position[2] !== "number"
+    position === null || position.length !== 3 || typeof position[0] !== "number" ||
+      typeof position[1] !== "number" || typeof position[2] !== "number"
   ) {
     throw expected("PunctualLight.position", "3 numbers", position);
   }
@@ -1778,7 +1809,7 @@ function storeFieldsOfPunctualLight(value: PunctualLight, memory: Memory, at: nu
   if (typeof range !== "number") throw expected("PunctualLight.range", "a number", range);
   floats[word + 3] = range;
   if (
-    direction?.length !== 3 || typeof direction[0] !== "number" ||
+    direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
       typeof direction[1] !== "number" || typeof direction[2] !== "number"
   ) {
     throw expected("PunctualLight.direction", "3 numbers", direction);
@@ -1791,8 +1822,8 @@ function storeFieldsOfPunctualLight(value: PunctualLight, memory: Memory, at: nu
   }
   words[word + 7] = kind;
   if (
-    color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-      typeof color[2] !== "number"
+    color === null || color.length !== 3 || typeof color[0] !== "number" ||
+      typeof color[1] !== "number" || typeof color[2] !== "number"
   ) {
     throw expected("PunctualLight.color", "3 numbers", color);
   }
@@ -1811,11 +1842,13 @@ function storeFieldsOfPunctualLight(value: PunctualLight, memory: Memory, at: nu
     throw expected("PunctualLight.coneOffset", "a number", coneOffset);
   }
   floats[word + 13] = coneOffset;
+  words[word + 14] = 0;
+  words[word + 15] = 0;
 }
 
 function loadPunctualLight(memory: Memory, at: number): UnpackedPunctualLight {
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     position: [floats[word]!, floats[word + 1]!, floats[word + 2]!],
     range: floats[word + 3]!,
@@ -1830,7 +1863,7 @@ function loadPunctualLight(memory: Memory, at: number): UnpackedPunctualLight {
 
 function readSlotsOfPunctualLight(memory: Memory, at: number): DecodedPunctualLight {
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const code = words[word + 7]!;
   switch (code) {
     case 0: {
@@ -1890,16 +1923,19 @@ function storePunctualLight(
 
 function writePunctualLight(given: Light | DecodedPunctualLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (typeof given?.kind !== "string") {
+  const word = at >>> 2;
+  if (given === undefined || given === null || typeof given.kind !== "string") {
     throw kindError("Light", "one of Directional, Point, Spot", given);
   }
-  if ("slots" in given) return writeSlotsOfPunctualLight(given as DecodedPunctualLight, memory, at);
+  if ("slots" in given) {
+    writeSlotsOfPunctualLight(given as DecodedPunctualLight, memory, at);
+    return;
+  }
   const light = given as LightDirectional | LightPoint | LightSpot;
   const { color = DEFAULT_COLOR, intensity = 1 } = light;
   if (
-    color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-      typeof color[2] !== "number"
+    color === null || color.length !== 3 || typeof color[0] !== "number" ||
+      typeof color[1] !== "number" || typeof color[2] !== "number"
   ) {
     throw expected("Light.color", "3 numbers", color);
   }
@@ -1914,7 +1950,7 @@ function writePunctualLight(given: Light | DecodedPunctualLight, memory: Memory,
     case "Directional": {
       const { direction = DEFAULT_DIRECTION } = light;
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("Light.direction", "3 numbers", direction);
@@ -1947,7 +1983,7 @@ function writePunctualLight(given: Light | DecodedPunctualLight, memory: Memory,
       const { position = ZEROS_3, range = Infinity } = light;
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("Light.position", "3 numbers", position);
@@ -1975,7 +2011,7 @@ function writePunctualLight(given: Light | DecodedPunctualLight, memory: Memory,
       } = light;
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("Light.direction", "3 numbers", direction);
@@ -1987,7 +2023,7 @@ function writePunctualLight(given: Light | DecodedPunctualLight, memory: Memory,
         throw expected("Light.innerConeAngle", "a number", innerConeAngle);
       }
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("Light.position", "3 numbers", position);
@@ -2028,21 +2064,21 @@ function writePunctualLight(given: Light | DecodedPunctualLight, memory: Memory,
 
 function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   switch (light.kind) {
     case "Directional": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "PunctualLight.slots");
+      requireRecord(slots, "PunctualLight.slots");
       const { direction = ZEROS_3, color = ZEROS_3, intensity = 0 } = slots;
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("PunctualLight.slots.direction", "3 numbers", direction);
       }
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("PunctualLight.slots.color", "3 numbers", color);
       }
@@ -2069,18 +2105,18 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
     }
     case "Point": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "PunctualLight.slots");
+      requireRecord(slots, "PunctualLight.slots");
       const { position = ZEROS_3, range = 0, color = ZEROS_3, intensity = 0 } = slots;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("PunctualLight.slots.position", "3 numbers", position);
       }
       if (typeof range !== "number") throw expected("PunctualLight.slots.range", "a number", range);
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("PunctualLight.slots.color", "3 numbers", color);
       }
@@ -2107,7 +2143,7 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
     }
     case "Spot": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "PunctualLight.slots");
+      requireRecord(slots, "PunctualLight.slots");
       const {
         position = ZEROS_3,
         range = 0,
@@ -2118,21 +2154,21 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
         coneOffset = 0,
       } = slots;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("PunctualLight.slots.position", "3 numbers", position);
       }
       if (typeof range !== "number") throw expected("PunctualLight.slots.range", "a number", range);
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("PunctualLight.slots.direction", "3 numbers", direction);
       }
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("PunctualLight.slots.color", "3 numbers", color);
       }
@@ -2174,105 +2210,683 @@ const NO_ENTRIES: readonly never[] = [];
 function storeLightsInCompactStorage(
   entries: ArrayLike<Light | DecodedCompactLight>, memory: Memory, at: number, room: number
 ): ListReport {
-  const { bytes } = memory;
+  const { bytes, floats, words } = memory;
+  const word = at >>> 2;
   if (!isList(entries)) throw expected("CompactStorage.lights", "a list", entries);
-  let stored = 0;
-  let dropped = 0;
+  floats[word + 4] = words[word + 4] = 0; // The engine then checks the views only once.
+  const stored = Math.min(entries.length, room);
   let index = 0;
   try {
-    for (; index < entries.length; index++) {
+    for (; index < stored; index++) {
       const entry = entries[index]!;
-      if (stored < room) {
-        const start = at + 16 + stored * 32;
-        writeCompactLight(entry, memory, start);
-        stored++;
-      } else {
-        dropped++;
+      const start = at + 16 + index * 32;
+      const word_b = start >>> 2;
+      if (entry === undefined || entry === null || typeof entry.kind !== "string") {
+        throw kindError("Light", "one of Directional, Point, Spot", entry);
+      }
+      if ("slots" in entry) {
+        writeSlotsOfCompactLight(entry as DecodedCompactLight, memory, start);
+        continue;
+      }
+      const light = entry as LightDirectional | LightPoint | LightSpot;
+      const { color = DEFAULT_COLOR, intensity = 1 } = light;
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      const peak = greatest(f32(color[0]), greatest(f32(color[1]), f32(color[2])));
+      const colorX = f32(f32(color[0]) / peak);
+      const colorY = f32(f32(color[1]) / peak);
+      const colorZ = f32(f32(color[2]) / peak);
+      const operand: number = colorX >= 0 ? colorX : 0;
+      const operand_b: number = colorY >= 0 ? colorY : 0;
+      const term = Math.min(
+        Math.max(0.5 + 1023 * (operand_b <= 1 ? operand_b : 1), 0), 4294967295
+      ) >>> 0;
+      const term_b = Math.min(
+        Math.max(0.5 + 1023 * (operand <= 1 ? operand : 1), 0), 4294967295
+      ) >>> 0;
+      const operand_c: number = colorZ >= 0 ? colorZ : 0;
+      const term_c = Math.min(
+        Math.max(0.5 + 1023 * (operand_c <= 1 ? operand_c : 1), 0), 4294967295
+      ) >>> 0;
+      floats[word_b] = f32(intensity) * peak;
+      switch (light.kind) {
+        case "Directional": {
+          const { direction = DEFAULT_DIRECTION } = light;
+          if (
+            direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+              typeof direction[1] !== "number" || typeof direction[2] !== "number"
+          ) {
+            throw expected("Light.direction", "3 numbers", direction);
+          }
+          const directionX = f32(direction[0]);
+          const directionY = f32(direction[1]);
+          const directionZ = f32(direction[2]);
+          const sum = Math.abs(directionX) + Math.abs(directionY) + Math.abs(directionZ);
+          const holds = !(sum > 0 && sum < Infinity);
+          const upperX = directionX / sum;
+          const upperY = directionY / sum;
+          const lowerX: number = upperX >= 0 ? 1 - Math.abs(upperY) : Math.abs(upperY) - 1;
+          const lowerY: number = upperY >= 0 ? 1 - Math.abs(upperX) : Math.abs(upperX) - 1;
+          const factor = directionZ < 0;
+          const pointX = Math.min(
+            Math.max(Math.floor(0.5 + 32767 * (factor ? lowerX : upperX)), -2147483648), 2147483647
+          ) |
+            0;
+          const pointY = Math.min(
+            Math.max(Math.floor(0.5 + 32767 * (factor ? lowerY : upperY)), -2147483648), 2147483647
+          ) |
+            0;
+          const codeX = ((Math.abs(pointY) | 0) === 32767 ? Math.abs(pointX) : pointX) >>> 0;
+          const codeY = ((Math.abs(pointX) | 0) === 32767 ? Math.abs(pointY) : pointY) >>> 0;
+          words[word_b + 1] = term_b | (term << 10) | (term_c << 20);
+          words[word_b + 2] = 0;
+          words[word_b + 3] = holds ? 0 : (codeX & 0xffff) | (codeY << 16);
+          words[word_b + 4] = 0;
+          words[word_b + 5] = 0;
+          words[word_b + 6] = 0;
+          words[word_b + 7] = 0;
+          break;
+        }
+        case "Point": {
+          const { position = ZEROS_3, range = Infinity } = light;
+          if (typeof range !== "number") throw expected("Light.range", "a number", range);
+          if (
+            position === null || position.length !== 3 || typeof position[0] !== "number" ||
+              typeof position[1] !== "number" || typeof position[2] !== "number"
+          ) {
+            throw expected("Light.position", "3 numbers", position);
+          }
+          const reach = f32(f32(range) === Infinity ? 0 : range);
+          words[word_b + 1] = term_b | (term << 10) | (term_c << 20) | 1073741824;
+          floats[word_b + 2] = reach;
+          words[word_b + 3] = 0;
+          floats[word_b + 4] = position[0];
+          floats[word_b + 5] = position[1];
+          floats[word_b + 6] = position[2];
+          words[word_b + 7] = 0;
+          break;
+        }
+        case "Spot": {
+          const {
+            position = ZEROS_3,
+            direction = DEFAULT_DIRECTION,
+            range = Infinity,
+            innerConeAngle = 0,
+            outerConeAngle = 0.7853982,
+          } = light;
+          if (typeof range !== "number") throw expected("Light.range", "a number", range);
+          if (typeof innerConeAngle !== "number") {
+            throw expected("Light.innerConeAngle", "a number", innerConeAngle);
+          }
+          if (typeof outerConeAngle !== "number") {
+            throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+          }
+          if (
+            direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+              typeof direction[1] !== "number" || typeof direction[2] !== "number"
+          ) {
+            throw expected("Light.direction", "3 numbers", direction);
+          }
+          if (
+            position === null || position.length !== 3 || typeof position[0] !== "number" ||
+              typeof position[1] !== "number" || typeof position[2] !== "number"
+          ) {
+            throw expected("Light.position", "3 numbers", position);
+          }
+          const reach = f32(f32(range) === Infinity ? 0 : range);
+          const coneX = f32(f32(1.4142135) * f32(Math.sin(f32(f32(innerConeAngle) / 2))));
+          const coneY = f32(f32(1.4142135) * f32(Math.sin(f32(f32(outerConeAngle) / 2))));
+          const directionX = f32(direction[0]);
+          const directionY = f32(direction[1]);
+          const directionZ = f32(direction[2]);
+          const sum = Math.abs(directionX) + Math.abs(directionY) + Math.abs(directionZ);
+          const holds = !(sum > 0 && sum < Infinity);
+          const upperX = directionX / sum;
+          const upperY = directionY / sum;
+          const lowerX: number = upperX >= 0 ? 1 - Math.abs(upperY) : Math.abs(upperY) - 1;
+          const lowerY: number = upperY >= 0 ? 1 - Math.abs(upperX) : Math.abs(upperX) - 1;
+          const factor = directionZ < 0;
+          const pointX = Math.min(
+            Math.max(Math.floor(0.5 + 32767 * (factor ? lowerX : upperX)), -2147483648), 2147483647
+          ) |
+            0;
+          const pointY = Math.min(
+            Math.max(Math.floor(0.5 + 32767 * (factor ? lowerY : upperY)), -2147483648), 2147483647
+          ) |
+            0;
+          const codeX = ((Math.abs(pointY) | 0) === 32767 ? Math.abs(pointX) : pointX) >>> 0;
+          const codeY = ((Math.abs(pointX) | 0) === 32767 ? Math.abs(pointY) : pointY) >>> 0;
+          const operand_d: number = coneX >= 0 ? coneX : 0;
+          const operand_e: number = coneY >= 0 ? coneY : 0;
+          const term_d = Math.min(
+            Math.max(0.5 + 65535 * (operand_e <= 1 ? operand_e : 1), 0), 4294967295
+          ) >>> 0;
+          const term_e = Math.min(
+            Math.max(0.5 + 65535 * (operand_d <= 1 ? operand_d : 1), 0), 4294967295
+          ) >>> 0;
+          words[word_b + 1] = term_b | (term << 10) | (term_c << 20) | 2147483648;
+          floats[word_b + 2] = reach;
+          words[word_b + 3] = holds ? 0 : (codeX & 0xffff) | (codeY << 16);
+          floats[word_b + 4] = position[0];
+          floats[word_b + 5] = position[1];
+          floats[word_b + 6] = position[2];
+          words[word_b + 7] = term_e | (term_d << 16);
+          break;
+        }
+        default: {
+          throw kindError("Light", "one of Directional, Point, Spot", entry);
+        }
       }
     }
   } catch (error) {
     throw within("CompactStorage.lights", index, error);
   }
   bytes.fill(0, at + 16 + stored * 32, at + Math.max(stored * 32 + 16, 48));
-  return { stored, dropped };
+  return { stored, dropped: entries.length - stored };
 }
 
 function storeLightsInCompactUniform(
   entries: ArrayLike<Light | DecodedCompactLight>, memory: Memory, at: number
 ): ListReport {
-  const { bytes } = memory;
+  const { bytes, floats, words } = memory;
+  const word = at >>> 2;
   if (!isList(entries)) throw expected("CompactUniform.lights", "a list", entries);
-  let stored = 0;
-  let dropped = 0;
+  floats[word + 4] = words[word + 4] = 0; // The engine then checks the views only once.
+  const stored = Math.min(entries.length, 511);
   let index = 0;
   try {
-    for (; index < entries.length; index++) {
+    for (; index < stored; index++) {
       const entry = entries[index]!;
-      if (stored < 511) {
-        const start = at + 16 + stored * 32;
-        writeCompactLight(entry, memory, start);
-        stored++;
-      } else {
-        dropped++;
+      const start = at + 16 + index * 32;
+      const word_b = start >>> 2;
+      if (entry === undefined || entry === null || typeof entry.kind !== "string") {
+        throw kindError("Light", "one of Directional, Point, Spot", entry);
+      }
+      if ("slots" in entry) {
+        writeSlotsOfCompactLight(entry as DecodedCompactLight, memory, start);
+        continue;
+      }
+      const light = entry as LightDirectional | LightPoint | LightSpot;
+      const { color = DEFAULT_COLOR, intensity = 1 } = light;
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      const peak = greatest(f32(color[0]), greatest(f32(color[1]), f32(color[2])));
+      const colorX = f32(f32(color[0]) / peak);
+      const colorY = f32(f32(color[1]) / peak);
+      const colorZ = f32(f32(color[2]) / peak);
+      const operand: number = colorX >= 0 ? colorX : 0;
+      const operand_b: number = colorY >= 0 ? colorY : 0;
+      const term = Math.min(
+        Math.max(0.5 + 1023 * (operand_b <= 1 ? operand_b : 1), 0), 4294967295
+      ) >>> 0;
+      const term_b = Math.min(
+        Math.max(0.5 + 1023 * (operand <= 1 ? operand : 1), 0), 4294967295
+      ) >>> 0;
+      const operand_c: number = colorZ >= 0 ? colorZ : 0;
+      const term_c = Math.min(
+        Math.max(0.5 + 1023 * (operand_c <= 1 ? operand_c : 1), 0), 4294967295
+      ) >>> 0;
+      floats[word_b] = f32(intensity) * peak;
+      switch (light.kind) {
+        case "Directional": {
+          const { direction = DEFAULT_DIRECTION } = light;
+          if (
+            direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+              typeof direction[1] !== "number" || typeof direction[2] !== "number"
+          ) {
+            throw expected("Light.direction", "3 numbers", direction);
+          }
+          const directionX = f32(direction[0]);
+          const directionY = f32(direction[1]);
+          const directionZ = f32(direction[2]);
+          const sum = Math.abs(directionX) + Math.abs(directionY) + Math.abs(directionZ);
+          const holds = !(sum > 0 && sum < Infinity);
+          const upperX = directionX / sum;
+          const upperY = directionY / sum;
+          const lowerX: number = upperX >= 0 ? 1 - Math.abs(upperY) : Math.abs(upperY) - 1;
+          const lowerY: number = upperY >= 0 ? 1 - Math.abs(upperX) : Math.abs(upperX) - 1;
+          const factor = directionZ < 0;
+          const pointX = Math.min(
+            Math.max(Math.floor(0.5 + 32767 * (factor ? lowerX : upperX)), -2147483648), 2147483647
+          ) |
+            0;
+          const pointY = Math.min(
+            Math.max(Math.floor(0.5 + 32767 * (factor ? lowerY : upperY)), -2147483648), 2147483647
+          ) |
+            0;
+          const codeX = ((Math.abs(pointY) | 0) === 32767 ? Math.abs(pointX) : pointX) >>> 0;
+          const codeY = ((Math.abs(pointX) | 0) === 32767 ? Math.abs(pointY) : pointY) >>> 0;
+          words[word_b + 1] = term_b | (term << 10) | (term_c << 20);
+          words[word_b + 2] = 0;
+          words[word_b + 3] = holds ? 0 : (codeX & 0xffff) | (codeY << 16);
+          words[word_b + 4] = 0;
+          words[word_b + 5] = 0;
+          words[word_b + 6] = 0;
+          words[word_b + 7] = 0;
+          break;
+        }
+        case "Point": {
+          const { position = ZEROS_3, range = Infinity } = light;
+          if (typeof range !== "number") throw expected("Light.range", "a number", range);
+          if (
+            position === null || position.length !== 3 || typeof position[0] !== "number" ||
+              typeof position[1] !== "number" || typeof position[2] !== "number"
+          ) {
+            throw expected("Light.position", "3 numbers", position);
+          }
+          const reach = f32(f32(range) === Infinity ? 0 : range);
+          words[word_b + 1] = term_b | (term << 10) | (term_c << 20) | 1073741824;
+          floats[word_b + 2] = reach;
+          words[word_b + 3] = 0;
+          floats[word_b + 4] = position[0];
+          floats[word_b + 5] = position[1];
+          floats[word_b + 6] = position[2];
+          words[word_b + 7] = 0;
+          break;
+        }
+        case "Spot": {
+          const {
+            position = ZEROS_3,
+            direction = DEFAULT_DIRECTION,
+            range = Infinity,
+            innerConeAngle = 0,
+            outerConeAngle = 0.7853982,
+          } = light;
+          if (typeof range !== "number") throw expected("Light.range", "a number", range);
+          if (typeof innerConeAngle !== "number") {
+            throw expected("Light.innerConeAngle", "a number", innerConeAngle);
+          }
+          if (typeof outerConeAngle !== "number") {
+            throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+          }
+          if (
+            direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+              typeof direction[1] !== "number" || typeof direction[2] !== "number"
+          ) {
+            throw expected("Light.direction", "3 numbers", direction);
+          }
+          if (
+            position === null || position.length !== 3 || typeof position[0] !== "number" ||
+              typeof position[1] !== "number" || typeof position[2] !== "number"
+          ) {
+            throw expected("Light.position", "3 numbers", position);
+          }
+          const reach = f32(f32(range) === Infinity ? 0 : range);
+          const coneX = f32(f32(1.4142135) * f32(Math.sin(f32(f32(innerConeAngle) / 2))));
+          const coneY = f32(f32(1.4142135) * f32(Math.sin(f32(f32(outerConeAngle) / 2))));
+          const directionX = f32(direction[0]);
+          const directionY = f32(direction[1]);
+          const directionZ = f32(direction[2]);
+          const sum = Math.abs(directionX) + Math.abs(directionY) + Math.abs(directionZ);
+          const holds = !(sum > 0 && sum < Infinity);
+          const upperX = directionX / sum;
+          const upperY = directionY / sum;
+          const lowerX: number = upperX >= 0 ? 1 - Math.abs(upperY) : Math.abs(upperY) - 1;
+          const lowerY: number = upperY >= 0 ? 1 - Math.abs(upperX) : Math.abs(upperX) - 1;
+          const factor = directionZ < 0;
+          const pointX = Math.min(
+            Math.max(Math.floor(0.5 + 32767 * (factor ? lowerX : upperX)), -2147483648), 2147483647
+          ) |
+            0;
+          const pointY = Math.min(
+            Math.max(Math.floor(0.5 + 32767 * (factor ? lowerY : upperY)), -2147483648), 2147483647
+          ) |
+            0;
+          const codeX = ((Math.abs(pointY) | 0) === 32767 ? Math.abs(pointX) : pointX) >>> 0;
+          const codeY = ((Math.abs(pointX) | 0) === 32767 ? Math.abs(pointY) : pointY) >>> 0;
+          const operand_d: number = coneX >= 0 ? coneX : 0;
+          const operand_e: number = coneY >= 0 ? coneY : 0;
+          const term_d = Math.min(
+            Math.max(0.5 + 65535 * (operand_e <= 1 ? operand_e : 1), 0), 4294967295
+          ) >>> 0;
+          const term_e = Math.min(
+            Math.max(0.5 + 65535 * (operand_d <= 1 ? operand_d : 1), 0), 4294967295
+          ) >>> 0;
+          words[word_b + 1] = term_b | (term << 10) | (term_c << 20) | 2147483648;
+          floats[word_b + 2] = reach;
+          words[word_b + 3] = holds ? 0 : (codeX & 0xffff) | (codeY << 16);
+          floats[word_b + 4] = position[0];
+          floats[word_b + 5] = position[1];
+          floats[word_b + 6] = position[2];
+          words[word_b + 7] = term_e | (term_d << 16);
+          break;
+        }
+        default: {
+          throw kindError("Light", "one of Directional, Point, Spot", entry);
+        }
       }
     }
   } catch (error) {
     throw within("CompactUniform.lights", index, error);
   }
   bytes.fill(0, at + 16 + stored * 32, at + 16368);
-  return { stored, dropped };
+  return { stored, dropped: entries.length - stored };
 }
 
 function storeLightsInLightStorage(
   entries: ArrayLike<Light | DecodedPunctualLight>, memory: Memory, at: number, room: number
 ): ListReport {
-  const { bytes } = memory;
+  const { bytes, floats, words } = memory;
+  const word = at >>> 2;
   if (!isList(entries)) throw expected("LightStorage.lights", "a list", entries);
-  let stored = 0;
-  let dropped = 0;
+  floats[word + 4] = words[word + 4] = 0; // The engine then checks the views only once.
+  const stored = Math.min(entries.length, room);
   let index = 0;
   try {
-    for (; index < entries.length; index++) {
+    for (; index < stored; index++) {
       const entry = entries[index]!;
-      if (stored < room) {
-        const start = at + 16 + stored * 64;
-        writePunctualLight(entry, memory, start);
-        stored++;
-      } else {
-        dropped++;
+      const start = at + 16 + index * 64;
+      const word_b = start >>> 2;
+      if (entry === undefined || entry === null || typeof entry.kind !== "string") {
+        throw kindError("Light", "one of Directional, Point, Spot", entry);
+      }
+      if ("slots" in entry) {
+        writeSlotsOfPunctualLight(entry as DecodedPunctualLight, memory, start);
+        continue;
+      }
+      const light = entry as LightDirectional | LightPoint | LightSpot;
+      const { color = DEFAULT_COLOR, intensity = 1 } = light;
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      floats[word_b + 8] = color[0];
+      floats[word_b + 9] = color[1];
+      floats[word_b + 10] = color[2];
+      floats[word_b + 11] = intensity;
+      words[word_b + 14] = 0;
+      words[word_b + 15] = 0;
+      switch (light.kind) {
+        case "Directional": {
+          const { direction = DEFAULT_DIRECTION } = light;
+          if (
+            direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+              typeof direction[1] !== "number" || typeof direction[2] !== "number"
+          ) {
+            throw expected("Light.direction", "3 numbers", direction);
+          }
+          const directionX = f32(direction[0]);
+          const directionY = f32(direction[1]);
+          const directionZ = f32(direction[2]);
+          const squaredLength = f32(
+            f32(f32(directionX * directionX) + f32(directionY * directionY)) +
+              f32(directionZ * directionZ)
+          );
+          const inverseLength = f32(1 / f32(Math.sqrt(squaredLength)));
+          const hasLength = squaredLength > 0 && squaredLength < Infinity;
+          const axisX = f32(hasLength ? directionX * inverseLength : 0);
+          const axisY = f32(hasLength ? directionY * inverseLength : 0);
+          const axisZ = f32(hasLength ? directionZ * inverseLength : 0);
+          words[word_b] = 0;
+          words[word_b + 1] = 0;
+          words[word_b + 2] = 0;
+          words[word_b + 3] = 0;
+          floats[word_b + 4] = axisX;
+          floats[word_b + 5] = axisY;
+          floats[word_b + 6] = axisZ;
+          words[word_b + 7] = 0;
+          words[word_b + 12] = 0;
+          words[word_b + 13] = 0;
+          break;
+        }
+        case "Point": {
+          const { position = ZEROS_3, range = Infinity } = light;
+          if (typeof range !== "number") throw expected("Light.range", "a number", range);
+          if (
+            position === null || position.length !== 3 || typeof position[0] !== "number" ||
+              typeof position[1] !== "number" || typeof position[2] !== "number"
+          ) {
+            throw expected("Light.position", "3 numbers", position);
+          }
+          const reach = f32(f32(range) === Infinity ? 0 : range);
+          floats[word_b] = position[0];
+          floats[word_b + 1] = position[1];
+          floats[word_b + 2] = position[2];
+          floats[word_b + 3] = reach;
+          words[word_b + 4] = 0;
+          words[word_b + 5] = 0;
+          words[word_b + 6] = 0;
+          words[word_b + 7] = 1;
+          words[word_b + 12] = 0;
+          words[word_b + 13] = 0;
+          break;
+        }
+        case "Spot": {
+          const {
+            position = ZEROS_3,
+            direction = DEFAULT_DIRECTION,
+            range = Infinity,
+            innerConeAngle = 0,
+            outerConeAngle = 0.7853982,
+          } = light;
+          if (typeof range !== "number") throw expected("Light.range", "a number", range);
+          if (
+            direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+              typeof direction[1] !== "number" || typeof direction[2] !== "number"
+          ) {
+            throw expected("Light.direction", "3 numbers", direction);
+          }
+          if (typeof outerConeAngle !== "number") {
+            throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+          }
+          if (typeof innerConeAngle !== "number") {
+            throw expected("Light.innerConeAngle", "a number", innerConeAngle);
+          }
+          if (
+            position === null || position.length !== 3 || typeof position[0] !== "number" ||
+              typeof position[1] !== "number" || typeof position[2] !== "number"
+          ) {
+            throw expected("Light.position", "3 numbers", position);
+          }
+          const reach = f32(f32(range) === Infinity ? 0 : range);
+          const directionX = f32(direction[0]);
+          const directionY = f32(direction[1]);
+          const directionZ = f32(direction[2]);
+          const squaredLength = f32(
+            f32(f32(directionX * directionX) + f32(directionY * directionY)) +
+              f32(directionZ * directionZ)
+          );
+          const inverseLength = f32(1 / f32(Math.sqrt(squaredLength)));
+          const hasLength = squaredLength > 0 && squaredLength < Infinity;
+          const axisX = f32(hasLength ? directionX * inverseLength : 0);
+          const axisY = f32(hasLength ? directionY * inverseLength : 0);
+          const axisZ = f32(hasLength ? directionZ * inverseLength : 0);
+          const edge = f32(Math.cos(f32(outerConeAngle)));
+          const operand = f32(f32(Math.cos(f32(innerConeAngle))) - edge);
+          const scale = f32(1 / (operand >= f32(0.001) ? operand : f32(0.001)));
+          floats[word_b] = position[0];
+          floats[word_b + 1] = position[1];
+          floats[word_b + 2] = position[2];
+          floats[word_b + 3] = reach;
+          floats[word_b + 4] = axisX;
+          floats[word_b + 5] = axisY;
+          floats[word_b + 6] = axisZ;
+          words[word_b + 7] = 2;
+          floats[word_b + 12] = scale;
+          floats[word_b + 13] = -edge * scale;
+          break;
+        }
+        default: {
+          throw kindError("Light", "one of Directional, Point, Spot", entry);
+        }
       }
     }
   } catch (error) {
     throw within("LightStorage.lights", index, error);
   }
   bytes.fill(0, at + 16 + stored * 64, at + Math.max(stored * 64 + 16, 80));
-  return { stored, dropped };
+  return { stored, dropped: entries.length - stored };
 }
 
 function storeLightsInLightUniform(
   entries: ArrayLike<Light | DecodedPunctualLight>, memory: Memory, at: number
 ): ListReport {
-  const { bytes } = memory;
+  const { bytes, floats, words } = memory;
+  const word = at >>> 2;
   if (!isList(entries)) throw expected("LightUniform.lights", "a list", entries);
-  let stored = 0;
-  let dropped = 0;
+  floats[word + 4] = words[word + 4] = 0; // The engine then checks the views only once.
+  const stored = Math.min(entries.length, 255);
   let index = 0;
   try {
-    for (; index < entries.length; index++) {
+    for (; index < stored; index++) {
       const entry = entries[index]!;
-      if (stored < 255) {
-        const start = at + 16 + stored * 64;
-        writePunctualLight(entry, memory, start);
-        stored++;
-      } else {
-        dropped++;
+      const start = at + 16 + index * 64;
+      const word_b = start >>> 2;
+      if (entry === undefined || entry === null || typeof entry.kind !== "string") {
+        throw kindError("Light", "one of Directional, Point, Spot", entry);
+      }
+      if ("slots" in entry) {
+        writeSlotsOfPunctualLight(entry as DecodedPunctualLight, memory, start);
+        continue;
+      }
+      const light = entry as LightDirectional | LightPoint | LightSpot;
+      const { color = DEFAULT_COLOR, intensity = 1 } = light;
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      floats[word_b + 8] = color[0];
+      floats[word_b + 9] = color[1];
+      floats[word_b + 10] = color[2];
+      floats[word_b + 11] = intensity;
+      words[word_b + 14] = 0;
+      words[word_b + 15] = 0;
+      switch (light.kind) {
+        case "Directional": {
+          const { direction = DEFAULT_DIRECTION } = light;
+          if (
+            direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+              typeof direction[1] !== "number" || typeof direction[2] !== "number"
+          ) {
+            throw expected("Light.direction", "3 numbers", direction);
+          }
+          const directionX = f32(direction[0]);
+          const directionY = f32(direction[1]);
+          const directionZ = f32(direction[2]);
+          const squaredLength = f32(
+            f32(f32(directionX * directionX) + f32(directionY * directionY)) +
+              f32(directionZ * directionZ)
+          );
+          const inverseLength = f32(1 / f32(Math.sqrt(squaredLength)));
+          const hasLength = squaredLength > 0 && squaredLength < Infinity;
+          const axisX = f32(hasLength ? directionX * inverseLength : 0);
+          const axisY = f32(hasLength ? directionY * inverseLength : 0);
+          const axisZ = f32(hasLength ? directionZ * inverseLength : 0);
+          words[word_b] = 0;
+          words[word_b + 1] = 0;
+          words[word_b + 2] = 0;
+          words[word_b + 3] = 0;
+          floats[word_b + 4] = axisX;
+          floats[word_b + 5] = axisY;
+          floats[word_b + 6] = axisZ;
+          words[word_b + 7] = 0;
+          words[word_b + 12] = 0;
+          words[word_b + 13] = 0;
+          break;
+        }
+        case "Point": {
+          const { position = ZEROS_3, range = Infinity } = light;
+          if (typeof range !== "number") throw expected("Light.range", "a number", range);
+          if (
+            position === null || position.length !== 3 || typeof position[0] !== "number" ||
+              typeof position[1] !== "number" || typeof position[2] !== "number"
+          ) {
+            throw expected("Light.position", "3 numbers", position);
+          }
+          const reach = f32(f32(range) === Infinity ? 0 : range);
+          floats[word_b] = position[0];
+          floats[word_b + 1] = position[1];
+          floats[word_b + 2] = position[2];
+          floats[word_b + 3] = reach;
+          words[word_b + 4] = 0;
+          words[word_b + 5] = 0;
+          words[word_b + 6] = 0;
+          words[word_b + 7] = 1;
+          words[word_b + 12] = 0;
+          words[word_b + 13] = 0;
+          break;
+        }
+        case "Spot": {
+          const {
+            position = ZEROS_3,
+            direction = DEFAULT_DIRECTION,
+            range = Infinity,
+            innerConeAngle = 0,
+            outerConeAngle = 0.7853982,
+          } = light;
+          if (typeof range !== "number") throw expected("Light.range", "a number", range);
+          if (
+            direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+              typeof direction[1] !== "number" || typeof direction[2] !== "number"
+          ) {
+            throw expected("Light.direction", "3 numbers", direction);
+          }
+          if (typeof outerConeAngle !== "number") {
+            throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+          }
+          if (typeof innerConeAngle !== "number") {
+            throw expected("Light.innerConeAngle", "a number", innerConeAngle);
+          }
+          if (
+            position === null || position.length !== 3 || typeof position[0] !== "number" ||
+              typeof position[1] !== "number" || typeof position[2] !== "number"
+          ) {
+            throw expected("Light.position", "3 numbers", position);
+          }
+          const reach = f32(f32(range) === Infinity ? 0 : range);
+          const directionX = f32(direction[0]);
+          const directionY = f32(direction[1]);
+          const directionZ = f32(direction[2]);
+          const squaredLength = f32(
+            f32(f32(directionX * directionX) + f32(directionY * directionY)) +
+              f32(directionZ * directionZ)
+          );
+          const inverseLength = f32(1 / f32(Math.sqrt(squaredLength)));
+          const hasLength = squaredLength > 0 && squaredLength < Infinity;
+          const axisX = f32(hasLength ? directionX * inverseLength : 0);
+          const axisY = f32(hasLength ? directionY * inverseLength : 0);
+          const axisZ = f32(hasLength ? directionZ * inverseLength : 0);
+          const edge = f32(Math.cos(f32(outerConeAngle)));
+          const operand = f32(f32(Math.cos(f32(innerConeAngle))) - edge);
+          const scale = f32(1 / (operand >= f32(0.001) ? operand : f32(0.001)));
+          floats[word_b] = position[0];
+          floats[word_b + 1] = position[1];
+          floats[word_b + 2] = position[2];
+          floats[word_b + 3] = reach;
+          floats[word_b + 4] = axisX;
+          floats[word_b + 5] = axisY;
+          floats[word_b + 6] = axisZ;
+          words[word_b + 7] = 2;
+          floats[word_b + 12] = scale;
+          floats[word_b + 13] = -edge * scale;
+          break;
+        }
+        default: {
+          throw kindError("Light", "one of Directional, Point, Spot", entry);
+        }
       }
     }
   } catch (error) {
     throw within("LightUniform.lights", index, error);
   }
   bytes.fill(0, at + 16 + stored * 64, at + 16336);
-  return { stored, dropped };
+  return { stored, dropped: entries.length - stored };
 }
 
 /** A buffer, or any view of one. */
@@ -2344,6 +2958,8 @@ function startOf(source: Bytes, needed: number, field: string): number {
   requireBytes(source, needed, field);
   const at = ArrayBuffer.isView(source) ? source.byteOffset : 0;
   if (at % 4 !== 0) throw expected(field, "a byteOffset that is a multiple of 4", at);
+  const end = at + source.byteLength;
+  if (end > 2 ** 32) throw expected(field, "an end within the first 4 GiB", end);
   return at;
 }
 
@@ -2376,8 +2992,13 @@ function describe(value: unknown): string {
   return Object(value) === value ? "an object" : String(value);
 }
 
-/** Says which entry of a list was at fault. */
-function within(field: string, index: number, error: unknown): unknown {
+/** Says which entry of a list was at fault. `check` reads it again, and looks for nulls too. */
+function within(field: string, index: number, error: unknown, check?: () => void): unknown {
+  try {
+    if (error instanceof TypeError) check?.();
+  } catch (explained) {
+    return within(field, index, explained);
+  }
   return error instanceof PackError ? new PackError(`${field}[${index}]: ${error.message}`) : error;
 }
 

@@ -758,8 +758,10 @@ export function packForwardPushInto(values: ForwardPush, out: Bytes): ForwardPus
   const at = startOf(out, 96, "out of ForwardPush");
   const memory = memoryOf(out);
   const { floats, words } = memory;
-  const word = at / 4;
-  if (values?.constructor !== Object) requireRecord(values, "ForwardPush");
+  const word = at >>> 2;
+  if (values === undefined || values === null || values.constructor !== Object) {
+    requireRecord(values, "ForwardPush");
+  }
   const {
     model = ZEROS_16,
     baseColor = DEFAULT_BASE_COLOR,
@@ -787,7 +789,7 @@ export function packForwardPushInto(values: ForwardPush, out: Bytes): ForwardPus
   floats[word + 14] = modelLanes[14]!;
   floats[word + 15] = modelLanes[15]!;
   if (
-    baseColor?.length !== 3 || typeof baseColor[0] !== "number" ||
+    baseColor === null || baseColor.length !== 3 || typeof baseColor[0] !== "number" ||
       typeof baseColor[1] !== "number" || typeof baseColor[2] !== "number"
   ) {
     throw expected("ForwardPush.baseColor", "3 numbers", baseColor);
@@ -818,7 +820,7 @@ export function unpackForwardPush(bytes: Bytes): UnpackedForwardPush {
   const at = startOf(source, 96, "bytes of ForwardPush");
   const memory = memoryOf(source);
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     model: [
       floats[word]!, floats[word + 1]!, floats[word + 2]!, floats[word + 3]!, floats[word + 4]!,
@@ -894,7 +896,9 @@ export interface LightBufferReport {
 
 /** The bytes that a shader reads. `packLightBufferInto` reuses a buffer, and gives a report. */
 export function packLightBuffer(values: LightBuffer): Uint8Array<ArrayBuffer> {
-  if (values?.constructor !== Object) requireRecord(values, "LightBuffer");
+  if (values === undefined || values === null || values.constructor !== Object) {
+    requireRecord(values, "LightBuffer");
+  }
   const { lights = NO_ENTRIES } = values;
   if (!isList(lights)) throw expected("LightBuffer.lights", "a list", lights);
   const out = new Uint8Array(Math.max(lights.length * 80 + 16, 96));
@@ -909,8 +913,10 @@ export function packLightBufferInto(values: LightBuffer, out: Bytes): LightBuffe
   const at = startOf(out, 96, "out of LightBuffer");
   const memory = memoryOf(out);
   const { words } = memory;
-  const word = at / 4;
-  if (values?.constructor !== Object) requireRecord(values, "LightBuffer");
+  const word = at >>> 2;
+  if (values === undefined || values === null || values.constructor !== Object) {
+    requireRecord(values, "LightBuffer");
+  }
   storeFieldsOfLightBuffer(values, memory, at);
   const { lights = NO_ENTRIES } = values;
   const lightsReport = storeLightsInLightBuffer(
@@ -961,7 +967,7 @@ export function unpackLightBuffer(bytes: Bytes): UnpackedLightBuffer {
   const at = startOf(source, 16, "bytes of LightBuffer");
   const memory = memoryOf(source);
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const room = Math.floor((source.byteLength - 16) / 80);
   const length = checkedCount(words[word]!, room, "LightBuffer.lights");
   const lights = collect(length, (index): DecodedGPULight => {
@@ -1047,8 +1053,10 @@ export function packLightUniformBufferInto(
   const at = startOf(out, 1040, "out of LightUniformBuffer");
   const memory = memoryOf(out);
   const { ints } = memory;
-  const word = at / 4;
-  if (values?.constructor !== Object) requireRecord(values, "LightUniformBuffer");
+  const word = at >>> 2;
+  if (values === undefined || values === null || values.constructor !== Object) {
+    requireRecord(values, "LightUniformBuffer");
+  }
   storeFieldsOfLightUniformBuffer(values, memory, at);
   const { lights = NO_ENTRIES } = values;
   const lightsReport = storeLightsInLightUniformBuffer(lights, memory, at);
@@ -1098,7 +1106,7 @@ export function unpackLightUniformBuffer(bytes: Bytes): UnpackedLightUniformBuff
   const at = startOf(source, 1040, "bytes of LightUniformBuffer");
   const memory = memoryOf(source);
   const { floats, ints } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const length = checkedCount(ints[word + 256]!, 8, "LightUniformBuffer.lights");
   const lights = collect(length, (index): DecodedLightData => {
     const start = at + index * 128;
@@ -1203,8 +1211,10 @@ export function packObjectPushConstantsInto(
   const at = startOf(out, 240, "out of ObjectPushConstants");
   const memory = memoryOf(out);
   const { floats, words } = memory;
-  const word = at / 4;
-  if (values?.constructor !== Object) requireRecord(values, "ObjectPushConstants");
+  const word = at >>> 2;
+  if (values === undefined || values === null || values.constructor !== Object) {
+    requireRecord(values, "ObjectPushConstants");
+  }
   const {
     model = ZEROS_16,
     viewProj = ZEROS_16,
@@ -1291,7 +1301,7 @@ export function packObjectPushConstantsInto(
   }
   words[word + 51] = albedoTexIdx;
   if (
-    baseColor?.length !== 3 || typeof baseColor[0] !== "number" ||
+    baseColor === null || baseColor.length !== 3 || typeof baseColor[0] !== "number" ||
       typeof baseColor[1] !== "number" || typeof baseColor[2] !== "number"
   ) {
     throw expected("ObjectPushConstants.baseColor", "3 numbers", baseColor);
@@ -1315,7 +1325,10 @@ export function packObjectPushConstantsInto(
     throw expected("ObjectPushConstants.emissiveStrength", "a number", emissiveStrength);
   }
   floats[word + 57] = emissiveStrength;
-  if (unused?.length !== 2 || typeof unused[0] !== "number" || typeof unused[1] !== "number") {
+  if (
+    unused === null || unused.length !== 2 || typeof unused[0] !== "number" ||
+      typeof unused[1] !== "number"
+  ) {
     throw expected("ObjectPushConstants.unused", "2 numbers", unused);
   }
   floats[word + 58] = unused[0];
@@ -1329,7 +1342,7 @@ export function unpackObjectPushConstants(bytes: Bytes): UnpackedObjectPushConst
   const at = startOf(source, 240, "bytes of ObjectPushConstants");
   const memory = memoryOf(source);
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     model: [
       floats[word]!, floats[word + 1]!, floats[word + 2]!, floats[word + 3]!, floats[word + 4]!,
@@ -1376,8 +1389,9 @@ export interface FalloffSample {
 /** The engine packs a zero direction as NaN. This reads that as zero. */
 export function usable_direction(direction: ArrayLike<number>): [number, number, number] {
   if (
-    direction?.length !== 3 || typeof direction[0] !== "number" ||
-      typeof direction[1] !== "number" || typeof direction[2] !== "number"
+    direction === undefined || direction === null || direction.length !== 3 ||
+      typeof direction[0] !== "number" || typeof direction[1] !== "number" ||
+      typeof direction[2] !== "number"
   ) {
     throw expected("usable_direction(direction)", "3 numbers", direction);
   }
@@ -1399,9 +1413,10 @@ export function deferred_sample(
   const at = startOf(packed, 128, "deferred_sample(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("deferred_sample(position)", "3 numbers", position);
@@ -1479,7 +1494,8 @@ export function deferred_irradiance(
 ): [number, number, number] {
   const packed = isBytes(light) ? aligned(light) : packLightData(light);
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("deferred_irradiance(position)", "3 numbers", position);
@@ -1488,7 +1504,8 @@ export function deferred_irradiance(
   const positionY = f32(position[1]);
   const positionZ = f32(position[2]);
   if (
-    normal?.length !== 3 || typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
+    normal === undefined || normal === null || normal.length !== 3 ||
+      typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
       typeof normal[2] !== "number"
   ) {
     throw expected("deferred_irradiance(normal)", "3 numbers", normal);
@@ -1532,9 +1549,10 @@ export function forward_sample(
   const at = startOf(packed, 128, "forward_sample(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("forward_sample(position)", "3 numbers", position);
@@ -1612,7 +1630,8 @@ export function forward_irradiance(
 ): [number, number, number] {
   const packed = isBytes(light) ? aligned(light) : packLightData(light);
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
+    position === undefined || position === null || position.length !== 3 ||
+      typeof position[0] !== "number" || typeof position[1] !== "number" ||
       typeof position[2] !== "number"
   ) {
     throw expected("forward_irradiance(position)", "3 numbers", position);
@@ -1621,7 +1640,8 @@ export function forward_irradiance(
   const positionY = f32(position[1]);
   const positionZ = f32(position[2]);
   if (
-    normal?.length !== 3 || typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
+    normal === undefined || normal === null || normal.length !== 3 ||
+      typeof normal[0] !== "number" || typeof normal[1] !== "number" ||
       typeof normal[2] !== "number"
   ) {
     throw expected("forward_irradiance(normal)", "3 numbers", normal);
@@ -1651,8 +1671,8 @@ export function traced_emission(
   color: ArrayLike<number>, intensity: number, radius: number
 ): [number, number, number] {
   if (
-    color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-      typeof color[2] !== "number"
+    color === undefined || color === null || color.length !== 3 || typeof color[0] !== "number" ||
+      typeof color[1] !== "number" || typeof color[2] !== "number"
   ) {
     throw expected("traced_emission(color)", "3 numbers", color);
   }
@@ -1687,9 +1707,10 @@ export function traced_light(
   const at = startOf(packed, 80, "traced_light(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   if (
-    toLight?.length !== 3 || typeof toLight[0] !== "number" || typeof toLight[1] !== "number" ||
+    toLight === undefined || toLight === null || toLight.length !== 3 ||
+      typeof toLight[0] !== "number" || typeof toLight[1] !== "number" ||
       typeof toLight[2] !== "number"
   ) {
     throw expected("traced_light(toLight)", "3 numbers", toLight);
@@ -1853,8 +1874,10 @@ const ZEROS_4: ArrayLike<number> = [0, 0, 0, 0];
 
 function storeFieldsOfGPULight(value: GPULight, memory: Memory, at: number): void {
   const { floats } = memory;
-  const word = at / 4;
-  if (value?.constructor !== Object) requireRecord(value, "GPULight");
+  const word = at >>> 2;
+  if (value === undefined || value === null || value.constructor !== Object) {
+    requireRecord(value, "GPULight");
+  }
   const {
     positionAndType = ZEROS_4,
     colorAndIntensity = ZEROS_4,
@@ -1863,9 +1886,9 @@ function storeFieldsOfGPULight(value: GPULight, memory: Memory, at: number): voi
     extra2 = ZEROS_4,
   } = value;
   if (
-    positionAndType?.length !== 4 || typeof positionAndType[0] !== "number" ||
-      typeof positionAndType[1] !== "number" || typeof positionAndType[2] !== "number" ||
-      typeof positionAndType[3] !== "number"
+    positionAndType === null || positionAndType.length !== 4 ||
+      typeof positionAndType[0] !== "number" || typeof positionAndType[1] !== "number" ||
+      typeof positionAndType[2] !== "number" || typeof positionAndType[3] !== "number"
   ) {
     throw expected("GPULight.positionAndType", "4 numbers", positionAndType);
   }
@@ -1874,9 +1897,9 @@ function storeFieldsOfGPULight(value: GPULight, memory: Memory, at: number): voi
   floats[word + 2] = positionAndType[2];
   floats[word + 3] = positionAndType[3];
   if (
-    colorAndIntensity?.length !== 4 || typeof colorAndIntensity[0] !== "number" ||
-      typeof colorAndIntensity[1] !== "number" || typeof colorAndIntensity[2] !== "number" ||
-      typeof colorAndIntensity[3] !== "number"
+    colorAndIntensity === null || colorAndIntensity.length !== 4 ||
+      typeof colorAndIntensity[0] !== "number" || typeof colorAndIntensity[1] !== "number" ||
+      typeof colorAndIntensity[2] !== "number" || typeof colorAndIntensity[3] !== "number"
   ) {
     throw expected("GPULight.colorAndIntensity", "4 numbers", colorAndIntensity);
   }
@@ -1885,7 +1908,7 @@ function storeFieldsOfGPULight(value: GPULight, memory: Memory, at: number): voi
   floats[word + 6] = colorAndIntensity[2];
   floats[word + 7] = colorAndIntensity[3];
   if (
-    dirAndParam?.length !== 4 || typeof dirAndParam[0] !== "number" ||
+    dirAndParam === null || dirAndParam.length !== 4 || typeof dirAndParam[0] !== "number" ||
       typeof dirAndParam[1] !== "number" || typeof dirAndParam[2] !== "number" ||
       typeof dirAndParam[3] !== "number"
   ) {
@@ -1896,8 +1919,8 @@ function storeFieldsOfGPULight(value: GPULight, memory: Memory, at: number): voi
   floats[word + 10] = dirAndParam[2];
   floats[word + 11] = dirAndParam[3];
   if (
-    extra?.length !== 4 || typeof extra[0] !== "number" || typeof extra[1] !== "number" ||
-      typeof extra[2] !== "number" || typeof extra[3] !== "number"
+    extra === null || extra.length !== 4 || typeof extra[0] !== "number" ||
+      typeof extra[1] !== "number" || typeof extra[2] !== "number" || typeof extra[3] !== "number"
   ) {
     throw expected("GPULight.extra", "4 numbers", extra);
   }
@@ -1906,8 +1929,9 @@ function storeFieldsOfGPULight(value: GPULight, memory: Memory, at: number): voi
   floats[word + 14] = extra[2];
   floats[word + 15] = extra[3];
   if (
-    extra2?.length !== 4 || typeof extra2[0] !== "number" || typeof extra2[1] !== "number" ||
-      typeof extra2[2] !== "number" || typeof extra2[3] !== "number"
+    extra2 === null || extra2.length !== 4 || typeof extra2[0] !== "number" ||
+      typeof extra2[1] !== "number" || typeof extra2[2] !== "number" ||
+      typeof extra2[3] !== "number"
   ) {
     throw expected("GPULight.extra2", "4 numbers", extra2);
   }
@@ -1919,7 +1943,7 @@ function storeFieldsOfGPULight(value: GPULight, memory: Memory, at: number): voi
 
 function loadGPULight(memory: Memory, at: number): UnpackedGPULight {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     positionAndType: [floats[word]!, floats[word + 1]!, floats[word + 2]!, floats[word + 3]!],
     colorAndIntensity: [floats[word + 4]!, floats[word + 5]!, floats[word + 6]!, floats[word + 7]!],
@@ -1931,7 +1955,7 @@ function loadGPULight(memory: Memory, at: number): UnpackedGPULight {
 
 function readSlotsOfGPULight(memory: Memory, at: number): DecodedGPULight {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const code = floats[word + 3]!;
   switch (code) {
     case 0: {
@@ -2018,11 +2042,14 @@ const DEFAULT_EDGE2: ArrayLike<number> = [0, 0, 1];
 
 function writeGPULight(given: Light | DecodedGPULight, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (typeof given?.kind !== "string") {
+  const word = at >>> 2;
+  if (given === undefined || given === null || typeof given.kind !== "string") {
     throw kindError("Light", "one of AreaRect, Directional, EmissiveProxy, Sphere, Spot", given);
   }
-  if ("slots" in given) return writeSlotsOfGPULight(given as DecodedGPULight, memory, at);
+  if ("slots" in given) {
+    writeSlotsOfGPULight(given as DecodedGPULight, memory, at);
+    return;
+  }
   const light = given as LightAreaRect | LightDirectional | LightEmissiveProxy | LightSphere |
     LightSpot;
   const {
@@ -2032,20 +2059,20 @@ function writeGPULight(given: Light | DecodedGPULight, memory: Memory, at: numbe
     intensity = 1,
   } = light;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
-      typeof position[2] !== "number"
+    position === null || position.length !== 3 || typeof position[0] !== "number" ||
+      typeof position[1] !== "number" || typeof position[2] !== "number"
   ) {
     throw expected("Light.position", "3 numbers", position);
   }
   if (
-    color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-      typeof color[2] !== "number"
+    color === null || color.length !== 3 || typeof color[0] !== "number" ||
+      typeof color[1] !== "number" || typeof color[2] !== "number"
   ) {
     throw expected("Light.color", "3 numbers", color);
   }
   if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
   if (
-    direction?.length !== 3 || typeof direction[0] !== "number" ||
+    direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
       typeof direction[1] !== "number" || typeof direction[2] !== "number"
   ) {
     throw expected("Light.direction", "3 numbers", direction);
@@ -2072,14 +2099,14 @@ function writeGPULight(given: Light | DecodedGPULight, memory: Memory, at: numbe
       const { radius = 0.5, edge1 = DEFAULT_EDGE1, edge2 = DEFAULT_EDGE2 } = light;
       if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
       if (
-        edge1?.length !== 3 || typeof edge1[0] !== "number" || typeof edge1[1] !== "number" ||
-          typeof edge1[2] !== "number"
+        edge1 === null || edge1.length !== 3 || typeof edge1[0] !== "number" ||
+          typeof edge1[1] !== "number" || typeof edge1[2] !== "number"
       ) {
         throw expected("Light.edge1", "3 numbers", edge1);
       }
       if (
-        edge2?.length !== 3 || typeof edge2[0] !== "number" || typeof edge2[1] !== "number" ||
-          typeof edge2[2] !== "number"
+        edge2 === null || edge2.length !== 3 || typeof edge2[0] !== "number" ||
+          typeof edge2[1] !== "number" || typeof edge2[2] !== "number"
       ) {
         throw expected("Light.edge2", "3 numbers", edge2);
       }
@@ -2187,11 +2214,11 @@ function writeGPULight(given: Light | DecodedGPULight, memory: Memory, at: numbe
 
 function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   switch (light.kind) {
     case "Sphere": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "GPULight.slots");
+      requireRecord(slots, "GPULight.slots");
       const {
         position = ZEROS_3,
         color = ZEROS_3,
@@ -2201,14 +2228,14 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
         outerConeAngle = 0,
       } = slots;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("GPULight.slots.position", "3 numbers", position);
       }
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("GPULight.slots.color", "3 numbers", color);
       }
@@ -2216,7 +2243,7 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
         throw expected("GPULight.slots.intensity", "a number", intensity);
       }
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("GPULight.slots.direction", "3 numbers", direction);
@@ -2249,7 +2276,7 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
     }
     case "Directional": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "GPULight.slots");
+      requireRecord(slots, "GPULight.slots");
       const {
         position = ZEROS_3,
         color = ZEROS_3,
@@ -2259,14 +2286,14 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
         outerConeAngle = 0,
       } = slots;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("GPULight.slots.position", "3 numbers", position);
       }
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("GPULight.slots.color", "3 numbers", color);
       }
@@ -2274,7 +2301,7 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
         throw expected("GPULight.slots.intensity", "a number", intensity);
       }
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("GPULight.slots.direction", "3 numbers", direction);
@@ -2307,7 +2334,7 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
     }
     case "Spot": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "GPULight.slots");
+      requireRecord(slots, "GPULight.slots");
       const {
         position = ZEROS_3,
         color = ZEROS_3,
@@ -2317,14 +2344,14 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
         outerConeAngle = 0,
       } = slots;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("GPULight.slots.position", "3 numbers", position);
       }
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("GPULight.slots.color", "3 numbers", color);
       }
@@ -2332,7 +2359,7 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
         throw expected("GPULight.slots.intensity", "a number", intensity);
       }
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("GPULight.slots.direction", "3 numbers", direction);
@@ -2367,7 +2394,7 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
     }
     case "AreaRect": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "GPULight.slots");
+      requireRecord(slots, "GPULight.slots");
       const {
         position = ZEROS_3,
         color = ZEROS_3,
@@ -2379,14 +2406,14 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
         area = 0,
       } = slots;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("GPULight.slots.position", "3 numbers", position);
       }
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("GPULight.slots.color", "3 numbers", color);
       }
@@ -2394,21 +2421,21 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
         throw expected("GPULight.slots.intensity", "a number", intensity);
       }
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("GPULight.slots.direction", "3 numbers", direction);
       }
       if (typeof radius !== "number") throw expected("GPULight.slots.radius", "a number", radius);
       if (
-        edge1?.length !== 3 || typeof edge1[0] !== "number" || typeof edge1[1] !== "number" ||
-          typeof edge1[2] !== "number"
+        edge1 === null || edge1.length !== 3 || typeof edge1[0] !== "number" ||
+          typeof edge1[1] !== "number" || typeof edge1[2] !== "number"
       ) {
         throw expected("GPULight.slots.edge1", "3 numbers", edge1);
       }
       if (
-        edge2?.length !== 3 || typeof edge2[0] !== "number" || typeof edge2[1] !== "number" ||
-          typeof edge2[2] !== "number"
+        edge2 === null || edge2.length !== 3 || typeof edge2[0] !== "number" ||
+          typeof edge2[1] !== "number" || typeof edge2[2] !== "number"
       ) {
         throw expected("GPULight.slots.edge2", "3 numbers", edge2);
       }
@@ -2445,8 +2472,10 @@ const ZEROS_16: Matrix = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
 function storeFieldsOfLightData(value: LightData, memory: Memory, at: number): void {
   const { floats } = memory;
-  const word = at / 4;
-  if (value?.constructor !== Object) requireRecord(value, "LightData");
+  const word = at >>> 2;
+  if (value === undefined || value === null || value.constructor !== Object) {
+    requireRecord(value, "LightData");
+  }
   const {
     position = ZEROS_4,
     direction = ZEROS_4,
@@ -2455,8 +2484,9 @@ function storeFieldsOfLightData(value: LightData, memory: Memory, at: number): v
     lightSpaceMatrix = ZEROS_16,
   } = value;
   if (
-    position?.length !== 4 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
-      typeof position[2] !== "number" || typeof position[3] !== "number"
+    position === null || position.length !== 4 || typeof position[0] !== "number" ||
+      typeof position[1] !== "number" || typeof position[2] !== "number" ||
+      typeof position[3] !== "number"
   ) {
     throw expected("LightData.position", "4 numbers", position);
   }
@@ -2465,7 +2495,7 @@ function storeFieldsOfLightData(value: LightData, memory: Memory, at: number): v
   floats[word + 2] = position[2];
   floats[word + 3] = position[3];
   if (
-    direction?.length !== 4 || typeof direction[0] !== "number" ||
+    direction === null || direction.length !== 4 || typeof direction[0] !== "number" ||
       typeof direction[1] !== "number" || typeof direction[2] !== "number" ||
       typeof direction[3] !== "number"
   ) {
@@ -2476,8 +2506,8 @@ function storeFieldsOfLightData(value: LightData, memory: Memory, at: number): v
   floats[word + 6] = direction[2];
   floats[word + 7] = direction[3];
   if (
-    color?.length !== 4 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-      typeof color[2] !== "number" || typeof color[3] !== "number"
+    color === null || color.length !== 4 || typeof color[0] !== "number" ||
+      typeof color[1] !== "number" || typeof color[2] !== "number" || typeof color[3] !== "number"
   ) {
     throw expected("LightData.color", "4 numbers", color);
   }
@@ -2486,8 +2516,9 @@ function storeFieldsOfLightData(value: LightData, memory: Memory, at: number): v
   floats[word + 10] = color[2];
   floats[word + 11] = color[3];
   if (
-    params?.length !== 4 || typeof params[0] !== "number" || typeof params[1] !== "number" ||
-      typeof params[2] !== "number" || typeof params[3] !== "number"
+    params === null || params.length !== 4 || typeof params[0] !== "number" ||
+      typeof params[1] !== "number" || typeof params[2] !== "number" ||
+      typeof params[3] !== "number"
   ) {
     throw expected("LightData.params", "4 numbers", params);
   }
@@ -2516,7 +2547,7 @@ function storeFieldsOfLightData(value: LightData, memory: Memory, at: number): v
 
 function loadLightData(memory: Memory, at: number): UnpackedLightData {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   return {
     position: [floats[word]!, floats[word + 1]!, floats[word + 2]!, floats[word + 3]!],
     direction: [floats[word + 4]!, floats[word + 5]!, floats[word + 6]!, floats[word + 7]!],
@@ -2533,7 +2564,7 @@ function loadLightData(memory: Memory, at: number): UnpackedLightData {
 
 function readSlotsOfLightData(memory: Memory, at: number): DecodedLightData {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   const code = floats[word + 3]!;
   switch (code) {
     case 0: {
@@ -2621,13 +2652,16 @@ const DEFAULT_LIGHT_SPACE_MATRIX: Matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 
 
 function writeLightData(given: Light | DecodedLightData, memory: Memory, at: number): void {
   const { floats } = memory;
-  const word = at / 4;
-  if (typeof given?.kind !== "string") {
+  const word = at >>> 2;
+  if (given === undefined || given === null || typeof given.kind !== "string") {
     throw kindError(
       "Light", "one of AreaRect, Directional, EmissiveProxy, FallbackSun, Sphere, Spot", given
     );
   }
-  if ("slots" in given) return writeSlotsOfLightData(given as DecodedLightData, memory, at);
+  if ("slots" in given) {
+    writeSlotsOfLightData(given as DecodedLightData, memory, at);
+    return;
+  }
   const light = given as LightAreaRect | LightDirectional | LightEmissiveProxy | LightFallbackSun |
     LightSphere | LightSpot;
   const {
@@ -2639,20 +2673,20 @@ function writeLightData(given: Light | DecodedLightData, memory: Memory, at: num
     lightSpaceMatrix = DEFAULT_LIGHT_SPACE_MATRIX,
   } = light;
   if (
-    position?.length !== 3 || typeof position[0] !== "number" || typeof position[1] !== "number" ||
-      typeof position[2] !== "number"
+    position === null || position.length !== 3 || typeof position[0] !== "number" ||
+      typeof position[1] !== "number" || typeof position[2] !== "number"
   ) {
     throw expected("Light.position", "3 numbers", position);
   }
   if (
-    direction?.length !== 3 || typeof direction[0] !== "number" ||
+    direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
       typeof direction[1] !== "number" || typeof direction[2] !== "number"
   ) {
     throw expected("Light.direction", "3 numbers", direction);
   }
   if (
-    color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-      typeof color[2] !== "number"
+    color === null || color.length !== 3 || typeof color[0] !== "number" ||
+      typeof color[1] !== "number" || typeof color[2] !== "number"
   ) {
     throw expected("Light.color", "3 numbers", color);
   }
@@ -2785,11 +2819,11 @@ function writeLightData(given: Light | DecodedLightData, memory: Memory, at: num
 
 function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: number): void {
   const { floats } = memory;
-  const word = at / 4;
+  const word = at >>> 2;
   switch (light.kind) {
     case "Directional": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "LightData.slots");
+      requireRecord(slots, "LightData.slots");
       const {
         position = ZEROS_3,
         direction = ZEROS_3,
@@ -2802,21 +2836,21 @@ function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: numb
         lightSpaceMatrix = ZEROS_16,
       } = slots;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("LightData.slots.position", "3 numbers", position);
       }
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("LightData.slots.direction", "3 numbers", direction);
       }
       if (typeof range !== "number") throw expected("LightData.slots.range", "a number", range);
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("LightData.slots.color", "3 numbers", color);
       }
@@ -2873,7 +2907,7 @@ function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: numb
     }
     case "Sphere": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "LightData.slots");
+      requireRecord(slots, "LightData.slots");
       const {
         position = ZEROS_3,
         direction = ZEROS_3,
@@ -2886,21 +2920,21 @@ function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: numb
         lightSpaceMatrix = ZEROS_16,
       } = slots;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("LightData.slots.position", "3 numbers", position);
       }
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("LightData.slots.direction", "3 numbers", direction);
       }
       if (typeof range !== "number") throw expected("LightData.slots.range", "a number", range);
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("LightData.slots.color", "3 numbers", color);
       }
@@ -2957,7 +2991,7 @@ function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: numb
     }
     case "Spot": {
       const { slots } = light;
-      if (slots?.constructor !== Object) requireRecord(slots, "LightData.slots");
+      requireRecord(slots, "LightData.slots");
       const {
         position = ZEROS_3,
         direction = ZEROS_3,
@@ -2970,21 +3004,21 @@ function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: numb
         lightSpaceMatrix = ZEROS_16,
       } = slots;
       if (
-        position?.length !== 3 || typeof position[0] !== "number" ||
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
           typeof position[1] !== "number" || typeof position[2] !== "number"
       ) {
         throw expected("LightData.slots.position", "3 numbers", position);
       }
       if (
-        direction?.length !== 3 || typeof direction[0] !== "number" ||
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
           typeof direction[1] !== "number" || typeof direction[2] !== "number"
       ) {
         throw expected("LightData.slots.direction", "3 numbers", direction);
       }
       if (typeof range !== "number") throw expected("LightData.slots.range", "a number", range);
       if (
-        color?.length !== 3 || typeof color[0] !== "number" || typeof color[1] !== "number" ||
-          typeof color[2] !== "number"
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("LightData.slots.color", "3 numbers", color);
       }
@@ -3052,8 +3086,10 @@ const NO_ENTRIES: readonly never[] = [];
 function storeLightsInLightBuffer(
   entries: ArrayLike<Light | DecodedGPULight>, memory: Memory, at: number, room: number
 ): ListReport {
-  const { bytes } = memory;
+  const { bytes, floats, words } = memory;
+  const word = at >>> 2;
   if (!isList(entries)) throw expected("LightBuffer.lights", "a list", entries);
+  floats[word + 4] = words[word + 4] = 0; // The engine then checks the views only once.
   let stored = 0;
   let dropped = 0;
   let index = 0;
@@ -3061,12 +3097,185 @@ function storeLightsInLightBuffer(
     for (; index < entries.length; index++) {
       const entry = entries[index]!;
       if (!isStoredAsGPULight(entry)) continue;
-      if (stored < room) {
-        const start = at + 16 + stored * 80;
-        writeGPULight(entry, memory, start);
-        stored++;
-      } else {
+      if (stored >= room) {
         dropped++;
+        continue;
+      }
+      const position = stored;
+      stored++;
+      const start = at + 16 + position * 80;
+      const word_b = start >>> 2;
+      if (entry === undefined || entry === null || typeof entry.kind !== "string") {
+        throw kindError(
+          "Light", "one of AreaRect, Directional, EmissiveProxy, Sphere, Spot", entry
+        );
+      }
+      if ("slots" in entry) {
+        writeSlotsOfGPULight(entry as DecodedGPULight, memory, start);
+        continue;
+      }
+      const light = entry as LightAreaRect | LightDirectional | LightEmissiveProxy | LightSphere |
+        LightSpot;
+      const {
+        position: position_b = ZEROS_3,
+        direction = DEFAULT_DIRECTION,
+        color = DEFAULT_COLOR,
+        intensity = 1,
+      } = light;
+      if (
+        position_b === null || position_b.length !== 3 || typeof position_b[0] !== "number" ||
+          typeof position_b[1] !== "number" || typeof position_b[2] !== "number"
+      ) {
+        throw expected("Light.position", "3 numbers", position_b);
+      }
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+          typeof direction[1] !== "number" || typeof direction[2] !== "number"
+      ) {
+        throw expected("Light.direction", "3 numbers", direction);
+      }
+      const directionX = f32(direction[0]);
+      const directionY = f32(direction[1]);
+      const directionZ = f32(direction[2]);
+      const squaredLength = f32(
+        f32(f32(directionX * directionX) + f32(directionY * directionY)) +
+          f32(directionZ * directionZ)
+      );
+      const inverseLength = f32(1 / f32(Math.sqrt(squaredLength)));
+      floats[word_b] = position_b[0];
+      floats[word_b + 1] = position_b[1];
+      floats[word_b + 2] = position_b[2];
+      floats[word_b + 4] = color[0];
+      floats[word_b + 5] = color[1];
+      floats[word_b + 6] = color[2];
+      floats[word_b + 7] = intensity;
+      floats[word_b + 8] = directionX * inverseLength;
+      floats[word_b + 9] = directionY * inverseLength;
+      floats[word_b + 10] = directionZ * inverseLength;
+      switch (light.kind) {
+        case "AreaRect": {
+          const { radius = 0.5, edge1 = DEFAULT_EDGE1, edge2 = DEFAULT_EDGE2 } = light;
+          if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
+          if (
+            edge1 === null || edge1.length !== 3 || typeof edge1[0] !== "number" ||
+              typeof edge1[1] !== "number" || typeof edge1[2] !== "number"
+          ) {
+            throw expected("Light.edge1", "3 numbers", edge1);
+          }
+          if (
+            edge2 === null || edge2.length !== 3 || typeof edge2[0] !== "number" ||
+              typeof edge2[1] !== "number" || typeof edge2[2] !== "number"
+          ) {
+            throw expected("Light.edge2", "3 numbers", edge2);
+          }
+          const edge1X = f32(edge1[0]);
+          const edge1Y = f32(edge1[1]);
+          const edge1Z = f32(edge1[2]);
+          const edge2X = f32(edge2[0]);
+          const edge2Y = f32(edge2[1]);
+          const edge2Z = f32(edge2[2]);
+          const component = f32(f32(edge1Y * edge2Z) - f32(edge1Z * edge2Y));
+          const component_b = f32(f32(edge1Z * edge2X) - f32(edge1X * edge2Z));
+          const component_c = f32(f32(edge1X * edge2Y) - f32(edge1Y * edge2X));
+          const term = f32(
+            f32(f32(component * component) + f32(component_b * component_b)) +
+              f32(component_c * component_c)
+          );
+          floats[word_b + 3] = 3;
+          floats[word_b + 11] = radius;
+          floats[word_b + 12] = edge1[0];
+          floats[word_b + 13] = edge1[1];
+          floats[word_b + 14] = edge1[2];
+          floats[word_b + 15] = 0;
+          floats[word_b + 16] = edge2[0];
+          floats[word_b + 17] = edge2[1];
+          floats[word_b + 18] = edge2[2];
+          floats[word_b + 19] = Math.sqrt(term);
+          break;
+        }
+        case "Directional": {
+          const { radius = 0.5, outerConeAngle = 45 } = light;
+          if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
+          if (typeof outerConeAngle !== "number") {
+            throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+          }
+          floats[word_b + 3] = 1;
+          floats[word_b + 11] = radius;
+          floats[word_b + 12] = 0;
+          floats[word_b + 13] = 0;
+          floats[word_b + 14] = 0;
+          floats[word_b + 15] = outerConeAngle;
+          words[word_b + 16] = 0;
+          words[word_b + 17] = 0;
+          words[word_b + 18] = 0;
+          words[word_b + 19] = 0;
+          break;
+        }
+        case "EmissiveProxy": {
+          const { radius = 0.5 } = light;
+          if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
+          floats[word_b + 3] = 0;
+          floats[word_b + 11] = radius;
+          floats[word_b + 12] = 0;
+          floats[word_b + 13] = 0;
+          floats[word_b + 14] = 0;
+          floats[word_b + 15] = 0;
+          words[word_b + 16] = 0;
+          words[word_b + 17] = 0;
+          words[word_b + 18] = 0;
+          words[word_b + 19] = 0;
+          break;
+        }
+        case "Sphere": {
+          const { radius = 0.5, outerConeAngle = 45 } = light;
+          if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
+          if (typeof outerConeAngle !== "number") {
+            throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+          }
+          floats[word_b + 3] = 0;
+          floats[word_b + 11] = radius;
+          floats[word_b + 12] = 0;
+          floats[word_b + 13] = 0;
+          floats[word_b + 14] = 0;
+          floats[word_b + 15] = outerConeAngle;
+          words[word_b + 16] = 0;
+          words[word_b + 17] = 0;
+          words[word_b + 18] = 0;
+          words[word_b + 19] = 0;
+          break;
+        }
+        case "Spot": {
+          const { innerConeAngle = 30, outerConeAngle = 45 } = light;
+          if (typeof innerConeAngle !== "number") {
+            throw expected("Light.innerConeAngle", "a number", innerConeAngle);
+          }
+          if (typeof outerConeAngle !== "number") {
+            throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+          }
+          floats[word_b + 3] = 2;
+          floats[word_b + 11] = innerConeAngle;
+          floats[word_b + 12] = 0;
+          floats[word_b + 13] = 0;
+          floats[word_b + 14] = 0;
+          floats[word_b + 15] = outerConeAngle;
+          words[word_b + 16] = 0;
+          words[word_b + 17] = 0;
+          words[word_b + 18] = 0;
+          words[word_b + 19] = 0;
+          break;
+        }
+        default: {
+          throw kindError(
+            "Light", "one of AreaRect, Directional, EmissiveProxy, Sphere, Spot", entry
+          );
+        }
       }
     }
   } catch (error) {
@@ -3078,8 +3287,10 @@ function storeLightsInLightBuffer(
 
 function storeFieldsOfLightBuffer(value: LightBuffer, memory: Memory, at: number): void {
   const { floats, words } = memory;
-  const word = at / 4;
-  if (value?.constructor !== Object) requireRecord(value, "LightBuffer");
+  const word = at >>> 2;
+  if (value === undefined || value === null || value.constructor !== Object) {
+    requireRecord(value, "LightBuffer");
+  }
   const { envMapTexIdx = 4294967295, envIntensity = 1, _pad = 4294967295 } = value;
   if (typeof envMapTexIdx !== "number" || envMapTexIdx >>> 0 !== envMapTexIdx) {
     throw expected("LightBuffer.envMapTexIdx", "a whole number in the range of u32", envMapTexIdx);
@@ -3100,24 +3311,18 @@ function storeLightsInLightUniformBuffer(
 ): ListReport {
   const { bytes } = memory;
   if (!isList(entries)) throw expected("LightUniformBuffer.lights", "a list", entries);
-  let stored = 0;
-  let dropped = 0;
+  const stored = Math.min(entries.length, 8);
   let index = 0;
   try {
-    for (; index < entries.length; index++) {
+    for (; index < stored; index++) {
       const entry = entries[index]!;
-      if (stored < 8) {
-        const start = at + stored * 128;
-        writeLightData(entry, memory, start);
-        stored++;
-      } else {
-        dropped++;
-      }
+      const start = at + index * 128;
+      writeLightData(entry, memory, start);
     }
   } catch (error) {
     throw within("LightUniformBuffer.lights", index, error);
   }
-  if (stored + dropped === 0) {
+  if (stored === 0) {
     return storeLightsInLightUniformBuffer(
       [
         {
@@ -3133,15 +3338,17 @@ function storeLightsInLightUniformBuffer(
     );
   }
   bytes.fill(0, at + stored * 128, at + 1024);
-  return { stored, dropped };
+  return { stored, dropped: entries.length - stored };
 }
 
 function storeFieldsOfLightUniformBuffer(
   value: LightUniformBuffer, memory: Memory, at: number
 ): void {
   const { floats } = memory;
-  const word = at / 4;
-  if (value?.constructor !== Object) requireRecord(value, "LightUniformBuffer");
+  const word = at >>> 2;
+  if (value === undefined || value === null || value.constructor !== Object) {
+    requireRecord(value, "LightUniformBuffer");
+  }
   const { ambientIntensity = 0.35, shadowBias = 0.005, shadowStrength = 0.7 } = value;
   if (typeof ambientIntensity !== "number") {
     throw expected("LightUniformBuffer.ambientIntensity", "a number", ambientIntensity);
@@ -3231,6 +3438,8 @@ function startOf(source: Bytes, needed: number, field: string): number {
   requireBytes(source, needed, field);
   const at = ArrayBuffer.isView(source) ? source.byteOffset : 0;
   if (at % 4 !== 0) throw expected(field, "a byteOffset that is a multiple of 4", at);
+  const end = at + source.byteLength;
+  if (end > 2 ** 32) throw expected(field, "an end within the first 4 GiB", end);
   return at;
 }
 
@@ -3263,8 +3472,13 @@ function describe(value: unknown): string {
   return Object(value) === value ? "an object" : String(value);
 }
 
-/** Says which entry of a list was at fault. */
-function within(field: string, index: number, error: unknown): unknown {
+/** Says which entry of a list was at fault. `check` reads it again, and looks for nulls too. */
+function within(field: string, index: number, error: unknown, check?: () => void): unknown {
+  try {
+    if (error instanceof TypeError) check?.();
+  } catch (explained) {
+    return within(field, index, explained);
+  }
   return error instanceof PackError ? new PackError(`${field}[${index}]: ${error.message}`) : error;
 }
 

@@ -117,6 +117,8 @@ export function startOf(source: Bytes, needed: number, field: string): number {
   requireBytes(source, needed, field);
   const at = ArrayBuffer.isView(source) ? source.byteOffset : 0;
   if (at % 4 !== 0) throw expected(field, "a byteOffset that is a multiple of 4", at);
+  const end = at + source.byteLength;
+  if (end > 2 ** 32) throw expected(field, "an end within the first 4 GiB", end);
   return at;
 }
 
@@ -149,8 +151,13 @@ export function describe(value: unknown): string {
   return Object(value) === value ? "an object" : String(value);
 }
 
-/** Says which entry of a list was at fault. */
-export function within(field: string, index: number, error: unknown): unknown {
+/** Says which entry of a list was at fault. `check` reads it again, and looks for nulls too. */
+export function within(field: string, index: number, error: unknown, check?: () => void): unknown {
+  try {
+    if (error instanceof TypeError) check?.();
+  } catch (explained) {
+    return within(field, index, explained);
+  }
   return error instanceof PackError ? new PackError(`${field}[${index}]: ${error.message}`) : error;
 }
 

@@ -87,14 +87,10 @@ function row(
   console.log(`| ${[...cells, generated, typeGpu, garbage(packers[1])].join(" | ")} |`);
 }
 
+// One literal would share its hidden class with the lights, and V8 would then box their numbers.
 const TypeGpuPlain = d.struct({
-  position: d.vec3f,
-  range: d.f32,
-  direction: d.vec3f,
-  kind: d.u32,
-  color: d.vec3f,
-  intensity: d.f32,
-  cone: d.vec2f,
+  ...{ position: d.vec3f, range: d.f32, direction: d.vec3f, kind: d.u32 },
+  ...{ color: d.vec3f, intensity: d.f32, cone: d.vec2f },
 });
 
 console.log(`Node.js ${process.version}\n`);

@@ -73,6 +73,20 @@ export function aBadLightIsNamedWithItsPosition(): void {
   schema.validateLight({ kind: "Point" });
 }
 
+export function aLongListIsCheckedAsAShortOneIs(): void {
+  const second = (marker: unknown) => () => schema.packMany({ markers: [{}, marker as never] });
+  for (const marker of [null, undefined, 1, []])
+    refuses(second(marker), "Many.markers[1]: Marker: ");
+  for (const position of [null, [1, 2], [1, 2, null]])
+    refuses(second({ position }), "Many.markers[1]: Marker.position: ");
+  refuses(second({ cascades: null }), "Many.markers[1]: Marker.cascades: ");
+  refuses(() => schema.packMany({ lights: [null as never] }), "Many.lights[0]: Light: ");
+  const lights = [{ kind: "Probe" }, { kind: "Point", range: 4 }, { kind: "Sun" }] as const;
+  const [short, long] = [packScene({ lights }), schema.packMany({ lights })];
+  same([...long.subarray(0, 64)], [...short.subarray(Scene.LIGHTS_OFFSET)]);
+  same([...schema.packMany(schema.unpackMany(long))], [...long]);
+}
+
 export function aBadDestinationIsRefusedAndLeftAlone(): void {
   const whole = new Uint8Array(Scene.SIZE + 8).fill(7);
   for (const out of [whole.subarray(9), whole.subarray(2), [], undefined]) {

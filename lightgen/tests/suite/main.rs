@@ -25,3 +25,4 @@ mod snapshots;
 mod starting;
 mod values;
 mod verdicts;
+mod watching;

@@ -59,7 +59,7 @@ impl Body<'_> {
     /// Checks an argument, and rounds its floats once for all of their uses.
     fn argument(&mut self, given: Given, ty: &ValueType) -> Held {
         if let ValueType::Struct(StructType::Slots(..)) = ty {
-            self.require_record(&given);
+            self.require_slots(&given);
             return Held::Given(given);
         }
         let variable = given.variable.clone();

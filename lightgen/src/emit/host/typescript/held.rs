@@ -67,7 +67,7 @@ impl Body<'_> {
     }
 
     /// A packed struct is read from its bytes, whatever form it was given in.
-    fn in_memory(&mut self, Given { variable, label }: &Given, record: &Rc<Record>) -> Held {
+    fn in_memory(&mut self, Given { variable, label, .. }: &Given, record: &Rc<Record>) -> Held {
         let pack = Companion::Pack.of(record.name());
         let value = format!("isBytes({variable}) ? aligned({variable}) : {pack}({variable})");
         let bytes = self.name_once(value.clone(), |body| body.define("packed", &value));

@@ -1,6 +1,9 @@
 //! Reads what a caller gave, and throws where it is not of its type.
 //!
 //! The common checks are written in line, since a call for each costs a packer a tenth of its speed.
+//! They compare with `null` itself, since `?.` on each vector costs V8 a fifth.
+
+use std::fmt::Display;
 
 use super::body::Body;
 use super::code::Code;
@@ -19,11 +22,37 @@ pub(super) struct Given {
     pub variable: String,
     /// What messages call it.
     pub label: String,
+    /// A default has taken the place of `undefined`.
+    is_defined: bool,
+    checks_null: bool,
 }
 
 impl Given {
     pub fn new(variable: String, label: impl ToString) -> Self {
-        Self { variable, label: label.to_string() }
+        Self { variable, label: label.to_string(), is_defined: false, checks_null: true }
+    }
+
+    pub fn called(&self, label: impl ToString) -> Self {
+        Self { label: label.to_string(), ..self.clone() }
+    }
+
+    /// A `null` in it then throws a `TypeError`, which the caller must explain.
+    pub fn without_null_checks(self) -> Self {
+        Self { checks_null: false, ..self }
+    }
+
+    /// The condition that it has no properties at all, or else this `fault`.
+    pub fn is_nothing_or(&self, fault: &str) -> String {
+        let variable = &self.variable;
+        match self.is_defined {
+            _ if !self.checks_null => fault.into(),
+            true => format!("{variable} === null || {fault}"),
+            false => format!("{variable} === undefined || {variable} === null || {fault}"),
+        }
+    }
+
+    fn has_no_length(&self, length: impl Display) -> String {
+        self.is_nothing_or(&format!("{}.length !== {length}", self.variable))
     }
 
     /// The statement that says what it should have been.
@@ -48,7 +77,7 @@ impl Body<'_> {
         ty: &str,
         default: Option<String>,
     ) -> Given {
-        let object = owner.variable.clone();
+        let (object, is_defined) = (owner.variable.clone(), default.is_some());
         let variable = self.name_once(format!("{object}.{key}"), |body| {
             let default = default.map(|default| format!(" = {default}")).unwrap_or_default();
             let name = body.local(key);
@@ -62,7 +91,7 @@ impl Body<'_> {
             });
             name
         });
-        Given::new(variable, format!("{}.{key}", owner.label))
+        Given { variable, label: format!("{}.{key}", owner.label), is_defined, ..*owner }
     }
 
     /// One entry of an array whose length has been checked.
@@ -74,19 +103,24 @@ impl Body<'_> {
 
     pub(super) fn require_length(&mut self, array: &Given, length: u64) {
         let refusal = array.refusal(&format!("a list of {length}"));
-        self.guard_once(format!("{}?.length !== {length}", array.variable), refusal);
+        self.guard_once(array.has_no_length(length), refusal);
     }
 
     /// A plain object passes on its constructor, which costs less than asking what else it is.
-    pub(super) fn require_record(&mut self, Given { variable, label }: &Given) {
+    pub(super) fn require_record(&mut self, given @ Given { variable, label, .. }: &Given) {
         let check = format!("requireRecord({variable}, {});", quoted(label));
-        self.guard_once(format!("{variable}?.constructor !== Object"), check);
+        self.guard_once(given.is_nothing_or(&format!("{variable}.constructor !== Object")), check);
+    }
+
+    /// Slots are all required, so one called `constructor` would make that comparison a type error.
+    pub(super) fn require_slots(&mut self, Given { variable, label, .. }: &Given) {
+        self.effect(format!("requireRecord({variable}, {});", quoted(label)));
     }
 
     /// The lanes of a value whose type is neither a struct nor an array.
     pub(super) fn lanes_of(&mut self, given: &Given, ty: &Type) -> Vec<Code> {
         self.once(format!("lanes of {}", given.variable), |body| {
-            let (Given { variable, label }, (scalar, shape)) = (given, ty.lanes());
+            let (Given { variable, label, .. }, (scalar, shape)) = (given, ty.lanes());
             match (ty, shape) {
                 (Type::Enum(item), _) => {
                     let (name, label) = (&item.header.name, quoted(label));
@@ -114,7 +148,7 @@ impl Body<'_> {
             Shape::Scalar => vec![variable.clone()],
             _ => (0..count).map(|index| format!("{variable}[{index}]")).collect(),
         };
-        let length = (count > 1).then(|| format!("{variable}?.length !== {count}"));
+        let length = (count > 1).then(|| given.has_no_length(count));
         let faults = length.into_iter().chain(texts.iter().filter_map(|text| fault(text, scalar)));
         let faults = joined(faults, " || ");
         if !faults.is_empty() {
@@ -136,7 +170,7 @@ impl Body<'_> {
     }
 
     fn matrix_lanes(&mut self, given: &Given, scalar: Scalar, columns: u8, rows: u8) -> Vec<Code> {
-        let Given { variable, label } = given;
+        let Given { variable, label, .. } = given;
         let flat = format!("matrix({variable}, {columns}, {rows}, {})", quoted(label));
         let flat = self.define(&format!("{variable}Lanes"), &flat);
         let step =

@@ -2,17 +2,24 @@
 
 use super::body::Body;
 use super::inputs::Given;
-use super::listing::Statement;
+use super::loops::{Admission, Tally};
 use super::memory::Address;
 use super::module::{Module, Private};
-use super::names::{self, Companion};
+use super::names;
 use super::sites::{Padding, Site};
 use super::text::{object, plus, quoted};
 use super::{defaults, literals, types};
 use crate::keyword::Overflow;
 use crate::layout::WORD;
 use crate::model::{Field, Packing};
-use crate::plan::{AS_STORED, Content, FieldPlan, Growth, List, Optional, RecordPlan};
+use crate::plan::{
+    AS_STORED, Codec, CodecKind, Column, Content, FieldPlan, Growth, List, Optional, RecordPlan,
+};
+
+/// A list with room for more entries stores each in line, since a call would take a third longer.
+const LONGEST_CALLING_LIST: u64 = 64;
+/// Larger entries are stored by a call, which keeps the module small.
+const MOST_FIELDS_IN_LINE: usize = 32;
 
 pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
     for own in &plan.fields {
@@ -65,8 +72,16 @@ pub(super) fn within_capacity(list: &List<'_>, entries: String) -> String {
     limit(list).map_or(entries.clone(), |capacity| format!("Math.min({entries}, {capacity})"))
 }
 
-pub(super) fn skips_kinds(packing: &Packing) -> bool {
-    packing.light().is_some_and(|light| light.kinds.len() > packing.recipes.len())
+/// The struct of a list whose loop holds the code that stores an entry.
+fn stored_in_line<'p>(module: &Module<'_>, list: &'p List<'p>) -> Option<&'p RecordPlan<'p>> {
+    let [Column { member: None, codec: Codec { kind: CodecKind::Struct(plan), .. }, .. }] =
+        &list.columns[..]
+    else {
+        return None;
+    };
+    let has_one_form = list.packing.is_some() || module.packing_of(&plan.layout.record).is_none();
+    let is_long = list.capacity.is_none_or(|capacity| capacity > LONGEST_CALLING_LIST);
+    (has_one_form && is_long && plan.fields.len() <= MOST_FIELDS_IN_LINE).then_some(plan)
 }
 
 impl Body<'_> {
@@ -106,11 +121,32 @@ impl Body<'_> {
         self.guard(format!("!isList({})", entries.variable), entries.refusal("a list"));
         let array = Site::Columns(address.clone(), &list.columns);
         self.prepare_array(&array);
-        let (stored, dropped) =
-            self.admit(entries, list.packing, &room, |body, entry, position| {
-                let site = body.entry_site(&array, position, Padding::Zeroed);
-                body.store_entry(list, entry, &site);
-            });
+        let in_line = stored_in_line(self.module, list);
+        let first =
+            list.columns.first().filter(|_| in_line.is_some_and(|own| own.layout.align >= WORD));
+        first.inspect(|column| self.prime_views(&address.plus(column.offset)));
+        let admission = Admission { entries, packing: list.packing, room: &room };
+        let Tally { stored, dropped } = self.admit(admission, |body, entry, position| {
+            match (body.entry_site(&array, position, Padding::Zeroed), in_line, list.packing) {
+                (Site::Whole(start, _), Some(own), Some(packing)) => {
+                    body.write_packed(packing, own, entry, &start, "continue;");
+                }
+                (Site::Whole(start, _), Some(own), None) => {
+                    body.store_record(own, &entry.called(own.name()).without_null_checks(), &start);
+                    let (store, offset) = (
+                        body.module.private(Private::Store, own.name()),
+                        list.columns.first()?.offset,
+                    );
+                    let first = address.plus(offset).arguments();
+                    return Some(format!(
+                        "() => {store}({}[{position}]!, {first})",
+                        entries.variable
+                    ));
+                }
+                (site, ..) => body.store_entry(list, entry, &site),
+            }
+            None
+        });
         let fallback = list.packing.zip(list.fallback);
         if let Some((packing, light)) =
             fallback.filter(|(own, light)| own.recipe(light.kind.as_deref()).is_some())
@@ -119,7 +155,7 @@ impl Body<'_> {
             let room = list.growth.map(|_| format!(", {room}")).unwrap_or_default();
             let light = literals::authored(packing, light);
             let again = format!("return {function}([{light}], {}{room});", address.arguments());
-            self.guard(format!("{stored} + {dropped} === 0"), again);
+            self.guard(format!("{stored} === 0"), again);
         }
         for column in &list.columns {
             let spare =
@@ -162,58 +198,17 @@ impl Body<'_> {
         }
         let ty = types::authored(packing);
         let scene = self.define("entries", &format!("sceneOf<{ty}>({variable})"));
-        let (stored, dropped) =
-            self.admit(&Given::new(scene, &given.label), Some(packing), "1", |body, entry, _| {
-                body.store_through(Private::Write, &entry.variable, &packing.record, &site);
-            });
+        let entries = &Given::new(scene, &given.label);
+        let admission = Admission { entries, packing: Some(packing), room: "1" };
+        let Tally { stored, dropped } = self.admit(admission, |body, entry, _| {
+            body.store_through(Private::Write, &entry.variable, &packing.record, &site);
+            None
+        });
         let absent = defaults::of_field(self.module, field);
         self.nested(format!("if ({stored} === 0) {{"), |body| {
             body.store_through(Private::Store, &absent, &packing.record, &site);
         });
         self.report(stored, dropped);
-    }
-
-    /// A loop that lets `store` write each entry for which there is `room`, at its position.
-    /// It gives the variables that count those which were stored and dropped.
-    fn admit(
-        &mut self,
-        entries: &Given,
-        packing: Option<&Packing>,
-        room: &str,
-        store: impl FnOnce(&mut Self, &Given, &str),
-    ) -> (String, String) {
-        let [stored, dropped, index] =
-            ["stored", "dropped", "index"].map(|name| self.declare("let", name, "", "0"));
-        let each = self.block(|body| {
-            let entry = Given { label: "entry".into(), ..body.entry_of(entries, &index) };
-            if let Some(packing) = packing.filter(|packing| skips_kinds(packing)) {
-                let is_stored = Companion::IsStoredAs.of(packing.name());
-                body.guard(format!("!{is_stored}({})", entry.variable), "continue;".into());
-            }
-            let keep = body.block(|body| {
-                store(body, &entry, &stored);
-                body.effect(format!("{stored}++;"));
-            });
-            let drop = vec![Statement::Effect(format!("{dropped}++;"))];
-            body.compound(
-                vec![(format!("if ({stored} < {room}) {{"), keep), ("} else {".into(), drop)],
-                "}",
-            );
-        });
-        let each = Statement::block(
-            format!("for (; {index} < {}.length; {index}++) {{", entries.variable),
-            each,
-        );
-        let error = self.local("error");
-        let rethrow = Statement::Effect(format!(
-            "throw within({}, {index}, {error});",
-            quoted(&entries.label)
-        ));
-        self.compound(
-            vec![("try {".into(), vec![each]), (format!("}} catch ({error}) {{"), vec![rethrow])],
-            "}",
-        );
-        (stored, dropped)
     }
 
     fn report(&mut self, stored: String, dropped: String) {

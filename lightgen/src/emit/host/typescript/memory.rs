@@ -158,8 +158,9 @@ impl Body<'_> {
         Address { views, base_word: starts_word.then(|| self.word_of(&base)), base, offset: 0 }
     }
 
+    /// After a shift V8 knows that adding to the word cannot overflow.
     fn word_of(&mut self, byte: &str) -> String {
-        if byte == "0" { byte.into() } else { self.define("word", &format!("{byte} / {WORD}")) }
+        if byte == "0" { byte.into() } else { self.define("word", &format!("{byte} >>> 2")) }
     }
 
     /// The address of one entry of an array that starts at `first`.
@@ -171,6 +172,16 @@ impl Body<'_> {
         let starts_word = first.word().is_some() && stride.is_multiple_of(WORD);
         let base_word = starts_word.then(|| self.word_of(&base));
         Address { views: Rc::clone(&first.views), base, base_word, offset: 0 }
+    }
+
+    /// Writes a word that will be written again. V8 lifts no check out of a loop with a long body,
+    /// but does not repeat those that came before it.
+    pub(super) fn prime_views(&mut self, address: &Address) {
+        if let Some((float, word)) = address.entry(Scalar::F32).zip(address.entry(Scalar::U32)) {
+            self.effect(format!(
+                "{float} = {word} = 0; // The engine then checks the views only once."
+            ));
+        }
     }
 
     /// Writes all of `size` bytes: the `cells`, and zeros between them.

@@ -22,6 +22,7 @@ mod listing;
 mod lists;
 mod literals;
 mod load;
+mod loops;
 mod memory;
 mod module;
 mod names;

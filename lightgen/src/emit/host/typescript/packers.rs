@@ -2,7 +2,8 @@
 
 use super::body::Body;
 use super::inputs::Given;
-use super::lists::{size_for, skips_kinds, within_capacity};
+use super::lists::{size_for, within_capacity};
+use super::loops::skips_kinds;
 use super::module::{Module, Private};
 use super::names::{self, Companion, DROPPED_IN_STRUCTS};
 use super::text::{joined, jsdoc, object};

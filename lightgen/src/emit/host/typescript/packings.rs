@@ -6,7 +6,8 @@ use super::held::Held;
 use super::inputs::Given;
 use super::lights::kind_error;
 use super::listing::take_shared;
-use super::lists::skips_kinds;
+use super::loops::skips_kinds;
+use super::memory::Address;
 use super::module::{Module, Private};
 use super::names::{self, Companion};
 use super::text::{array, joined, jsdoc, quoted};
@@ -79,53 +80,11 @@ fn store(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
 }
 
 fn write(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
-    let (mut body, name, source) = (Body::new(module), packing.name(), packing.source.name());
-    let given = Given::new(body.parameter("given", &types::authored(packing)), source);
-    let (address, variable) = (body.address_parameters(plan), &given.variable);
-    let kinds =
-        || packing.recipes.iter().filter_map(|recipe| Some((recipe.kind.as_ref()?, recipe)));
-    let refusal = kind_error(&given, kinds().map(|(kind, _)| &kind.name));
-    let ty = if packing.light().is_some() {
-        body.guard(format!("typeof {variable}?.kind !== \"string\""), refusal.clone());
-        joined(kinds().map(|(kind, _)| names::kind(source, &kind.name)), " | ")
-    } else {
-        body.require_record(&given);
-        names::ty(source)
-    };
-    let mut fields =
-        packing.recipes.iter().flat_map(|own| packing.source.fields(own.kind.as_deref()));
-    let has_slots = match fields.any(|field| field.name.value == "slots") {
-        true => format!("hasSlots({variable})"),
-        false => format!("\"slots\" in {variable}"),
-    };
-    let (slots, decoded) = (module.private(Private::WriteSlots, name), Companion::Decoded.of(name));
-    body.guard(
-        has_slots,
-        format!("return {slots}({variable} as {decoded}, {});", address.arguments()),
-    );
-    let light = Given::new(body.define("light", &format!("{variable} as {ty}")), source);
-    let by_recipe = |body: &mut Body<'_>, recipe: &Recipe| {
-        let used = recipe.usage().source_fields;
-        let fields = packing.source.fields(recipe.kind.as_deref()).iter();
-        // Taken in one statement, they read better than one by one.
-        for field in fields.filter(|field| used.contains(&field.name.value)) {
-            body.field_of(&light, field);
-        }
-        let packed = body.call(&Scope::about(Held::Given(light.clone())), &recipe.encoder);
-        body.store_filled(packed, plan, &address);
-    };
-    if packing.light().is_none() {
-        packing.recipes.iter().for_each(|recipe| by_recipe(&mut body, recipe));
-    } else {
-        let mut branches: Vec<_> =
-            kinds().map(|(_, recipe)| body.block(|body| by_recipe(body, recipe))).collect();
-        if branches.len() > 1 {
-            take_shared(&mut branches).into_iter().for_each(|statement| body.push(statement));
-        }
-        let cases = kinds().map(|(kind, _)| quoted(&kind.name)).zip(branches);
-        body.switch_and_break(&format!("{}.kind", light.variable), cases.collect(), refusal);
-    }
-    body.keep("", &module.private(Private::Write, name), "void");
+    let mut body = Body::new(module);
+    let given = Given::new(body.parameter("given", &types::authored(packing)), "");
+    let address = body.address_parameters(plan);
+    body.write_packed(packing, plan, &given, &address, "return;");
+    body.keep("", &module.private(Private::Write, packing.name()), "void");
 }
 
 fn write_slots(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
@@ -134,7 +93,7 @@ fn write_slots(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
     let address = body.address_parameters(plan);
     let by_form = |body: &mut Body<'_>, form: &StoredKind| {
         let given = body.property(&light, "slots", "", None);
-        body.require_record(&given);
+        body.require_slots(&given);
         let (slots, mut scope) = (Held::Given(given.clone()), Scope::default());
         form.slots.iter().for_each(|slot| _ = body.given_slot(&given, slot));
         for (number, slot) in form.slots.iter().enumerate() {
@@ -158,4 +117,66 @@ fn write_slots(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
         body.switch_and_break(&format!("{}.kind", light.variable), cases, refusal);
     }
     body.keep("", &module.private(Private::WriteSlots, name), "void");
+}
+
+impl Body<'_> {
+    /// Packs what is `given`. `leave` is the statement that skips the rest once slots are written.
+    pub(super) fn write_packed(
+        &mut self,
+        packing: &Packing,
+        plan: &RecordPlan<'_>,
+        given: &Given,
+        address: &Address,
+        leave: &str,
+    ) {
+        let (module, name, source) = (self.module, packing.name(), packing.source.name());
+        let (variable, given) = (&given.variable, given.called(source));
+        let kinds =
+            || packing.recipes.iter().filter_map(|recipe| Some((recipe.kind.as_ref()?, recipe)));
+        let refusal = kind_error(&given, kinds().map(|(kind, _)| &kind.name));
+        let ty = if packing.light().is_some() {
+            self.guard(
+                given.is_nothing_or(&format!("typeof {variable}.kind !== \"string\"")),
+                refusal.clone(),
+            );
+            joined(kinds().map(|(kind, _)| names::kind(source, &kind.name)), " | ")
+        } else {
+            self.require_record(&given);
+            names::ty(source)
+        };
+        let mut fields =
+            packing.recipes.iter().flat_map(|own| packing.source.fields(own.kind.as_deref()));
+        let has_slots = match fields.any(|field| field.name.value == "slots") {
+            true => format!("hasSlots({variable})"),
+            false => format!("\"slots\" in {variable}"),
+        };
+        let (slots, decoded) =
+            (module.private(Private::WriteSlots, name), Companion::Decoded.of(name));
+        self.nested(format!("if ({has_slots}) {{"), |body| {
+            body.effect(format!("{slots}({variable} as {decoded}, {});", address.arguments()));
+            body.effect(leave.into());
+        });
+        let light = Given::new(self.define("light", &format!("{variable} as {ty}")), source);
+        let by_recipe = |body: &mut Self, recipe: &Recipe| {
+            let used = recipe.usage().source_fields;
+            let fields = packing.source.fields(recipe.kind.as_deref()).iter();
+            // Taken in one statement, they read better than one by one.
+            for field in fields.filter(|field| used.contains(&field.name.value)) {
+                body.field_of(&light, field);
+            }
+            let packed = body.call(&Scope::about(Held::Given(light.clone())), &recipe.encoder);
+            body.store_filled(packed, plan, address);
+        };
+        if packing.light().is_none() {
+            packing.recipes.iter().for_each(|recipe| by_recipe(self, recipe));
+        } else {
+            let mut branches: Vec<_> =
+                kinds().map(|(_, recipe)| self.block(|body| by_recipe(body, recipe))).collect();
+            if branches.len() > 1 {
+                take_shared(&mut branches).into_iter().for_each(|statement| self.push(statement));
+            }
+            let cases = kinds().map(|(kind, _)| quoted(&kind.name)).zip(branches);
+            self.switch_and_break(&format!("{}.kind", light.variable), cases.collect(), refusal);
+        }
+    }
 }

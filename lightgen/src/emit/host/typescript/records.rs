@@ -27,12 +27,7 @@ pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
     let mut body = Body::new(module);
     let value = Given::new(body.parameter("value", &names::ty(plan.name())), plan.name());
     let address = body.address_parameters(plan);
-    body.require_record(&value);
-    if plan.buffer.is_none() {
-        body.store_padding(plan, &address);
-    }
-    let reports = body.store_fields(plan, &value, &address, FieldPlan::follows_held_fields);
-    body.refuse_overflow(plan, &reports);
+    body.store_record(plan, &value, &address);
     body.keep("", &module.private(role, plan.name()), "void");
 }
 
@@ -40,6 +35,16 @@ pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
 pub(super) type Report<'p> = (&'p FieldPlan<'p>, String);
 
 impl Body<'_> {
+    /// Stores a struct by its fields, or those fields of a buffer that an update rewrites.
+    pub(super) fn store_record(&mut self, plan: &RecordPlan<'_>, value: &Given, address: &Address) {
+        self.require_record(value);
+        let reports = self.store_fields(plan, value, address, FieldPlan::follows_held_fields);
+        if plan.buffer.is_none() {
+            self.store_padding(plan, address);
+        }
+        self.refuse_overflow(plan, &reports);
+    }
+
     pub(super) fn store_padding(&mut self, plan: &RecordPlan<'_>, address: &Address) {
         for write in &plan.writes {
             if let Write::Zeros(bytes) = write {

@@ -20,7 +20,7 @@ fn both_of_the_samples_pictures_are_the_cpus() {
         return;
     };
     let (tests, site) = (workspace().join("tests"), tempfile::tempdir().unwrap());
-    let builder = Builder::new().schema(tests.join("web/scene.toml")).target(Target::TypeScript);
+    let builder = Builder::new().schema(tests.join("web/scene.toml"));
     builder.generate().unwrap().write_to(tests.join("generated")).unwrap();
     let mut bundle = Command::new(esbuild.join("bin/esbuild"));
     let script = run(bundle.arg(tests.join("web/main.ts")).arg("--bundle")).unwrap();
