@@ -2992,13 +2992,8 @@ function describe(value: unknown): string {
   return Object(value) === value ? "an object" : String(value);
 }
 
-/** Says which entry of a list was at fault. `check` reads it again, and looks for nulls too. */
-function within(field: string, index: number, error: unknown, check?: () => void): unknown {
-  try {
-    if (error instanceof TypeError) check?.();
-  } catch (explained) {
-    return within(field, index, explained);
-  }
+/** Says which entry of a list was at fault. */
+function within(field: string, index: number, error: unknown): unknown {
   return error instanceof PackError ? new PackError(`${field}[${index}]: ${error.message}`) : error;
 }
 

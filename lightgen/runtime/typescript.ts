@@ -151,14 +151,25 @@ export function describe(value: unknown): string {
   return Object(value) === value ? "an object" : String(value);
 }
 
-/** Says which entry of a list was at fault. `check` reads it again, and looks for nulls too. */
-export function within(field: string, index: number, error: unknown, check?: () => void): unknown {
-  try {
-    if (error instanceof TypeError) check?.();
-  } catch (explained) {
-    return within(field, index, explained);
-  }
+/** Says which entry of a list was at fault. */
+export function within(field: string, index: number, error: unknown): unknown {
   return error instanceof PackError ? new PackError(`${field}[${index}]: ${error.message}`) : error;
+}
+
+/** The loop of a long list does not look for nulls. `store` does, and so can name the field. */
+export function explained<T>(
+  error: unknown,
+  store: (value: T, memory: Memory, at: number) => void,
+  value: T,
+  memory: Memory,
+  at: number,
+): unknown {
+  try {
+    if (error instanceof TypeError) store(value, memory, at);
+    return error;
+  } catch (named) {
+    return named;
+  }
 }
 
 export function isList(value: unknown): value is ArrayLike<unknown> {

@@ -16,6 +16,31 @@ fn the_steps_that_init_prints_work() {
 }
 
 #[test]
+fn the_steps_for_typescript_work_too() {
+    let scratch = Scratch::with_schema("");
+    let steps = scratch.ok("init --host typescript");
+    for command in steps.lines().filter_map(|line| line.trim().strip_prefix("npx lightgen ")) {
+        let run = scratch.run(command);
+        assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+    }
+    let module = scratch.read("generated/lights.ts");
+    assert!(
+        ["function packScene(", "SCENE_WGSL", "SCENE_GLSL_ES"]
+            .iter()
+            .all(|own| module.contains(own))
+    );
+}
+
+#[test]
+fn a_new_host_says_which_buffers_it_is_not_given() {
+    let scratch = Scratch::with_schema(
+        "buffer.Old = { space = 'uniform', targets = ['rust', 'wgsl'], fields = ['x: f32'] }",
+    );
+    let run = scratch.run("generate scene.toml --target typescript --out out");
+    assert!(run.status == 0 && run.stderr.contains("no TypeScript is generated for buffer `Old`"));
+}
+
+#[test]
 fn init_never_replaces_a_schema() {
     let scratch = Scratch::with_schema("");
     scratch.ok("init");

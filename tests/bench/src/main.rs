@@ -6,11 +6,13 @@ mod generation;
 mod packing;
 mod process;
 mod refusal;
+mod typescript;
 
 use std::process::ExitCode;
 
-const BENCHMARKS: [(&str, fn()); 6] = [
+const BENCHMARKS: [(&str, fn()); 7] = [
     ("packing", packing::run),
+    ("typescript", typescript::run),
     ("falloff", falloff::run),
     ("generation", generation::shipped),
     ("scaling", generation::scaling),

@@ -9,11 +9,11 @@ use super::body::Body;
 use super::code::Code;
 use super::defaults;
 use super::listing::Statement;
-use super::module::Private;
+use super::module::{Module, Private};
 use super::names;
 use super::text::{joined, plus, quoted};
 use super::types;
-use crate::model::{Field, Role, Shape, Type};
+use crate::model::{Field, Record, Role, Shape, Type};
 use crate::scalar::Scalar;
 
 /// A variable that holds what a caller gave.
@@ -25,20 +25,30 @@ pub(super) struct Given {
     /// A default has taken the place of `undefined`.
     is_defined: bool,
     checks_null: bool,
+    /// The object that has the defaults of its vectors.
+    vector_defaults: Option<String>,
 }
 
 impl Given {
     pub fn new(variable: String, label: impl ToString) -> Self {
-        Self { variable, label: label.to_string(), is_defined: false, checks_null: true }
+        Self {
+            variable,
+            label: label.to_string(),
+            is_defined: false,
+            checks_null: true,
+            vector_defaults: None,
+        }
     }
 
     pub fn called(&self, label: impl ToString) -> Self {
         Self { label: label.to_string(), ..self.clone() }
     }
 
-    /// A `null` in it then throws a `TypeError`, which the caller must explain.
-    pub fn without_null_checks(self) -> Self {
-        Self { checks_null: false, ..self }
+    /// The same struct, read as quickly as can be. A `null` in it throws a `TypeError`, which the
+    /// caller must explain.
+    pub fn in_long_list(&self, module: &Module<'_>, record: &Record) -> Self {
+        let vector_defaults = defaults::of_vectors(module, record);
+        Self { checks_null: false, vector_defaults, ..self.called(record.name()) }
     }
 
     /// The condition that it has no properties at all, or else this `fault`.
@@ -64,8 +74,10 @@ impl Given {
 impl Body<'_> {
     /// A field of `owner`, or its default. An option may still be absent.
     pub(super) fn field_of(&mut self, owner: &Given, field: &Field) -> Given {
-        let default =
-            (field.role != Role::Optional).then(|| defaults::of_field(self.module, field));
+        let default = match owner.vector_defaults.as_ref().filter(|_| defaults::is_vector(field)) {
+            Some(object) => Some(format!("{object}.{}", field.name)),
+            None => (field.role != Role::Optional).then(|| defaults::of_field(self.module, field)),
+        };
         let ty = types::given_field(self.module, field, false);
         self.property(owner, &field.name.value, &ty, default)
     }
@@ -91,7 +103,13 @@ impl Body<'_> {
             });
             name
         });
-        Given { variable, label: format!("{}.{key}", owner.label), is_defined, ..*owner }
+        Given {
+            variable,
+            label: format!("{}.{key}", owner.label),
+            is_defined,
+            vector_defaults: None,
+            ..*owner
+        }
     }
 
     /// One entry of an array whose length has been checked.

@@ -132,16 +132,17 @@ impl Body<'_> {
                     body.write_packed(packing, own, entry, &start, "continue;");
                 }
                 (Site::Whole(start, _), Some(own), None) => {
-                    body.store_record(own, &entry.called(own.name()).without_null_checks(), &start);
+                    body.store_record(
+                        own,
+                        &entry.in_long_list(body.module, &own.layout.record),
+                        &start,
+                    );
                     let (store, offset) = (
                         body.module.private(Private::Store, own.name()),
                         list.columns.first()?.offset,
                     );
                     let first = address.plus(offset).arguments();
-                    return Some(format!(
-                        "() => {store}({}[{position}]!, {first})",
-                        entries.variable
-                    ));
+                    return Some(format!("{store}, {}[{position}]!, {first}", entries.variable));
                 }
                 (site, ..) => body.store_entry(list, entry, &site),
             }

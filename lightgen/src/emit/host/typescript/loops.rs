@@ -26,7 +26,7 @@ pub(super) fn skips_kinds(packing: &Packing) -> bool {
 
 impl Body<'_> {
     /// Lets `store` write each entry for which there is room, at its position. If that leaves out
-    /// some checks, it returns a function that makes them, to explain a failure.
+    /// some checks, it returns a function that makes them and its arguments, to explain a failure.
     pub(super) fn admit(
         &mut self,
         Admission { entries, packing, room }: Admission<'_>,
@@ -54,9 +54,9 @@ impl Body<'_> {
         });
         let end = if skipping.is_some() { &length } else { &tally.stored };
         let each = Statement::block(format!("for (; {index} < {end}; {index}++) {{"), each);
-        let (error, check) =
-            (self.local("error"), check.map(|check| format!(", {check}")).unwrap_or_default());
-        let rethrow = format!("throw within({}, {index}, {error}{check});", quoted(&entries.label));
+        let error = self.local("error");
+        let cause = check.map_or(error.clone(), |check| format!("explained({error}, {check})"));
+        let rethrow = format!("throw within({}, {index}, {cause});", quoted(&entries.label));
         let handler = (format!("}} catch ({error}) {{"), vec![Statement::Effect(rethrow)]);
         self.compound(vec![("try {".into(), vec![each]), handler], "}");
         tally

@@ -132,10 +132,11 @@ impl<'a> Module<'a> {
     }
 
     /// A private constant, so that a default is not built anew for every value that takes it.
-    pub fn constant(&self, wish: &str, ty: &str, value: &str) -> String {
-        let (name, is_new) = self.name(format!("{wish}: {ty} = {value}"), wish);
+    pub fn constant(&self, wish: &str, ty: Option<&str>, value: &str) -> String {
+        let rest = format!("{} = {value};", ty.map(|ty| format!(": {ty}")).unwrap_or_default());
+        let (name, is_new) = self.name(format!("{wish}{rest}"), wish);
         if is_new {
-            self.declare(&name, wrapped(&format!("const {name}: {ty} = {value};"), 0));
+            self.declare(&name, wrapped(&format!("const {name}{rest}"), 0));
         }
         name
     }
