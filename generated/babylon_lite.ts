@@ -173,12 +173,6 @@ export const LightEntry = {
   HEMISPHERIC_CODE: 3,
 } as const;
 
-/** What `packLightEntryInto` wrote. */
-export interface LightEntryReport {
-  /** The bytes to upload and bind. */
-  size: number;
-}
-
 /** The bytes that a shader reads. `packLightEntryInto` reuses a buffer, and gives a report. */
 export function packLightEntry(
   values: LightEntry | Light | DecodedLightEntry | Bytes
@@ -191,7 +185,7 @@ export function packLightEntry(
 /** Writes the first `size` bytes of `out`, or throws a `PackError`. */
 export function packLightEntryInto(
   values: LightEntry | Light | DecodedLightEntry | Bytes, out: Bytes
-): LightEntryReport {
+): { size: number } {
   const at = startOf(out, 64, "out of LightEntry");
   const memory = memoryOf(out);
   storeLightEntry(values, memory, at);

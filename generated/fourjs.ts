@@ -157,12 +157,6 @@ export const DirectionalLight = {
   LIGHT_COLOR_OFFSET: 16,
 } as const;
 
-/** What `packDirectionalLightInto` wrote. */
-export interface DirectionalLightReport {
-  /** The bytes to upload and bind. */
-  size: number;
-}
-
 /** The bytes that a shader reads. `packDirectionalLightInto` reuses a buffer, and gives a report. */
 export function packDirectionalLight(
   values: DirectionalLight | Light | DecodedDirectionalLight | Bytes
@@ -175,7 +169,7 @@ export function packDirectionalLight(
 /** Writes the first `size` bytes of `out`, or throws a `PackError`. */
 export function packDirectionalLightInto(
   values: DirectionalLight | Light | DecodedDirectionalLight | Bytes, out: Bytes
-): DirectionalLightReport {
+): { size: number } {
   const at = startOf(out, 32, "out of DirectionalLight");
   const memory = memoryOf(out);
   storeDirectionalLight(values, memory, at);
@@ -253,12 +247,6 @@ export const HemisphereLight = {
   HEMISPHERE_UP_OFFSET: 32,
 } as const;
 
-/** What `packHemisphereLightInto` wrote. */
-export interface HemisphereLightReport {
-  /** The bytes to upload and bind. */
-  size: number;
-}
-
 /** The bytes that a shader reads. `packHemisphereLightInto` reuses a buffer, and gives a report. */
 export function packHemisphereLight(
   values: HemisphereLight | Light | DecodedHemisphereLight | Bytes
@@ -271,7 +259,7 @@ export function packHemisphereLight(
 /** Writes the first `size` bytes of `out`, or throws a `PackError`. */
 export function packHemisphereLightInto(
   values: HemisphereLight | Light | DecodedHemisphereLight | Bytes, out: Bytes
-): HemisphereLightReport {
+): { size: number } {
   const at = startOf(out, 48, "out of HemisphereLight");
   const memory = memoryOf(out);
   storeHemisphereLight(values, memory, at);
@@ -358,12 +346,6 @@ export const PunctualLight = {
   SPOT_CODE: 1,
 } as const;
 
-/** What `packPunctualLightInto` wrote. */
-export interface PunctualLightReport {
-  /** The bytes to upload and bind. */
-  size: number;
-}
-
 /** The bytes that a shader reads. `packPunctualLightInto` reuses a buffer, and gives a report. */
 export function packPunctualLight(
   values: PunctualLight | Light | DecodedPunctualLight | Bytes
@@ -376,7 +358,7 @@ export function packPunctualLight(
 /** Writes the first `size` bytes of `out`, or throws a `PackError`. */
 export function packPunctualLightInto(
   values: PunctualLight | Light | DecodedPunctualLight | Bytes, out: Bytes
-): PunctualLightReport {
+): { size: number } {
   const at = startOf(out, 64, "out of PunctualLight");
   const memory = memoryOf(out);
   storePunctualLight(values, memory, at);
@@ -469,12 +451,6 @@ export const ShadowUniforms = {
   SHADOW_NORMAL_BIAS_OFFSET: 72,
 } as const;
 
-/** What `packShadowUniformsInto` wrote. */
-export interface ShadowUniformsReport {
-  /** The bytes to upload and bind. */
-  size: number;
-}
-
 /** The bytes that a shader reads. `packShadowUniformsInto` reuses a buffer, and gives a report. */
 export function packShadowUniforms(
   values: ShadowUniforms | DecodedShadowUniforms | Bytes
@@ -487,7 +463,7 @@ export function packShadowUniforms(
 /** Writes the first `size` bytes of `out`, or throws a `PackError`. */
 export function packShadowUniformsInto(
   values: ShadowUniforms | DecodedShadowUniforms | Bytes, out: Bytes
-): ShadowUniformsReport {
+): { size: number } {
   const at = startOf(out, 80, "out of ShadowUniforms");
   const memory = memoryOf(out);
   storeShadowUniforms(values, memory, at);
@@ -572,12 +548,6 @@ export const Shadow = {
   NORMAL_BIAS_OFFSET: 72,
 } as const;
 
-/** What `packShadowInto` wrote. */
-export interface ShadowReport {
-  /** The bytes to upload and bind. */
-  size: number;
-}
-
 /** The bytes that a shader reads. `packShadowInto` reuses a buffer, and gives a report. */
 export function packShadow(values: Shadow): Uint8Array<ArrayBuffer> {
   const out = new Uint8Array(80);
@@ -586,7 +556,7 @@ export function packShadow(values: Shadow): Uint8Array<ArrayBuffer> {
 }
 
 /** Writes the first `size` bytes of `out`, or throws a `PackError`. */
-export function packShadowInto(values: Shadow, out: Bytes): ShadowReport {
+export function packShadowInto(values: Shadow, out: Bytes): { size: number } {
   const at = startOf(out, 80, "out of Shadow");
   const memory = memoryOf(out);
   storeShadow(values, memory, at);
@@ -2063,6 +2033,7 @@ function writeShadowUniforms(
   if (given === undefined || given === null || given.constructor !== Object) {
     requireRecord(given, "Shadow");
   }
+  if ("as-stored" in given) throw expected("Shadow", "its own fields", given);
   if ("slots" in given) {
     writeSlotsOfShadowUniforms(given as DecodedShadowUniforms, memory, at);
     return;

@@ -214,12 +214,6 @@ export const CompactLight = {
   SPOT_CODE: 2,
 } as const;
 
-/** What `packCompactLightInto` wrote. */
-export interface CompactLightReport {
-  /** The bytes to upload and bind. */
-  size: number;
-}
-
 /** The bytes that a shader reads. `packCompactLightInto` reuses a buffer, and gives a report. */
 export function packCompactLight(
   values: CompactLight | Light | DecodedCompactLight | Bytes
@@ -232,7 +226,7 @@ export function packCompactLight(
 /** Writes the first `size` bytes of `out`, or throws a `PackError`. */
 export function packCompactLightInto(
   values: CompactLight | Light | DecodedCompactLight | Bytes, out: Bytes
-): CompactLightReport {
+): { size: number } {
   const at = startOf(out, 32, "out of CompactLight");
   const memory = memoryOf(out);
   storeCompactLight(values, memory, at);
@@ -364,12 +358,6 @@ export const PunctualLight = {
   SPOT_CODE: 2,
 } as const;
 
-/** What `packPunctualLightInto` wrote. */
-export interface PunctualLightReport {
-  /** The bytes to upload and bind. */
-  size: number;
-}
-
 /** The bytes that a shader reads. `packPunctualLightInto` reuses a buffer, and gives a report. */
 export function packPunctualLight(
   values: PunctualLight | Light | DecodedPunctualLight | Bytes
@@ -382,7 +370,7 @@ export function packPunctualLight(
 /** Writes the first `size` bytes of `out`, or throws a `PackError`. */
 export function packPunctualLightInto(
   values: PunctualLight | Light | DecodedPunctualLight | Bytes, out: Bytes
-): PunctualLightReport {
+): { size: number } {
   const at = startOf(out, 64, "out of PunctualLight");
   const memory = memoryOf(out);
   storePunctualLight(values, memory, at);

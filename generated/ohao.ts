@@ -440,12 +440,6 @@ export const GPULight = {
   AREA_RECT_CODE: 3,
 } as const;
 
-/** What `packGPULightInto` wrote. */
-export interface GPULightReport {
-  /** The bytes to upload and bind. */
-  size: number;
-}
-
 /** The bytes that a shader reads. `packGPULightInto` reuses a buffer, and gives a report. */
 export function packGPULight(
   values: GPULight | Light | DecodedGPULight | Bytes
@@ -458,7 +452,7 @@ export function packGPULight(
 /** Writes the first `size` bytes of `out`, or throws a `PackError`. */
 export function packGPULightInto(
   values: GPULight | Light | DecodedGPULight | Bytes, out: Bytes
-): GPULightReport {
+): { size: number } {
   const at = startOf(out, 80, "out of GPULight");
   const memory = memoryOf(out);
   storeGPULight(values, memory, at);
@@ -592,12 +586,6 @@ export const LightData = {
   SPOT_CODE: 2,
 } as const;
 
-/** What `packLightDataInto` wrote. */
-export interface LightDataReport {
-  /** The bytes to upload and bind. */
-  size: number;
-}
-
 /** The bytes that a shader reads. `packLightDataInto` reuses a buffer, and gives a report. */
 export function packLightData(
   values: LightData | Light | DecodedLightData | Bytes
@@ -610,7 +598,7 @@ export function packLightData(
 /** Writes the first `size` bytes of `out`, or throws a `PackError`. */
 export function packLightDataInto(
   values: LightData | Light | DecodedLightData | Bytes, out: Bytes
-): LightDataReport {
+): { size: number } {
   const at = startOf(out, 128, "out of LightData");
   const memory = memoryOf(out);
   storeLightData(values, memory, at);

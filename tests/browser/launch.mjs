@@ -6,6 +6,9 @@ const SOFTWARE = [
   "--enable-unsafe-swiftshader",
   "--enable-unsafe-webgpu",
   "--use-webgpu-adapter=swiftshader",
+  // Without these two, a WebGPU canvas stays blank.
+  "--enable-features=Vulkan",
+  "--use-vulkan=swiftshader",
 ];
 const OFFLINE = [
   "--disable-background-networking",

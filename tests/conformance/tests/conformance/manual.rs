@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use lightgen_conformance::{Generated, Program, naga_module, workspace};
+use lightgen::Target;
+use lightgen_conformance::{Generated, Node, Program, Tsc, naga_module, workspace};
+use serde_json::json;
 
 const STARTER: &str = "lightgen/src/bin/lightgen/starter.toml";
 
@@ -98,6 +100,31 @@ fn generated_rust() {
         &[read("schema/ohao.toml"), read("schema/fourjs.toml"), particles.into()],
         setting,
     );
+}
+
+#[test]
+fn typescript() {
+    let Some((tsc, node)) = Tsc::find().zip(Node::find()) else { return };
+    let targets = [Target::TypeScript, Target::Wgsl];
+    let generated = Generated::from_text(&read(STARTER), &targets).unwrap();
+    let examples = blocks("docs/typescript.md", "ts").concat().replace("generated/lights", "case");
+    let (file, page) = (generated.folder().join("page.ts"), read("docs/typescript.md"));
+    let setting = "const console = { log(..._: unknown[]): void {} };";
+    let ending = "export const run = () => [shader, offset, size, red, green, blue];";
+    fs::write(&file, format!("{setting}\n{examples}{ending}")).unwrap();
+    tsc.check(&[&file]).unwrap_or_else(|log| panic!("{log}"));
+    assert!(node.call(&file, "run", json!([])).unwrap()[3].as_f64() > Some(0.0));
+
+    let sun = json!({ "kind": "Sun" });
+    for lights in [vec![sun.clone(), json!({ "kind": "Point", "position": [0, 2] })], vec![sun; 17]]
+    {
+        let error = node.call(&generated.common("ts"), "packScene", json!([{ "lights": lights }]));
+        let error = error.unwrap_err();
+        assert!(
+            page.contains(error.lines().next().unwrap().split_once("Error: ").unwrap().1),
+            "{error}"
+        );
+    }
 }
 
 #[test]

@@ -75,7 +75,8 @@ impl Claims<'_> {
         use Companion::*;
         let name = plan.name();
         self.item(names::raised(name), name, "");
-        self.companions(&[Unpacked, Report, Pack, PackInto, Unpack], name);
+        self.companions(&[Unpacked, Pack, PackInto, Unpack], name);
+        self.companions(plan.buffer.map_or(&[], |_| &[Report]), name);
         self.companions(plan.held_bytes.as_ref().map_or(&[], |_| &[Update]), name);
         self.companions(plan.uploads().map_or(&[], |_| &[Uploader]), name);
         for list in plan.lists().filter(|_| plan.buffer.is_some()) {

@@ -13,7 +13,9 @@ use crate::model::{Record, Role, Type};
 use crate::plan::{FieldPlan, List, RecordPlan};
 
 pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
-    report(module, plan);
+    if plan.buffer.is_some() {
+        report(module, plan);
+    }
     pack(module, plan);
     pack_into(module, plan);
 }
@@ -116,7 +118,14 @@ fn pack_into(module: &Module<'_>, plan: &RecordPlan<'_>) {
         [summary].into_iter().chain(plan.lists().map(|list| overflow_note(plan, list))),
         "\n",
     );
-    body.export(&jsdoc("", &doc), &Companion::PackInto.of(name), &Companion::Report.of(name));
+    let returns = match plan.buffer {
+        Some(_) => Companion::Report.of(name),
+        None if drops_in_structs(plan) => {
+            format!("{{ size: number; {DROPPED_IN_STRUCTS}: number }}")
+        }
+        None => "{ size: number }".into(),
+    };
+    body.export(&jsdoc("", &doc), &Companion::PackInto.of(name), &returns);
 }
 
 fn overflow_note(plan: &RecordPlan<'_>, list: &List<'_>) -> String {

@@ -13,7 +13,7 @@ use super::names::{self, Companion};
 use super::text::{array, joined, jsdoc, quoted};
 use super::types;
 use crate::model::{Field, Light, Packing, Recipe, StoredKind, Type};
-use crate::plan::RecordPlan;
+use crate::plan::{AS_STORED, RecordPlan};
 
 pub(super) fn declare(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
     encode(module, packing, plan);
@@ -150,6 +150,13 @@ impl Body<'_> {
             true => format!("hasSlots({variable})"),
             false => format!("\"slots\" in {variable}"),
         };
+        // Taken for a struct, one that is given as stored would silently pack the defaults.
+        if packing.light().is_none() {
+            self.guard(
+                format!("{} in {variable}", quoted(AS_STORED)),
+                given.refusal("its own fields"),
+            );
+        }
         let (slots, decoded) =
             (module.private(Private::WriteSlots, name), Companion::Decoded.of(name));
         self.nested(format!("if ({has_slots}) {{"), |body| {
