@@ -457,7 +457,7 @@ export interface UnpackedCompactStorage {
 
 /** The layout of `CompactStorage`, in bytes. */
 export const CompactStorage = {
-  /** The least that can be bound, which has room for one entry. See `sizeFor`. */
+  /** The least that can be bound, which has room for one entry. */
   SIZE: 48,
   /** Where the fields of fixed size end. */
   DATA_SIZE: 16,
@@ -494,7 +494,7 @@ export function packCompactStorage(values: CompactStorage): Uint8Array<ArrayBuff
 
 /**
  * Writes the first `size` bytes of `out`, or throws a `PackError`.
- * `out` needs `CompactStorage.sizeFor` bytes for `lights`.
+ * Entries of `lights` that `out` has no room for are an error.
  */
 export function packCompactStorageInto(values: CompactStorage, out: Bytes): CompactStorageReport {
   const at = startOf(out, 48, "out of CompactStorage");
@@ -682,7 +682,7 @@ export interface UnpackedLightStorage {
 
 /** The layout of `LightStorage`, in bytes. */
 export const LightStorage = {
-  /** The least that can be bound, which has room for one entry. See `sizeFor`. */
+  /** The least that can be bound, which has room for one entry. */
   SIZE: 80,
   /** Where the fields of fixed size end. */
   DATA_SIZE: 16,
@@ -719,7 +719,7 @@ export function packLightStorage(values: LightStorage): Uint8Array<ArrayBuffer> 
 
 /**
  * Writes the first `size` bytes of `out`, or throws a `PackError`.
- * `out` needs `LightStorage.sizeFor` bytes for `lights`.
+ * Entries of `lights` that `out` has no room for are an error.
  */
 export function packLightStorageInto(values: LightStorage, out: Bytes): LightStorageReport {
   const at = startOf(out, 80, "out of LightStorage");

@@ -856,7 +856,7 @@ export interface UnpackedLightBuffer {
 
 /** The layout of `LightBuffer`, in bytes. */
 export const LightBuffer = {
-  /** The least that can be bound, which has room for one entry. See `sizeFor`. */
+  /** The least that can be bound, which has room for one entry. */
   SIZE: 96,
   /** Where the fields of fixed size end. */
   DATA_SIZE: 16,
@@ -895,7 +895,7 @@ export function packLightBuffer(values: LightBuffer): Uint8Array<ArrayBuffer> {
 
 /**
  * Writes the first `size` bytes of `out`, or throws a `PackError`.
- * `out` needs `LightBuffer.sizeFor` bytes for `lights`.
+ * Entries of `lights` that `out` has no room for are an error.
  */
 export function packLightBufferInto(values: LightBuffer, out: Bytes): LightBufferReport {
   const at = startOf(out, 96, "out of LightBuffer");

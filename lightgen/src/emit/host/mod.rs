@@ -1,7 +1,7 @@
 //! The languages that pack bytes. Each prints the plan.
 
-#[cfg(feature = "typescript")]
-mod lanes;
+#[cfg(any(feature = "cpp", feature = "typescript"))]
+mod braces;
 mod markdown;
 pub(crate) mod rust;
 #[cfg(feature = "typescript")]

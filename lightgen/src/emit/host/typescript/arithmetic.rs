@@ -5,11 +5,11 @@
 
 use super::body::Body;
 use super::code::{Code, scalar_type};
-use super::text::joined;
-use crate::emit::host::lanes::Arithmetic;
+use crate::emit::host::braces::lanes::{Arithmetic, fold};
+use crate::emit::host::braces::text::joined;
 use crate::emit::precedence::Rank;
 use crate::keyword::Keyword;
-use crate::model::{BinaryOp, Builtin, Element, Lane, Op, Shape, UnaryOp, Value};
+use crate::model::{BinaryOp, Builtin, Lane, Op, Shape, UnaryOp};
 use crate::scalar::Scalar;
 
 /// A longer operand gets a variable, which keeps lines readable.
@@ -89,7 +89,7 @@ impl Body<'_> {
         let (mut a, b) = (a.finished(), b.finished());
         let mut is_narrow = |code: &Code| {
             let is_reference = !code.text.contains('(');
-            (is_reference && !self.compared.insert(code.text.clone())) || code.is_narrow
+            (is_reference && !self.notes.compared.insert(code.text.clone())) || code.is_narrow
         };
         if a.scalar == Scalar::Bool || (a.text != b.text && is_narrow(&a) & is_narrow(&b)) {
             let text = format!("{} as {}", a.beside(a.rank == Rank::Atom), scalar_type(a.scalar));
@@ -140,13 +140,9 @@ fn zero(like: &Code) -> Code {
     Code::literal(Lane::Int(0), like.scalar)
 }
 
-/// Inlining gives operations on literals. One that gives a NaN stays, since its bits may matter.
 fn folded(op: &Op, operands: &[Code]) -> Option<Code> {
-    let value = |code: &Code| Some(Value::single(Element::Concrete(code.scalar), code.known?));
-    let values = operands.iter().map(value).collect::<Option<Vec<_>>>()?;
-    let result = op.at_run_time(values.into_iter())?;
-    let lane = result.lanes.first().filter(|lane| !lane.as_float().is_nan())?;
-    let code = Code::literal(*lane, result.scalar());
+    let (lane, scalar) = fold(op, operands.iter().map(|code| (code.scalar, code.known)))?;
+    let code = Code::literal(lane, scalar);
     Some(if matches!(op, Op::Binary(BinaryOp::BitOr)) { code.in_hexadecimal() } else { code })
 }
 

@@ -8,8 +8,9 @@ use super::code::Code;
 use super::expressions::Scope;
 use super::held::Held;
 use super::names;
-use super::text::{array, joined, object};
-use crate::emit::host::lanes::Arithmetic;
+use super::text::{array, object};
+use crate::emit::host::braces::lanes::Arithmetic;
+use crate::emit::host::braces::text::joined;
 use crate::model::{
     Assignment, BinaryOp, Builtin, Call, Function, FunctionOrigin, Lane, Op, Record, Shape,
     Statement, Step, StructType, ValueType,

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::names::{self, Companion};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::emit::host::braces::facts::{self, Fact};
 use crate::emit::job::ShaderText;
 use crate::layout::Selection;
 use crate::model::{Packing, Role, Source, Type};
@@ -89,17 +90,13 @@ impl Claims<'_> {
     }
 
     /// The keys of its constants and of its report.
-    fn members(&mut self, plan: &RecordPlan<'_>, packing: Option<&Packing>) {
+    fn members<'p>(&mut self, plan: &RecordPlan<'p>, packing: Option<&'p Packing>) {
         let mut keys = Namespace::new(LANGUAGE);
-        let members = plan.layout.record.members();
-        let offsets = members.map(|field| (names::constant(&field.name, "OFFSET"), &field.name));
-        let capacities = plan
-            .lists()
-            .map(|list| (names::constant(&list.field.name, "CAPACITY"), &list.field.name));
-        let forms = packing.iter().flat_map(|packing| &packing.forms);
-        let codes = forms.map(|form| (names::constant(&form.name, "CODE"), &form.name));
-        for (key, owner) in offsets.chain(capacities).chain(codes) {
-            keys.claim(key, owner, self.diagnostics);
+        for Fact { name, owner, .. } in facts::of_record(plan, packing) {
+            // A field's other constants are apart if its offset is.
+            if let Some(owner) = owner.filter(|_| !name.ends_with("_STRIDE")) {
+                keys.claim(name, owner, self.diagnostics);
+            }
         }
         let mut report = Namespace::new(LANGUAGE);
         for field in plan.arguments().map(|plan| plan.field) {

@@ -7,9 +7,9 @@ use crate::scalar::Scalar;
 
 /// A 64-bit integer is a `bigint`, and a `bool` a `boolean`. The others are a `number`.
 #[derive(Clone)]
-pub(super) struct Code {
+pub(crate) struct Code {
     pub text: String,
-    pub rank: Rank,
+    pub(super) rank: Rank,
     pub scalar: Scalar,
     /// It has yet to be rounded to an `f32`, or wrapped. A store into a typed array does that too.
     pub is_raw: bool,
@@ -30,7 +30,7 @@ impl Default for Code {
 }
 
 impl Code {
-    pub fn new(text: String, rank: Rank, scalar: Scalar) -> Self {
+    pub(super) fn new(text: String, rank: Rank, scalar: Scalar) -> Self {
         Self {
             text,
             rank,

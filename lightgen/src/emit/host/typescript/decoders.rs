@@ -4,12 +4,12 @@ use super::body::Body;
 use super::code::scalar_type;
 use super::expressions::Scope;
 use super::held::Held;
-use super::listing::Statement;
 use super::load::leaf;
 use super::module::{Module, Private};
 use super::names::{self, Companion};
 use super::text::{jsdoc, object, quoted};
 use super::types;
+use crate::emit::host::braces::listing::Statement;
 use crate::model::{Packing, StoredKind};
 use crate::plan::RecordPlan;
 

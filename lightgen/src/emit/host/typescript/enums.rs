@@ -2,10 +2,11 @@
 
 use super::body::Body;
 use super::constants::{declare_object, entry};
-use super::listing::Statement;
 use super::module::{Module, Private};
-use super::text::{joined, jsdoc, quoted};
+use super::text::{jsdoc, quoted};
 use super::{names, types};
+use crate::emit::host::braces::listing::Statement;
+use crate::emit::host::braces::text::joined;
 use crate::model::Enum;
 
 pub(super) fn declare(module: &Module<'_>, item: &Enum) {

@@ -7,7 +7,7 @@ use super::code::Code;
 use super::held::Held;
 use super::inputs::Given;
 use super::{defaults, names, types};
-use crate::emit::host::lanes::{Arithmetic, Operand, lower};
+use crate::emit::host::braces::lanes::{Arithmetic, Operand, lower};
 use crate::model::{Element, Input, Node, Slot, Spelling, StructExpr, StructNode, Term, Typed};
 
 /// What an expression can name.

@@ -5,12 +5,13 @@ use super::code::Code;
 use super::expressions::Scope;
 use super::held::Held;
 use super::inputs::Given;
-use super::listing::Statement as Printed;
 use super::module::Module;
-use super::scan::mentions;
-use super::text::{joined, jsdoc};
+use super::text::jsdoc;
 use super::{names, types};
-use crate::emit::host::lanes::Arithmetic;
+use crate::emit::host::braces::lanes::Arithmetic;
+use crate::emit::host::braces::listing::Statement as Printed;
+use crate::emit::host::braces::scan::mentions;
+use crate::emit::host::braces::text::joined;
 use crate::model::{
     Assignment, Function, KindBranch, Local, Statement, StructType, Type, ValueType,
 };
@@ -146,7 +147,7 @@ impl Body<'_> {
         let codes = branch.forms().filter_map(|form| form.code);
         let tests = codes.map(|code| format!("{} === {code}", tag.text));
         let opening = format!("if ({}) {{", joined(tests, " || "));
-        self.compared.insert(tag.text);
+        self.notes.compared.insert(tag.text);
         self.nested(opening, |body| body.statements(scope, &branch.body, returns));
     }
 }

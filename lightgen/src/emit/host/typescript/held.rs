@@ -8,6 +8,7 @@ use super::code::Code;
 use super::inputs::Given;
 use super::memory::Address;
 use super::names::Companion;
+use crate::emit::host::braces::sites::Address as _;
 use crate::model::{Field, Record, Step, Type};
 use crate::plan::{Codec, CodecKind, RecordPlan};
 

@@ -8,11 +8,12 @@ use std::fmt::Display;
 use super::body::Body;
 use super::code::Code;
 use super::defaults;
-use super::listing::Statement;
 use super::module::{Module, Private};
 use super::names;
-use super::text::{joined, plus, quoted};
+use super::text::quoted;
 use super::types;
+use crate::emit::host::braces::listing::Statement;
+use crate::emit::host::braces::text::{joined, plus};
 use crate::model::{Field, Record, Role, Shape, Type};
 use crate::scalar::Scalar;
 

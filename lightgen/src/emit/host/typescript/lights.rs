@@ -6,9 +6,10 @@ use super::held::Held;
 use super::inputs::Given;
 use super::module::Module;
 use super::names::{self, Companion};
-use super::text::{joined, jsdoc, quoted};
+use super::text::{jsdoc, quoted};
 use super::types;
-use crate::emit::host::lanes::Arithmetic;
+use crate::emit::host::braces::lanes::Arithmetic;
+use crate::emit::host::braces::text::joined;
 use crate::model::{Light, Op, UnaryOp};
 use crate::source::Name;
 

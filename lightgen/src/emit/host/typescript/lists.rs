@@ -3,12 +3,13 @@
 use super::body::Body;
 use super::inputs::Given;
 use super::loops::{Admission, Tally};
-use super::memory::Address;
+use super::memory::{Address, Site};
 use super::module::{Module, Private};
 use super::names;
-use super::sites::{Padding, Site};
-use super::text::{object, plus, quoted};
+use super::text::{object, quoted};
 use super::{defaults, literals, types};
+use crate::emit::host::braces::sites::{Address as _, Addressing, Padding};
+use crate::emit::host::braces::text::plus;
 use crate::keyword::Overflow;
 use crate::layout::WORD;
 use crate::model::{Field, Packing};

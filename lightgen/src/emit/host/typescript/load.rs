@@ -5,12 +5,13 @@ use super::calls::whole;
 use super::code::Code;
 use super::held::Held;
 use super::lists::within_capacity;
-use super::memory::Address;
+use super::memory::{Address, Site};
 use super::module::{Module, Private};
 use super::names::{self, Companion};
-use super::sites::{Padding, Site};
-use super::text::{joined, jsdoc, object, quoted};
+use super::text::{jsdoc, object, quoted};
 use super::{defaults, types};
+use crate::emit::host::braces::sites::{Address as _, Addressing, Padding};
+use crate::emit::host::braces::text::joined;
 use crate::model::{Field, Packing, Record, Type};
 use crate::plan::{
     AS_STORED, Codec, CodecKind, Content, Count, List, LiveEntries, Optional, RecordPlan,

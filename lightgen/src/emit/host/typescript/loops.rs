@@ -2,9 +2,9 @@
 
 use super::body::Body;
 use super::inputs::Given;
-use super::listing::Statement;
 use super::names::Companion;
 use super::text::quoted;
+use crate::emit::host::braces::listing::Statement;
 use crate::model::Packing;
 
 /// What a loop stores, and where it stops.

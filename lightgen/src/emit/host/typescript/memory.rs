@@ -6,8 +6,10 @@ use std::rc::Rc;
 use super::arithmetic::convert;
 use super::body::Body;
 use super::code::Code;
-use super::listing::Statement;
-use super::text::{plus, quoted};
+use super::text::quoted;
+use crate::emit::host::braces::listing::Statement;
+use crate::emit::host::braces::sites::{self, Address as _, Addressing};
+use crate::emit::host::braces::text::plus;
 use crate::emit::precedence::Rank;
 use crate::layout::WORD;
 use crate::model::BinaryOp;
@@ -18,7 +20,7 @@ use crate::scalar::Scalar;
 const MOST_WORDS_ZEROED_IN_LINE: u64 = 16;
 
 /// The variables that hold a `Memory` and its views.
-pub(super) struct Views {
+pub(crate) struct Views {
     pub memory: String,
     pub bytes: String,
     pub view: String,
@@ -29,7 +31,7 @@ pub(super) struct Views {
 
 /// A position in a `Memory`: a variable's, and then some bytes further.
 #[derive(Clone)]
-pub(super) struct Address {
+pub(crate) struct Address {
     pub views: Rc<Views>,
     base: String,
     /// The same as `base` in words, if it is always at the start of one.
@@ -44,11 +46,15 @@ pub(super) struct Cell {
     pub value: Code,
 }
 
-impl Address {
-    pub fn plus(&self, bytes: u64) -> Self {
+pub(super) type Site<'p> = sites::Site<'p, Address>;
+
+impl sites::Address for Address {
+    fn plus(&self, bytes: u64) -> Self {
         Self { offset: self.offset + bytes, ..self.clone() }
     }
+}
 
+impl Address {
     pub fn byte(&self) -> String {
         plus(&self.base, self.offset)
     }
@@ -163,17 +169,6 @@ impl Body<'_> {
         if byte == "0" { byte.into() } else { self.define("word", &format!("{byte} >>> 2")) }
     }
 
-    /// The address of one entry of an array that starts at `first`.
-    pub(super) fn indexed(&mut self, first: &Address, index: &str, stride: u64) -> Address {
-        if index == "0" {
-            return first.clone();
-        }
-        let base = self.define("start", &format!("{} + {index} * {stride}", first.byte()));
-        let starts_word = first.word().is_some() && stride.is_multiple_of(WORD);
-        let base_word = starts_word.then(|| self.word_of(&base));
-        Address { views: Rc::clone(&first.views), base, base_word, offset: 0 }
-    }
-
     /// Writes a word that will be written again. V8 lifts no check out of a loop with a long body,
     /// but does not repeat those that came before it.
     pub(super) fn prime_views(&mut self, address: &Address) {
@@ -196,7 +191,25 @@ impl Body<'_> {
         self.zeros(address, end..size);
     }
 
-    pub(super) fn zeros(&mut self, address: &Address, Range { start, end }: Range<u64>) {
+    pub(super) fn zeros_between(&mut self, memory: &Address, start: &str, end: &str) {
+        self.effect(format!("{}.fill(0, {start}, {end});", memory.views.bytes));
+    }
+}
+
+impl Addressing for Body<'_> {
+    type Address = Address;
+
+    fn indexed(&mut self, first: &Address, index: &str, stride: u64) -> Address {
+        if index == "0" {
+            return first.clone();
+        }
+        let base = self.define("start", &format!("{} + {index} * {stride}", first.byte()));
+        let starts_word = first.word().is_some() && stride.is_multiple_of(WORD);
+        let base_word = starts_word.then(|| self.word_of(&base));
+        Address { views: Rc::clone(&first.views), base, base_word, offset: 0 }
+    }
+
+    fn zeros(&mut self, address: &Address, Range { start, end }: Range<u64>) {
         let (first, size) = (address.plus(start), end.saturating_sub(start));
         let is_few_words = size.is_multiple_of(WORD) && size / WORD <= MOST_WORDS_ZEROED_IN_LINE;
         if size == 0 || (is_few_words && first.word().is_some()) {
@@ -205,9 +218,5 @@ impl Body<'_> {
         } else {
             self.zeros_between(address, &first.byte(), &address.plus(end).byte());
         }
-    }
-
-    pub(super) fn zeros_between(&mut self, memory: &Address, start: &str, end: &str) {
-        self.effect(format!("{}.fill(0, {start}, {end});", memory.views.bytes));
     }
 }

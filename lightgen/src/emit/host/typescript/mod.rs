@@ -14,11 +14,11 @@ mod decoders;
 mod defaults;
 mod enums;
 mod expressions;
+mod flattened;
 mod functions;
 mod held;
 mod inputs;
 mod lights;
-mod listing;
 mod lists;
 mod literals;
 mod load;
@@ -30,22 +30,19 @@ mod packers;
 mod packings;
 mod records;
 mod runtime;
-mod scan;
-mod sites;
 mod store;
 mod text;
 mod types;
 mod uniforms;
 mod updates;
-mod wrap;
 
 use module::Module;
 
 use crate::diagnostic::Diagnostics;
+use crate::emit::host::braces::facts;
 use crate::emit::job::{Job, ShaderText};
 use crate::layout::Selection;
 use crate::plan::{Inputs, Planner, RecordPlan};
-use crate::source::Name;
 use crate::targets::Target;
 
 pub(in crate::emit) fn emit(
@@ -66,11 +63,11 @@ pub(in crate::emit) fn emit(
     plans.iter().for_each(|plan| declare_record(&module, plan));
     selection.sample.iter().for_each(|record| types::declare_sample(&module, record));
     functions::declare(&module, &selection.functions);
-    aliases.into_iter().for_each(|alias| module.export(alias));
     let (marker, code) = (job.origin.marker_comment(), diagnostics.ok(module.finish())?);
     // A file with no export would be a script, and could not be imported.
     let code = if code.is_empty() { "\nexport {};\n".into() } else { code };
-    Some(marker + &code + &shader_constants(&selection, shaders))
+    let aliases: String = aliases.iter().map(|alias| format!("\n{alias}")).collect();
+Some(marker + &code + &aliases + &shader_constants(&selection, shaders))
 }
 
 fn declare_record(module: &Module<'_>, plan: &RecordPlan<'_>) {
@@ -88,23 +85,12 @@ fn declare_record(module: &Module<'_>, plan: &RecordPlan<'_>) {
 }
 
 fn shader_constants(selection: &Selection<'_>, shaders: &[ShaderText]) -> String {
-    let constant = |shader: &ShaderText, buffer: Option<&Name>, source: &str| {
-        let language = shader.target.capabilities().language;
-        let common = names::shader_text(None, shader.target);
-        let note = match buffer {
-            None => format!("The constants, structs and functions in {language}."),
-            Some(name) => format!("The block `{name}` in {language}, to follow `{common}`."),
-        };
-        let (doc, name) = (text::jsdoc("", &note), names::shader_text(buffer, shader.target));
-        format!("\n{doc}export const {name}: string = {};\n", text::template(source))
-    };
-    let texts = shaders.iter().flat_map(|shader| {
-        let blocks = selection.buffers.iter().filter_map(move |layout| {
-            let name = layout.buffer.name();
-            let (_, block) = shader.blocks.iter().find(|(buffer, _)| *buffer == name.value)?;
-            Some(constant(shader, Some(name), block))
-        });
-        [constant(shader, None, &shader.common)].into_iter().chain(blocks)
+    let texts = facts::shader_texts(selection, shaders).into_iter().map(|(name, note, source)| {
+        format!(
+            "\n{}export const {name}: string = {};\n",
+            text::jsdoc("", &note),
+            text::template(source)
+        )
     });
     texts.collect()
 }

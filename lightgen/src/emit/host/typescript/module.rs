@@ -4,17 +4,17 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::scan::mentions;
-use super::wrap::wrapped;
 use super::{names, runtime};
 use crate::diagnostic::Diagnostic;
+use crate::emit::host::braces::scan::mentions;
+use crate::emit::host::braces::wrap::wrapped;
 use crate::layout::Selection;
 use crate::model::{Function, FunctionOrigin, Packing, Record};
 use crate::naming::{Namespace, without_leading_digit};
 use crate::plan::RecordPlan;
 use crate::source::Name;
 
-pub(super) struct Module<'a> {
+pub(crate) struct Module<'a> {
     plans: HashMap<&'a str, Rc<RecordPlan<'a>>>,
     packings: HashMap<&'a str, &'a Packing>,
     state: RefCell<State>,
@@ -88,7 +88,7 @@ impl<'a> Module<'a> {
     }
 
     /// Whether a local may have this name. If so, no later declaration takes it.
-    pub fn admits_local(&self, name: &str) -> bool {
+    pub fn take_for_local(&self, name: &str) -> bool {
         let mut state = self.state.borrow_mut();
         let is_free = !state.names.has(name) && !names::is_reserved(name);
         if is_free {
@@ -112,7 +112,7 @@ impl<'a> Module<'a> {
         (name, true)
     }
 
-    pub fn private(&self, role: Private, item: &Name) -> String {
+    pub(super) fn private(&self, role: Private, item: &Name) -> String {
         let verb = match role {
             Private::Store => "store",
             Private::StoreFields => "storeFieldsOf",

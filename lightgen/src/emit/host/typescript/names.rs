@@ -6,11 +6,10 @@ use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use super::runtime;
-use crate::keyword::Keyword;
+pub(super) use crate::emit::host::braces::spelling::{label, lane, raised, shader_text};
 use crate::model::{Field, Packing, StoredKind};
-use crate::naming::{Words, shouty, without_leading_digit};
+use crate::naming::Words;
 use crate::source::Name;
-use crate::targets::Target;
 
 /// No variable of a module can have these names.
 static KEYWORDS: Words = Words::new(
@@ -64,14 +63,6 @@ pub(super) fn declared(name: &str) -> String {
 /// Whether `name` is declared otherwise, and can be exported as itself too.
 pub(super) fn needs_alias(name: &str) -> bool {
     declared(name) != name && !NO_EXPORTS.has(name) && !runtime::is_public(name)
-}
-
-pub(super) fn raised(name: &Name) -> String {
-    let mut name = name.value.clone();
-    if let Some(first) = name.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
-    name
 }
 
 /// A constant or a function.
@@ -144,17 +135,6 @@ pub(super) fn entries_of(buffer: &Name, list: &Field) -> String {
     format!("entriesOf{}In{}", raised(&list.name), raised(buffer))
 }
 
-/// A key of an item's constants, such as `COLOR_OFFSET`.
-pub(super) fn constant(owner: &Name, suffix: &str) -> String {
-    format!("{}_{suffix}", without_leading_digit(&shouty(&owner.value)))
-}
-
-/// The text of a buffer's block, or else of all that the blocks share.
-pub(super) fn shader_text(buffer: Option<&Name>, target: Target) -> String {
-    let language = shouty(target.word());
-    buffer.map_or(language.clone(), |buffer| constant(buffer, &language))
-}
-
 /// A list's key in its buffer's report.
 pub(super) fn in_report(list: &Field) -> String {
     match list.name.value.as_str() {
@@ -164,17 +144,3 @@ pub(super) fn in_report(list: &Field) -> String {
 }
 
 pub(super) const DROPPED_IN_STRUCTS: &str = "droppedInStructs";
-
-/// What messages call a field.
-pub(super) fn label(owner: &Name, field: &Name) -> String {
-    format!("{owner}.{field}")
-}
-
-/// The variable for one lane of the value `name`, such as `colorX`.
-pub(super) fn lane(name: &str, index: usize, count: usize) -> String {
-    match ["X", "Y", "Z", "W"].get(index) {
-        _ if count == 1 => name.into(),
-        Some(letter) if count <= 4 => format!("{name}{letter}"),
-        _ => format!("{name}{index}"),
-    }
-}

@@ -6,11 +6,13 @@ use super::lists::{size_for, within_capacity};
 use super::loops::skips_kinds;
 use super::module::{Module, Private};
 use super::names::{self, Companion, DROPPED_IN_STRUCTS};
-use super::text::{joined, jsdoc, object};
+use super::text::{jsdoc, object};
 use super::types;
+use crate::emit::host::braces::facts::overflow_note;
+use crate::emit::host::braces::text::joined;
 use crate::keyword::Overflow;
 use crate::model::{Record, Role, Type};
-use crate::plan::{FieldPlan, List, RecordPlan};
+use crate::plan::{FieldPlan, RecordPlan};
 
 pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
     if plan.buffer.is_some() {
@@ -114,10 +116,7 @@ fn pack_into(module: &Module<'_>, plan: &RecordPlan<'_>) {
         .chain(dropped.map(|own| (DROPPED_IN_STRUCTS, own)));
     body.effect(format!("return {};", object(entries)));
     let summary = "Writes the first `size` bytes of `out`, or throws a `PackError`.".into();
-    let doc = joined(
-        [summary].into_iter().chain(plan.lists().map(|list| overflow_note(plan, list))),
-        "\n",
-    );
+    let doc = joined([summary].into_iter().chain(plan.lists().map(overflow_note)), "\n");
     let returns = match plan.buffer {
         Some(_) => Companion::Report.of(name),
         None if drops_in_structs(plan) => {
@@ -126,22 +125,4 @@ fn pack_into(module: &Module<'_>, plan: &RecordPlan<'_>) {
         None => "{ size: number }".into(),
     };
     body.export(&jsdoc("", &doc), &Companion::PackInto.of(name), &returns);
-}
-
-fn overflow_note(plan: &RecordPlan<'_>, list: &List<'_>) -> String {
-    let (name, capacity) = (&list.field.name, list.capacity.unwrap_or(0));
-    match (list.overflow, list.growth.is_some()) {
-        (Overflow::Truncate, true) => {
-            format!("Entries of `{name}` that `out` has no room for are dropped.")
-        }
-        (Overflow::Truncate, false) => {
-            format!("Entries of `{name}` past the first {capacity} are dropped.")
-        }
-        (Overflow::Error, false) => {
-            format!("More than {capacity} entries of `{name}` are an error.")
-        }
-        (Overflow::Error, true) => {
-            format!("`out` needs `{}.sizeFor` bytes for `{name}`.", names::ty(plan.name()))
-        }
-    }
 }

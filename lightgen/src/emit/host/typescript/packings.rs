@@ -5,13 +5,14 @@ use super::expressions::Scope;
 use super::held::Held;
 use super::inputs::Given;
 use super::lights::kind_error;
-use super::listing::take_shared;
 use super::loops::skips_kinds;
 use super::memory::Address;
 use super::module::{Module, Private};
 use super::names::{self, Companion};
-use super::text::{array, joined, jsdoc, quoted};
+use super::text::{array, jsdoc, quoted};
 use super::types;
+use crate::emit::host::braces::listing::take_shared;
+use crate::emit::host::braces::text::joined;
 use crate::model::{Field, Light, Packing, Recipe, StoredKind, Type};
 use crate::plan::{AS_STORED, RecordPlan};
 

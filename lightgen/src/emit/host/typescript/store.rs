@@ -4,9 +4,9 @@ use super::body::Body;
 use super::code::Code;
 use super::held::{Held, locate};
 use super::inputs::Given;
-use super::memory::{Address, Cell};
+use super::memory::{Address, Cell, Site};
 use super::module::Private;
-use super::sites::{Padding, Site};
+use crate::emit::host::braces::sites::{Addressing, Padding};
 use crate::model::{Record, Type};
 use crate::plan::{Codec, CodecKind, RecordPlan};
 

@@ -2,14 +2,9 @@
 
 use std::fmt::Display;
 
+use crate::emit::host::braces::text::joined;
 use crate::emit::host::markdown;
 use crate::emit::text::doc_lines;
-
-pub(super) const WIDTH: usize = 100;
-
-pub(super) fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
-}
 
 pub(super) fn array(entries: impl IntoIterator<Item = impl Display>) -> String {
     format!("[{}]", joined(entries, ", "))
@@ -64,20 +59,5 @@ pub(super) fn jsdoc(doc: &str, note: &str) -> String {
             let starred = lines.iter().map(|line| format!(" * {line}").trim_end().to_owned());
             format!("/**\n{}\n */\n", joined(starred, "\n"))
         }
-    }
-}
-
-/// The lines of `text`, one level further in.
-pub(super) fn indented(text: &str) -> String {
-    let line = |line: &str| if line.is_empty() { "\n".into() } else { format!("  {line}\n") };
-    text.lines().map(line).collect()
-}
-
-/// `base + offset`, without a term that is zero.
-pub(super) fn plus(base: &str, offset: u64) -> String {
-    match (base, offset) {
-        ("0", _) => offset.to_string(),
-        (_, 0) => base.into(),
-        _ => format!("{base} + {offset}"),
     }
 }

@@ -5,6 +5,7 @@ use super::memory::Address;
 use super::module::Module;
 use super::names::{self, Companion};
 use super::text::{array, jsdoc};
+use crate::emit::host::braces::sites::Address as _;
 use crate::layout::WORD;
 use crate::model::Shape;
 use crate::plan::{Due, RecordPlan, Upload, Uploads};

@@ -3,11 +3,13 @@
 use super::body::Body;
 use super::inputs::Given;
 use super::lists::{limit, size_for};
+use super::memory::Site;
 use super::module::{Module, Private};
 use super::names::{self, Companion};
-use super::sites::{Padding, Site};
-use super::text::{jsdoc, object, plus, quoted};
+use super::text::{jsdoc, object, quoted};
 use super::types;
+use crate::emit::host::braces::sites::{Addressing, Padding};
+use crate::emit::host::braces::text::plus;
 use crate::plan::{List, RecordPlan};
 
 pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {

@@ -3,7 +3,7 @@
 //! It knows only the code that lightgen prints, in which every string has double quotes.
 
 /// Each byte of `code` that is in no string or comment, with its position.
-pub(super) fn bare_bytes(code: &str) -> impl Iterator<Item = (usize, u8)> {
+pub(crate) fn bare_bytes(code: &str) -> impl Iterator<Item = (usize, u8)> {
     let mut position = 0;
     std::iter::from_fn(move || {
         loop {
@@ -39,7 +39,7 @@ fn is_in_name(byte: u8) -> bool {
 
 /// The names that `code` refers to. A property is not one, and neither is what a colon follows,
 /// which is a key or a parameter.
-pub(super) fn mentions(code: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn mentions(code: &str) -> impl Iterator<Item = &str> {
     bare_bytes(code).filter_map(|(start, byte)| {
         let before = &code.as_bytes()[..start];
         if !is_in_name(byte) || before.last().copied().is_some_and(is_in_name) {
@@ -47,7 +47,8 @@ pub(super) fn mentions(code: &str) -> impl Iterator<Item = &str> {
         }
         let length = code[start..].bytes().take_while(|byte| is_in_name(*byte)).count();
         let (name, after) = code[start..].split_at(length);
-        let is_property = before.ends_with(b".") && !before.ends_with(b"...");
+        let is_property = [&b"."[..], b"->", b"::"].iter().any(|mark| before.ends_with(mark))
+            && !before.ends_with(b"...");
         (!is_property && !after.starts_with(':') && !after.starts_with("?:")).then_some(name)
     })
 }

@@ -5,11 +5,11 @@
 use std::f64::consts::PI;
 
 use crate::model::BinaryOp::{self, Add, Divide, Multiply, Subtract};
-use crate::model::{Builtin, Lane, Op, Shape};
+use crate::model::{Builtin, Element, Lane, Op, Shape, Value};
 use crate::scalar::Scalar;
 
 /// A language's arithmetic on single numbers.
-pub(super) trait Arithmetic {
+pub(crate) trait Arithmetic {
     type Number: Clone;
 
     fn literal(&mut self, lane: Lane, scalar: Scalar) -> Self::Number;
@@ -22,14 +22,14 @@ pub(super) trait Arithmetic {
 }
 
 /// A value's lanes, column by column.
-pub(super) struct Operand<N> {
+pub(crate) struct Operand<N> {
     pub lanes: Vec<N>,
     pub scalar: Scalar,
     pub shape: Shape,
 }
 
 /// The lanes of `op`'s result, which has this scalar and shape.
-pub(super) fn lower<A: Arithmetic>(
+pub(crate) fn lower<A: Arithmetic>(
     arithmetic: &mut A,
     op: &Op,
     operands: Vec<Operand<A::Number>>,
@@ -58,6 +58,18 @@ pub(super) fn lower<A: Arithmetic>(
         (Op::Builtin(builtin), ..) => lowering.builtin(*builtin, &operands),
         _ => lowering.each(op, &operands),
     }
+}
+
+/// What an operation on single numbers gives, if all are known. One that gives a NaN is left to run,
+/// since its bits may matter.
+pub(crate) fn fold(
+    op: &Op,
+    operands: impl Iterator<Item = (Scalar, Option<Lane>)>,
+) -> Option<(Lane, Scalar)> {
+    let values =
+        operands.map(|(scalar, lane)| Some(Value::single(Element::Concrete(scalar), lane?)));
+    let result = op.at_run_time(values.collect::<Option<Vec<_>>>()?.into_iter())?;
+    Some((*result.lanes.first().filter(|lane| !lane.as_float().is_nan())?, result.scalar()))
 }
 
 /// The number of terms in each lane of a matrix product. `None` if it is a product lane by lane.

@@ -10,7 +10,7 @@ const JOINTS: [&[&str]; 5] = [&[" ? ", " : "], &[" || "], &[" && "], &[" | "], &
 const STEP: usize = 2;
 
 /// `code`, starting at `indent`, as whole lines.
-pub(super) fn wrapped(code: &str, indent: usize) -> String {
+pub(crate) fn wrapped(code: &str, indent: usize) -> String {
     let line = || format!("{:indent$}{code}\n", "");
     if indent + code.len() <= WIDTH {
         return line();
@@ -23,7 +23,7 @@ pub(super) fn wrapped(code: &str, indent: usize) -> String {
     let (head, tail) = (&code[..inside.start], &code[inside.end..]);
     let content = code[inside].trim();
     let items = Outline::of(content).split(&[", "]).unwrap_or_else(|| vec![content]);
-    let inner = match head.ends_with('{') {
+    let inner = match head.ends_with('{') && code[head.len()..].starts_with(' ') {
         true => {
             let item = |item: &&str| format!("{},", item.trim_end_matches(','));
             items.iter().map(|own| wrapped(&item(own), indent + STEP)).collect()
@@ -59,14 +59,18 @@ struct Outline<'a> {
 impl<'a> Outline<'a> {
     fn of(code: &'a str) -> Self {
         let (mut outline, mut open) = (Self { code, bare: vec![], groups: vec![] }, Vec::new());
+        let mut generics = 0;
         for (position, byte) in bare_bytes(code) {
             match byte {
                 b'(' | b'[' | b'{' => open.push(position + 1),
+                // An operator has a space before it, and the list of a generic type has none.
+                b'<' if !code[..position].ends_with([' ', '<']) => generics += 1,
+                b'>' if generics > 0 => generics -= 1,
                 b')' | b']' | b'}' => {
                     let start = open.pop().filter(|_| open.is_empty());
                     outline.groups.extend(start.map(|start| start..position));
                 }
-                _ if open.is_empty() => outline.bare.push(position),
+                _ if open.is_empty() && generics == 0 => outline.bare.push(position),
                 _ => {}
             }
         }

@@ -1,26 +1,30 @@
 //! Where a value lies, which for a flattened struct is in several places.
 
-use super::body::Body;
-use super::memory::{Address, Cell};
-use crate::model::{Record, Type};
-use crate::plan::{Codec, CodecKind, Column, Part, RecordPlan, Storage};
+use std::ops::Range;
 
-#[derive(Clone)]
-pub(super) enum Site<'p> {
-    Whole(Address, &'p Codec<'p>),
-    /// A struct with a place for each of its fields.
-    Spread(Vec<Site<'p>>),
-    /// An array of structs with a column for each of their fields.
-    Columns(Address, &'p [Column<'p>]),
+use crate::plan::{Codec, CodecKind, Column, Part, Storage};
+
+/// An expression for a position in some bytes.
+pub(crate) trait Address: Clone {
+    fn plus(&self, bytes: u64) -> Self;
 }
 
-impl<'p> Site<'p> {
+#[derive(Clone)]
+pub(crate) enum Site<'p, A> {
+    Whole(A, &'p Codec<'p>),
+    /// A struct with a place for each of its fields.
+    Spread(Vec<Site<'p, A>>),
+    /// An array of structs with a column for each of their fields.
+    Columns(A, &'p [Column<'p>]),
+}
+
+impl<'p, A: Address> Site<'p, A> {
     /// `record` is the start of the struct or the buffer that the plan is of.
-    pub fn of_part(record: &Address, part: &'p Part<'p>) -> Self {
+    pub fn of_part(record: &A, part: &'p Part<'p>) -> Self {
         Self::Whole(record.plus(part.bytes.start), &part.codec)
     }
 
-    pub fn of_storage(record: &Address, storage: &'p Storage<'p>) -> Self {
+    pub fn of_storage(record: &A, storage: &'p Storage<'p>) -> Self {
         match storage {
             Storage::Single(part) => Self::of_part(record, part),
             Storage::Flattened(parts) => {
@@ -31,7 +35,7 @@ impl<'p> Site<'p> {
     }
 
     /// The runs of entries that an array is made of.
-    fn strips(&self) -> Vec<Strip<'p>> {
+    fn strips(&self) -> Vec<Strip<'p, A>> {
         match self {
             Self::Whole(
                 start,
@@ -57,15 +61,15 @@ impl<'p> Site<'p> {
     }
 }
 
-struct Strip<'p> {
-    start: Address,
+struct Strip<'p, A> {
+    start: A,
     /// `None` for a runtime array.
     size: Option<u64>,
     stride: u64,
     entry: &'p Codec<'p>,
 }
 
-impl Strip<'_> {
+impl<A> Strip<'_, A> {
     /// Its last entry lacks the padding that the others have.
     fn is_cut(&self) -> bool {
         self.size.is_some_and(|size| !size.is_multiple_of(self.stride))
@@ -74,25 +78,33 @@ impl Strip<'_> {
 
 /// Whether finding an entry also zeroes the padding that follows it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Padding {
+pub(crate) enum Padding {
     Zeroed,
     Kept,
 }
 
-impl Body<'_> {
+/// A function that reads or writes bytes.
+pub(crate) trait Addressing {
+    type Address: Address;
+
+    /// The address of one entry of an array that starts at `first`.
+    fn indexed(&mut self, first: &Self::Address, index: &str, stride: u64) -> Self::Address;
+
+    fn zeros(&mut self, address: &Self::Address, bytes: Range<u64>);
+
     /// Zeroes the padding of an array that `entry_site` cannot.
-    pub(super) fn prepare_array(&mut self, array: &Site<'_>) {
+    fn prepare_array(&mut self, array: &Site<'_, Self::Address>) {
         for strip in array.strips().iter().filter(|strip| strip.is_cut()) {
             self.zeros(&strip.start, 0..strip.size.unwrap_or(0));
         }
     }
 
-    pub(super) fn entry_site<'p>(
+    fn entry_site<'p>(
         &mut self,
-        array: &Site<'p>,
+        array: &Site<'p, Self::Address>,
         index: &str,
         padding: Padding,
-    ) -> Site<'p> {
+    ) -> Site<'p, Self::Address> {
         let entries = array.strips().into_iter().map(|strip| {
             let address = self.indexed(&strip.start, index, strip.stride);
             if padding == Padding::Zeroed && !strip.is_cut() {
@@ -104,54 +116,6 @@ impl Body<'_> {
         match entries.pop_if(|_| !array.is_flattened()) {
             Some(only) => only,
             None => Site::Spread(entries),
-        }
-    }
-
-    /// Room for a packed struct that is flattened, since only a whole one can be written or read.
-    pub(super) fn scratch(&mut self, record: &Record) -> Address {
-        let size = self.module.size_of(record);
-        let memory = self.define("packed", &format!("scratch({size})"));
-        self.address(memory, "0".into(), true)
-    }
-
-    /// Copies each field of a struct from one of the `fields` to its `whole`, or the other way.
-    pub(super) fn move_fields(
-        &mut self,
-        plan: &RecordPlan<'_>,
-        whole: &Address,
-        fields: &[Site<'_>],
-        to_whole: bool,
-    ) {
-        for (own, apart) in plan.fields.iter().zip(fields) {
-            for part in own.places().0 {
-                let inside = Site::of_part(whole, part);
-                let (from, to) = if to_whole { (apart, &inside) } else { (&inside, apart) };
-                self.transfer(&own.field.ty, from, to);
-            }
-        }
-    }
-
-    /// The two places may have different strides.
-    fn transfer(&mut self, ty: &Type, from: &Site<'_>, to: &Site<'_>) {
-        match (ty, from, to) {
-            (Type::Array(entry, _), ..) => {
-                self.prepare_array(to);
-                self.repeat(&ty.length().to_string(), |body, index| {
-                    let from = body.entry_site(from, index, Padding::Kept);
-                    let to = body.entry_site(to, index, Padding::Zeroed);
-                    body.transfer(entry, &from, &to);
-                });
-            }
-            (_, Site::Whole(from, source), Site::Whole(to, target)) => {
-                let cells = source.lanes().into_iter().zip(target.lanes());
-                let cells = cells.map(|((scalar, start), (_, offset))| Cell {
-                    scalar,
-                    offset,
-                    value: from.plus(start).load(scalar),
-                });
-                self.store_cells(to, cells.collect(), target.size);
-            }
-            _ => self.module.impossible("a flattened field is flattened again"),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The statements of a function: dropping those that nothing needs, and printing the rest.
 //!
 //! A value is lowered to all of its lanes before anything says which of them are read, and
-//! `noUnusedLocals` refuses a variable that is not.
+//! compilers warn of a variable that is not.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,7 +10,7 @@ use super::text::{WIDTH, joined};
 use super::wrap::wrapped;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Statement {
+pub(crate) enum Statement {
     /// It gives `name` a value, and does nothing else.
     Define {
         name: String,
@@ -38,7 +38,7 @@ pub(super) enum Statement {
 
 /// Blocks that belong together, such as those of an `if` and its `else`.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Compound {
+pub(crate) struct Compound {
     /// The line that opens each, and its statements.
     pub blocks: Vec<(String, Vec<Statement>)>,
     pub closing: String,
@@ -76,7 +76,7 @@ impl Statement {
 }
 
 /// Drops what defines a name that is not `needed` later, and adds what the rest needs.
-pub(super) fn prune(statements: &mut Vec<Statement>, needed: &mut HashSet<String>) {
+pub(crate) fn prune(statements: &mut Vec<Statement>, needed: &mut HashSet<String>) {
     let mut kept = Vec::new();
     for mut statement in std::mem::take(statements).into_iter().rev() {
         let is_needed = match &mut statement {
@@ -104,7 +104,7 @@ pub(super) fn prune(statements: &mut Vec<Statement>, needed: &mut HashSet<String
 /// Takes out of the `branches` what all of them do alike, so that it can be done before them.
 ///
 /// The branches only check, compute, and store to separate places, so their order is free.
-pub(super) fn take_shared(branches: &mut [Vec<Statement>]) -> Vec<Statement> {
+pub(crate) fn take_shared(branches: &mut [Vec<Statement>]) -> Vec<Statement> {
     let mut occurrences: HashMap<&Statement, usize> = HashMap::new();
     for branch in branches.iter() {
         let distinct = branch.iter().filter({
@@ -134,7 +134,7 @@ pub(super) fn take_shared(branches: &mut [Vec<Statement>]) -> Vec<Statement> {
     shared
 }
 
-pub(super) fn print(statements: &[Statement], indent: usize) -> String {
+pub(crate) fn print(statements: &[Statement], indent: usize) -> String {
     let is_of_one_object = |a: &Statement, b: &Statement| match (a, b) {
         (Statement::Destructure { object, .. }, Statement::Destructure { object: other, .. }) => {
             object == other
