@@ -110,19 +110,144 @@ export interface LightSpot {
   exponent?: number | undefined;
 }
 
-/** Throws a `PackError` unless the schema's `require` conditions hold. The packers do not. */
+/**
+ * Throws a `PackError` unless its fields have their types and its `require` conditions hold.
+ * The packers do not check the conditions.
+ */
 export function validateLight(light: Light): void {
   switch (light?.kind) {
     case "Directional": {
+      const {
+        intensity = 1,
+        diffuse = DEFAULT_DIFFUSE,
+        specular = DEFAULT_SPECULAR,
+        direction = DEFAULT_DIRECTION,
+      } = light;
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (
+        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
+          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
+      ) {
+        throw expected("Light.diffuse", "3 numbers", diffuse);
+      }
+      if (
+        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
+          typeof specular[1] !== "number" || typeof specular[2] !== "number"
+      ) {
+        throw expected("Light.specular", "3 numbers", specular);
+      }
+      if (
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+          typeof direction[1] !== "number" || typeof direction[2] !== "number"
+      ) {
+        throw expected("Light.direction", "3 numbers", direction);
+      }
       break;
     }
     case "Hemispheric": {
+      const {
+        intensity = 1,
+        diffuse = DEFAULT_DIFFUSE,
+        specular = DEFAULT_SPECULAR,
+        direction = DEFAULT_DIRECTION_b,
+        groundColor = ZEROS_3,
+      } = light;
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (
+        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
+          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
+      ) {
+        throw expected("Light.diffuse", "3 numbers", diffuse);
+      }
+      if (
+        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
+          typeof specular[1] !== "number" || typeof specular[2] !== "number"
+      ) {
+        throw expected("Light.specular", "3 numbers", specular);
+      }
+      if (
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+          typeof direction[1] !== "number" || typeof direction[2] !== "number"
+      ) {
+        throw expected("Light.direction", "3 numbers", direction);
+      }
+      if (
+        groundColor === null || groundColor.length !== 3 || typeof groundColor[0] !== "number" ||
+          typeof groundColor[1] !== "number" || typeof groundColor[2] !== "number"
+      ) {
+        throw expected("Light.groundColor", "3 numbers", groundColor);
+      }
       break;
     }
     case "Point": {
+      const {
+        intensity = 1,
+        diffuse = DEFAULT_DIFFUSE,
+        specular = DEFAULT_SPECULAR,
+        position = ZEROS_3,
+        range = Infinity,
+      } = light;
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (
+        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
+          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
+      ) {
+        throw expected("Light.diffuse", "3 numbers", diffuse);
+      }
+      if (
+        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
+          typeof specular[1] !== "number" || typeof specular[2] !== "number"
+      ) {
+        throw expected("Light.specular", "3 numbers", specular);
+      }
+      if (
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
+          typeof position[1] !== "number" || typeof position[2] !== "number"
+      ) {
+        throw expected("Light.position", "3 numbers", position);
+      }
+      if (typeof range !== "number") throw expected("Light.range", "a number", range);
       break;
     }
     case "Spot": {
+      const {
+        intensity = 1,
+        diffuse = DEFAULT_DIFFUSE,
+        specular = DEFAULT_SPECULAR,
+        position = ZEROS_3,
+        direction = DEFAULT_DIRECTION,
+        range = Infinity,
+        angle = 1.5707963267948966,
+        exponent = 1,
+      } = light;
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (
+        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
+          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
+      ) {
+        throw expected("Light.diffuse", "3 numbers", diffuse);
+      }
+      if (
+        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
+          typeof specular[1] !== "number" || typeof specular[2] !== "number"
+      ) {
+        throw expected("Light.specular", "3 numbers", specular);
+      }
+      if (
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
+          typeof position[1] !== "number" || typeof position[2] !== "number"
+      ) {
+        throw expected("Light.position", "3 numbers", position);
+      }
+      if (
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+          typeof direction[1] !== "number" || typeof direction[2] !== "number"
+      ) {
+        throw expected("Light.direction", "3 numbers", direction);
+      }
+      if (typeof range !== "number") throw expected("Light.range", "a number", range);
+      if (typeof angle !== "number") throw expected("Light.angle", "a number", angle);
+      if (typeof exponent !== "number") throw expected("Light.exponent", "a number", exponent);
       break;
     }
     default: {
@@ -484,6 +609,7 @@ export function updateLightsInLightsUniforms(
 export function entriesOfLightsInLightsUniforms(
   lights: ArrayLike<Light | DecodedLightEntry>
 ): (number | undefined)[] {
+  if (!isList(lights)) throw expected("lightsUniforms.lights", "a list", lights);
   let stored = 0;
   return Array.from(
     lights, (light) => (isStoredAsLightEntry(light) && stored < 16 ? stored++ : undefined)
@@ -524,7 +650,8 @@ export interface FalloffSample {
 export function physical_sample(
   light: LightEntry | Light | DecodedLightEntry | Bytes, position: ArrayLike<number>
 ): FalloffSample {
-  const packed = isBytes(light) ? aligned(light) : packLightEntry(light);
+  const packed = isBytes(light) ? aligned(sized(light, 64, "physical_sample(light)")) :
+    packLightEntry(light);
   const at = startOf(packed, 64, "physical_sample(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
@@ -600,7 +727,8 @@ export function physical_irradiance(
   light: LightEntry | Light | DecodedLightEntry | Bytes, position: ArrayLike<number>,
   normal: ArrayLike<number>
 ): [number, number, number] {
-  const packed = isBytes(light) ? aligned(light) : packLightEntry(light);
+  const packed = isBytes(light) ? aligned(sized(light, 64, "physical_irradiance(light)")) :
+    packLightEntry(light);
   const at = startOf(packed, 64, "physical_irradiance(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
@@ -672,7 +800,8 @@ export function physical_irradiance(
 export function standard_sample(
   light: LightEntry | Light | DecodedLightEntry | Bytes, position: ArrayLike<number>
 ): FalloffSample {
-  const packed = isBytes(light) ? aligned(light) : packLightEntry(light);
+  const packed = isBytes(light) ? aligned(sized(light, 64, "standard_sample(light)")) :
+    packLightEntry(light);
   const at = startOf(packed, 64, "standard_sample(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
@@ -749,7 +878,8 @@ export function standard_irradiance(
   light: LightEntry | Light | DecodedLightEntry | Bytes, position: ArrayLike<number>,
   normal: ArrayLike<number>
 ): [number, number, number] {
-  const packed = isBytes(light) ? aligned(light) : packLightEntry(light);
+  const packed = isBytes(light) ? aligned(sized(light, 64, "standard_irradiance(light)")) :
+    packLightEntry(light);
   const at = startOf(packed, 64, "standard_irradiance(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
@@ -880,6 +1010,16 @@ export function babylon_standard_cone(c: number, cos_half_angle: number, exponen
   return c > 0 ? (operand <= f32(3.4028234e38) ? operand : f32(3.4028234e38)) :
     (exponent === 0 ? 1 : 0);
 }
+
+const DEFAULT_DIFFUSE: ArrayLike<number> = [1, 1, 1];
+
+const DEFAULT_SPECULAR: ArrayLike<number> = [1, 1, 1];
+
+const DEFAULT_DIRECTION: ArrayLike<number> = [0, -1, 0];
+
+const DEFAULT_DIRECTION_b: ArrayLike<number> = [0, 1, 0];
+
+const ZEROS_3: ArrayLike<number> = [0, 0, 0];
 
 const ZEROS_4: ArrayLike<number> = [0, 0, 0, 0];
 
@@ -1024,23 +1164,13 @@ function storeLightEntry(
   storeFieldsOfLightEntry(value as unknown as LightEntry, memory, at);
 }
 
-const DEFAULT_DIFFUSE: ArrayLike<number> = [1, 1, 1];
-
-const DEFAULT_SPECULAR: ArrayLike<number> = [1, 1, 1];
-
-const DEFAULT_DIRECTION: ArrayLike<number> = [0, -1, 0];
-
-const DEFAULT_DIRECTION_b: ArrayLike<number> = [0, 1, 0];
-
-const ZEROS_3: ArrayLike<number> = [0, 0, 0];
-
 function writeLightEntry(given: Light | DecodedLightEntry, memory: Memory, at: number): void {
   const { floats, words } = memory;
   const word = at >>> 2;
   if (given === undefined || given === null || typeof given.kind !== "string") {
     throw kindError("Light", "one of Directional, Hemispheric, Point, Spot", given);
   }
-  if ("slots" in given) {
+  if ("slots" in given && given.slots !== undefined) {
     writeSlotsOfLightEntry(given as DecodedLightEntry, memory, at);
     return;
   }
@@ -1189,10 +1319,11 @@ function writeLightEntry(given: Light | DecodedLightEntry, memory: Memory, at: n
 function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: number): void {
   const { floats, words } = memory;
   const word = at >>> 2;
+  requireKeys(light, ["kind", "slots"], "LightEntry");
   switch (light.kind) {
     case "Point": {
       const { slots } = light;
-      requireRecord(slots, "LightEntry.slots");
+      requireKeys(slots, ["position", "diffuse", "range", "specular"], "LightEntry.slots");
       const { position = ZEROS_3, diffuse = ZEROS_3, range = 0, specular = ZEROS_3 } = slots;
       if (
         position === null || position.length !== 3 || typeof position[0] !== "number" ||
@@ -1233,7 +1364,7 @@ function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: nu
     }
     case "Directional": {
       const { slots } = light;
-      requireRecord(slots, "LightEntry.slots");
+      requireKeys(slots, ["direction", "diffuse", "range", "specular"], "LightEntry.slots");
       const { direction = ZEROS_3, diffuse = ZEROS_3, range = 0, specular = ZEROS_3 } = slots;
       if (
         direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
@@ -1274,7 +1405,11 @@ function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: nu
     }
     case "Spot": {
       const { slots } = light;
-      requireRecord(slots, "LightEntry.slots");
+      requireKeys(
+        slots,
+        ["position", "diffuse", "range", "specular", "exponent", "direction", "cosHalfAngle"],
+        "LightEntry.slots"
+      );
       const {
         position = ZEROS_3,
         diffuse = ZEROS_3,
@@ -1335,7 +1470,7 @@ function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: nu
     }
     case "Hemispheric": {
       const { slots } = light;
-      requireRecord(slots, "LightEntry.slots");
+      requireKeys(slots, ["direction", "diffuse", "specular", "ground"], "LightEntry.slots");
       const {
         direction = ZEROS_3,
         diffuse = ZEROS_3,
@@ -1523,12 +1658,6 @@ function viewsOf(buffer: ArrayBufferLike): Memory {
   };
 }
 
-function copy(from: Memory, start: number, to: Memory, at: number, size: number): void {
-  for (let index = 0; index < size; index++) {
-    to.bytes[at + index] = from.bytes[start + index] as number;
-  }
-}
-
 /** Where `source` starts in its buffer. */
 function startOf(source: Bytes, needed: number, field: string): number {
   requireBytes(source, needed, field);
@@ -1540,9 +1669,9 @@ function startOf(source: Bytes, needed: number, field: string): number {
 }
 
 function requireBytes(source: Bytes, needed: number, field: string): void {
-  const size = source?.byteLength;
-  if (typeof size !== "number") throw expected(field, "an ArrayBuffer or a view", source);
-  if (size < needed) throw expected(field, `${needed} bytes or more`, size);
+  if (!isBytes(source)) throw expected(field, "an ArrayBuffer or a view", source);
+  const size = source.byteLength;
+if (size < needed) throw expected(field, `${needed} bytes or more`, size);
 }
 
 /** The same bytes, copied if they do not start at a word. */
@@ -1552,7 +1681,12 @@ function aligned(source: Bytes): Bytes {
 }
 
 function isBytes(value: unknown): value is Bytes {
-  return ArrayBuffer.isView(value) || /ArrayBuffer]$/.test(Object.prototype.toString.call(value));
+  return ArrayBuffer.isView(value) || tagOf(value).endsWith("ArrayBuffer]");
+}
+
+/** Unlike `instanceof`, it knows the objects of other frames too. */
+function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value);
 }
 
 function expected(field: string, wanted: string, value: unknown): PackError {
@@ -1565,7 +1699,7 @@ function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "bigint") return `${value}n`;
   if (isList(value)) return `a list of ${value.length}`;
-  return Object(value) === value ? "an object" : String(value);
+  return Object(value) === value ? tagOf(value) : String(value);
 }
 
 /** Says which entry of a list was at fault. */
@@ -1574,11 +1708,12 @@ function within(field: string, index: number, error: unknown): unknown {
 }
 
 function isList(value: unknown): value is ArrayLike<unknown> {
-  return typeof value === "object" && Number.isInteger((value as ArrayLike<unknown>)?.length);
+  const length = typeof value === "object" && (value as ArrayLike<unknown>)?.length;
+  return typeof length === "number" && length >>> 0 === length;
 }
 
 function isRecord(value: unknown): boolean {
-  return typeof value === "object" && !!value && !Array.isArray(value) && !isBytes(value);
+  return tagOf(value) === "[object Object]";
 }
 
 function requireRecord(value: unknown, field: string): void {
@@ -1606,15 +1741,14 @@ function requireKeys(value: unknown, keys: string[], field: string): void {
   if (other !== undefined) throw expected(field, `only the fields ${keys.join(", ")}`, other);
 }
 
-function copyPacked(
-  source: Bytes,
-  to: Memory,
-  at: number,
-  size: number,
-  field: string,
-): void {
-  if (source.byteLength !== size) throw expected(field, `${size} bytes`, source.byteLength);
-  copy(memoryOf(source), ArrayBuffer.isView(source) ? source.byteOffset : 0, to, at, size);
+function sized(source: Bytes, size: number, field: string): Bytes {
+  if (source.byteLength === size) return source;
+  throw expected(field, `${size} bytes`, source.byteLength);
+}
+
+function copyPacked(source: Bytes, to: Memory, at: number, size: number, field: string): void {
+  const start = ArrayBuffer.isView(source) ? source.byteOffset : 0;
+  to.bytes.set(memoryOf(sized(source, size, field)).bytes.subarray(start, start + size), at);
 }
 
 function overflow(field: string, { stored, dropped }: ListReport): PackError {

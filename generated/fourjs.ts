@@ -110,19 +110,111 @@ export interface LightSpot {
   outerConeAngle?: number | undefined;
 }
 
-/** Throws a `PackError` unless the schema's `require` conditions hold. The packers do not. */
+/**
+ * Throws a `PackError` unless its fields have their types and its `require` conditions hold.
+ * The packers do not check the conditions.
+ */
 export function validateLight(light: Light): void {
   switch (light?.kind) {
     case "Directional": {
+      const { color = DEFAULT_COLOR, intensity = 1, direction = DEFAULT_DIRECTION } = light;
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+          typeof direction[1] !== "number" || typeof direction[2] !== "number"
+      ) {
+        throw expected("Light.direction", "3 numbers", direction);
+      }
       break;
     }
     case "Hemisphere": {
+      const {
+        color = DEFAULT_COLOR,
+        intensity = 1,
+        up = DEFAULT_UP,
+        groundColor = ZEROS_3,
+      } = light;
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (
+        up === null || up.length !== 3 || typeof up[0] !== "number" || typeof up[1] !== "number" ||
+          typeof up[2] !== "number"
+      ) {
+        throw expected("Light.up", "3 numbers", up);
+      }
+      if (
+        groundColor === null || groundColor.length !== 3 || typeof groundColor[0] !== "number" ||
+          typeof groundColor[1] !== "number" || typeof groundColor[2] !== "number"
+      ) {
+        throw expected("Light.groundColor", "3 numbers", groundColor);
+      }
       break;
     }
     case "Point": {
+      const { color = DEFAULT_COLOR, intensity = 1, position = ZEROS_3, range = 0 } = light;
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
+          typeof position[1] !== "number" || typeof position[2] !== "number"
+      ) {
+        throw expected("Light.position", "3 numbers", position);
+      }
+      if (typeof range !== "number") throw expected("Light.range", "a number", range);
       break;
     }
     case "Spot": {
+      const {
+        color = DEFAULT_COLOR,
+        intensity = 1,
+        position = ZEROS_3,
+        direction = DEFAULT_DIRECTION,
+        range = 0,
+        innerConeAngle = 0,
+        outerConeAngle = 0.7853981633974483,
+      } = light;
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
+          typeof position[1] !== "number" || typeof position[2] !== "number"
+      ) {
+        throw expected("Light.position", "3 numbers", position);
+      }
+      if (
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+          typeof direction[1] !== "number" || typeof direction[2] !== "number"
+      ) {
+        throw expected("Light.direction", "3 numbers", direction);
+      }
+      if (typeof range !== "number") throw expected("Light.range", "a number", range);
+      if (typeof innerConeAngle !== "number") {
+        throw expected("Light.innerConeAngle", "a number", innerConeAngle);
+      }
+      if (typeof outerConeAngle !== "number") {
+        throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+      }
       break;
     }
     default: {
@@ -758,6 +850,7 @@ export function updatePunctualInSceneLights(
 export function entriesOfPunctualInSceneLights(
   lights: ArrayLike<Light | DecodedPunctualLight>
 ): (number | undefined)[] {
+  if (!isList(lights)) throw expected("SceneLights.punctual", "a list", lights);
   let stored = 0;
   return Array.from(
     lights, (light) => (isStoredAsPunctualLight(light) && stored < 8 ? stored++ : undefined)
@@ -955,7 +1048,8 @@ export interface FalloffSample {
 export function directional_sample(
   light: DirectionalLight | Light | DecodedDirectionalLight | Bytes, position: ArrayLike<number>
 ): FalloffSample {
-  const packed = isBytes(light) ? aligned(light) : packDirectionalLight(light);
+  const packed = isBytes(light) ? aligned(sized(light, 32, "directional_sample(light)")) :
+    packDirectionalLight(light);
   const at = startOf(packed, 32, "directional_sample(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
@@ -993,7 +1087,8 @@ export function directional_irradiance(
   light: DirectionalLight | Light | DecodedDirectionalLight | Bytes, position: ArrayLike<number>,
   normal: ArrayLike<number>
 ): [number, number, number] {
-  const packed = isBytes(light) ? aligned(light) : packDirectionalLight(light);
+  const packed = isBytes(light) ? aligned(sized(light, 32, "directional_irradiance(light)")) :
+    packDirectionalLight(light);
   if (
     position === undefined || position === null || position.length !== 3 ||
       typeof position[0] !== "number" || typeof position[1] !== "number" ||
@@ -1038,7 +1133,8 @@ export function directional_irradiance(
 export function hemisphere_sample(
   light: HemisphereLight | Light | DecodedHemisphereLight | Bytes, position: ArrayLike<number>
 ): FalloffSample {
-  const packed = isBytes(light) ? aligned(light) : packHemisphereLight(light);
+  const packed = isBytes(light) ? aligned(sized(light, 48, "hemisphere_sample(light)")) :
+    packHemisphereLight(light);
   const at = startOf(packed, 48, "hemisphere_sample(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
@@ -1076,7 +1172,8 @@ export function hemisphere_irradiance(
   light: HemisphereLight | Light | DecodedHemisphereLight | Bytes, position: ArrayLike<number>,
   normal: ArrayLike<number>
 ): [number, number, number] {
-  const packed = isBytes(light) ? aligned(light) : packHemisphereLight(light);
+  const packed = isBytes(light) ? aligned(sized(light, 48, "hemisphere_irradiance(light)")) :
+    packHemisphereLight(light);
   const at = startOf(packed, 48, "hemisphere_irradiance(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
@@ -1127,7 +1224,8 @@ export function hemisphere_irradiance(
 export function punctual_sample(
   light: PunctualLight | Light | DecodedPunctualLight | Bytes, position: ArrayLike<number>
 ): FalloffSample {
-  const packed = isBytes(light) ? aligned(light) : packPunctualLight(light);
+  const packed = isBytes(light) ? aligned(sized(light, 64, "punctual_sample(light)")) :
+    packPunctualLight(light);
   const at = startOf(packed, 64, "punctual_sample(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
@@ -1194,7 +1292,8 @@ export function punctual_irradiance(
   light: PunctualLight | Light | DecodedPunctualLight | Bytes, position: ArrayLike<number>,
   normal: ArrayLike<number>
 ): [number, number, number] {
-  const packed = isBytes(light) ? aligned(light) : packPunctualLight(light);
+  const packed = isBytes(light) ? aligned(sized(light, 64, "punctual_irradiance(light)")) :
+    packPunctualLight(light);
   if (
     position === undefined || position === null || position.length !== 3 ||
       typeof position[0] !== "number" || typeof position[1] !== "number" ||
@@ -1280,9 +1379,15 @@ export function range_window(d: number, range: number): number {
   return operand_b <= 1 ? operand_b : 1;
 }
 
-const DEFAULT_LIGHT_DIRECTION: ArrayLike<number> = [0, 0, -1];
+const DEFAULT_COLOR: ArrayLike<number> = [1, 1, 1];
+
+const DEFAULT_DIRECTION: ArrayLike<number> = [0, 0, -1];
+
+const DEFAULT_UP: ArrayLike<number> = [0, 1, 0];
 
 const ZEROS_3: ArrayLike<number> = [0, 0, 0];
+
+const DEFAULT_LIGHT_DIRECTION: ArrayLike<number> = [0, 0, -1];
 
 function storeFieldsOfDirectionalLight(value: DirectionalLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
@@ -1347,10 +1452,6 @@ function storeDirectionalLight(
   storeFieldsOfDirectionalLight(value as unknown as DirectionalLight, memory, at);
 }
 
-const DEFAULT_COLOR: ArrayLike<number> = [1, 1, 1];
-
-const DEFAULT_DIRECTION: ArrayLike<number> = [0, 0, -1];
-
 function writeDirectionalLight(
   given: Light | DecodedDirectionalLight, memory: Memory, at: number
 ): void {
@@ -1359,7 +1460,7 @@ function writeDirectionalLight(
   if (given === undefined || given === null || typeof given.kind !== "string") {
     throw kindError("Light", "one of Directional", given);
   }
-  if ("slots" in given) {
+  if ("slots" in given && given.slots !== undefined) {
     writeSlotsOfDirectionalLight(given as DecodedDirectionalLight, memory, at);
     return;
   }
@@ -1405,10 +1506,11 @@ function writeSlotsOfDirectionalLight(
 ): void {
   const { floats, words } = memory;
   const word = at >>> 2;
+  requireKeys(light, ["kind", "slots"], "DirectionalLight");
   switch (light.kind) {
     case "Directional": {
       const { slots } = light;
-      requireRecord(slots, "DirectionalLight.slots");
+      requireKeys(slots, ["direction", "color"], "DirectionalLight.slots");
       const { direction = ZEROS_3, color = ZEROS_3 } = slots;
       if (
         direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
@@ -1519,8 +1621,6 @@ function storeHemisphereLight(
   storeFieldsOfHemisphereLight(value as unknown as HemisphereLight, memory, at);
 }
 
-const DEFAULT_UP: ArrayLike<number> = [0, 1, 0];
-
 function writeHemisphereLight(
   given: Light | DecodedHemisphereLight, memory: Memory, at: number
 ): void {
@@ -1529,7 +1629,7 @@ function writeHemisphereLight(
   if (given === undefined || given === null || typeof given.kind !== "string") {
     throw kindError("Light", "one of Hemisphere", given);
   }
-  if ("slots" in given) {
+  if ("slots" in given && given.slots !== undefined) {
     writeSlotsOfHemisphereLight(given as DecodedHemisphereLight, memory, at);
     return;
   }
@@ -1589,10 +1689,11 @@ function writeSlotsOfHemisphereLight(
 ): void {
   const { floats, words } = memory;
   const word = at >>> 2;
+  requireKeys(light, ["kind", "slots"], "HemisphereLight");
   switch (light.kind) {
     case "Hemisphere": {
       const { slots } = light;
-      requireRecord(slots, "HemisphereLight.slots");
+      requireKeys(slots, ["color", "ground", "direction"], "HemisphereLight.slots");
       const { color = ZEROS_3, ground = ZEROS_3, direction = ZEROS_3 } = slots;
       if (
         color === null || color.length !== 3 || typeof color[0] !== "number" ||
@@ -1756,7 +1857,7 @@ function writePunctualLight(given: Light | DecodedPunctualLight, memory: Memory,
   if (given === undefined || given === null || typeof given.kind !== "string") {
     throw kindError("Light", "one of Point, Spot", given);
   }
-  if ("slots" in given) {
+  if ("slots" in given && given.slots !== undefined) {
     writeSlotsOfPunctualLight(given as DecodedPunctualLight, memory, at);
     return;
   }
@@ -1837,10 +1938,11 @@ function writePunctualLight(given: Light | DecodedPunctualLight, memory: Memory,
 function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
   const word = at >>> 2;
+  requireKeys(light, ["kind", "slots"], "PunctualLight");
   switch (light.kind) {
     case "Point": {
       const { slots } = light;
-      requireRecord(slots, "PunctualLight.slots");
+      requireKeys(slots, ["position", "color", "range"], "PunctualLight.slots");
       const { position = ZEROS_3, color = ZEROS_3, range = 0 } = slots;
       if (
         position === null || position.length !== 3 || typeof position[0] !== "number" ||
@@ -1875,7 +1977,10 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
     }
     case "Spot": {
       const { slots } = light;
-      requireRecord(slots, "PunctualLight.slots");
+      requireKeys(
+        slots, ["position", "color", "direction", "range", "cosOuter", "ramp"],
+        "PunctualLight.slots"
+      );
       const {
         position = ZEROS_3,
         color = ZEROS_3,
@@ -2034,7 +2139,7 @@ function writeShadowUniforms(
     requireRecord(given, "Shadow");
   }
   if ("as-stored" in given) throw expected("Shadow", "its own fields", given);
-  if ("slots" in given) {
+  if ("slots" in given && given.slots !== undefined) {
     writeSlotsOfShadowUniforms(given as DecodedShadowUniforms, memory, at);
     return;
   }
@@ -2080,8 +2185,9 @@ function writeSlotsOfShadowUniforms(
 ): void {
   const { floats, words } = memory;
   const word = at >>> 2;
+  requireKeys(light, ["slots"], "ShadowUniforms");
   const { slots } = light;
-  requireRecord(slots, "ShadowUniforms.slots");
+  requireKeys(slots, ["matrix", "texelSize", "bias", "normalBias"], "ShadowUniforms.slots");
   const { matrix: matrix_b = ZEROS_16, texelSize = 0, bias = 0, normalBias = 0 } = slots;
   const matrix_bLanes = matrix(matrix_b, 4, 4, "ShadowUniforms.slots.matrix");
   if (typeof texelSize !== "number") {
@@ -2530,12 +2636,6 @@ function scratch(size: number): Memory {
   return lastScratch;
 }
 
-function copy(from: Memory, start: number, to: Memory, at: number, size: number): void {
-  for (let index = 0; index < size; index++) {
-    to.bytes[at + index] = from.bytes[start + index] as number;
-  }
-}
-
 /** Where `source` starts in its buffer. */
 function startOf(source: Bytes, needed: number, field: string): number {
   requireBytes(source, needed, field);
@@ -2547,9 +2647,9 @@ function startOf(source: Bytes, needed: number, field: string): number {
 }
 
 function requireBytes(source: Bytes, needed: number, field: string): void {
-  const size = source?.byteLength;
-  if (typeof size !== "number") throw expected(field, "an ArrayBuffer or a view", source);
-  if (size < needed) throw expected(field, `${needed} bytes or more`, size);
+  if (!isBytes(source)) throw expected(field, "an ArrayBuffer or a view", source);
+  const size = source.byteLength;
+if (size < needed) throw expected(field, `${needed} bytes or more`, size);
 }
 
 /** The same bytes, copied if they do not start at a word. */
@@ -2559,7 +2659,12 @@ function aligned(source: Bytes): Bytes {
 }
 
 function isBytes(value: unknown): value is Bytes {
-  return ArrayBuffer.isView(value) || /ArrayBuffer]$/.test(Object.prototype.toString.call(value));
+  return ArrayBuffer.isView(value) || tagOf(value).endsWith("ArrayBuffer]");
+}
+
+/** Unlike `instanceof`, it knows the objects of other frames too. */
+function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value);
 }
 
 function expected(field: string, wanted: string, value: unknown): PackError {
@@ -2572,7 +2677,7 @@ function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "bigint") return `${value}n`;
   if (isList(value)) return `a list of ${value.length}`;
-  return Object(value) === value ? "an object" : String(value);
+  return Object(value) === value ? tagOf(value) : String(value);
 }
 
 /** Says which entry of a list was at fault. */
@@ -2581,11 +2686,12 @@ function within(field: string, index: number, error: unknown): unknown {
 }
 
 function isList(value: unknown): value is ArrayLike<unknown> {
-  return typeof value === "object" && Number.isInteger((value as ArrayLike<unknown>)?.length);
+  const length = typeof value === "object" && (value as ArrayLike<unknown>)?.length;
+  return typeof length === "number" && length >>> 0 === length;
 }
 
 function isRecord(value: unknown): boolean {
-  return typeof value === "object" && !!value && !Array.isArray(value) && !isBytes(value);
+  return tagOf(value) === "[object Object]";
 }
 
 function requireRecord(value: unknown, field: string): void {
@@ -2618,15 +2724,14 @@ function requireKeys(value: unknown, keys: string[], field: string): void {
   if (other !== undefined) throw expected(field, `only the fields ${keys.join(", ")}`, other);
 }
 
-function copyPacked(
-  source: Bytes,
-  to: Memory,
-  at: number,
-  size: number,
-  field: string,
-): void {
-  if (source.byteLength !== size) throw expected(field, `${size} bytes`, source.byteLength);
-  copy(memoryOf(source), ArrayBuffer.isView(source) ? source.byteOffset : 0, to, at, size);
+function sized(source: Bytes, size: number, field: string): Bytes {
+  if (source.byteLength === size) return source;
+  throw expected(field, `${size} bytes`, source.byteLength);
+}
+
+function copyPacked(source: Bytes, to: Memory, at: number, size: number, field: string): void {
+  const start = ArrayBuffer.isView(source) ? source.byteOffset : 0;
+  to.bytes.set(memoryOf(sized(source, size, field)).bytes.subarray(start, start + size), at);
 }
 
 function checkIndex(index: number, capacity: number, field: string): void {

@@ -104,73 +104,101 @@ export interface LightSpot {
   outerConeAngle?: number | undefined;
 }
 
-/** Throws a `PackError` unless the schema's `require` conditions hold. The packers do not. */
+/**
+ * Throws a `PackError` unless its fields have their types and its `require` conditions hold.
+ * The packers do not check the conditions.
+ */
 export function validateLight(light: Light): void {
   switch (light?.kind) {
     case "Directional": {
-      const { color = DEFAULT_COLOR } = light;
+      const { color = DEFAULT_COLOR, intensity = 1, direction = DEFAULT_DIRECTION } = light;
       if (
         color === null || color.length !== 3 || typeof color[0] !== "number" ||
           typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+          typeof direction[1] !== "number" || typeof direction[2] !== "number"
+      ) {
+        throw expected("Light.direction", "3 numbers", direction);
       }
       const term = f32(color[0]) >= 0 && f32(color[1]) >= 0 && f32(color[2]) >= 0 &&
         (f32(color[0]) <= 1 && f32(color[1]) <= 1 && f32(color[2]) <= 1);
       if (!term) {
         throw new PackError("Light: a Directional needs all(color >= 0) && all(color <= 1)");
       }
-      const { intensity = 1 } = light;
-      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
       if (!(f32(intensity) >= 0)) throw new PackError("Light: a Directional needs intensity >= 0");
       break;
     }
     case "Point": {
-      const { color = DEFAULT_COLOR } = light;
+      const { color = DEFAULT_COLOR, intensity = 1, position = ZEROS_3, range = Infinity } = light;
       if (
         color === null || color.length !== 3 || typeof color[0] !== "number" ||
           typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("Light.color", "3 numbers", color);
       }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
+          typeof position[1] !== "number" || typeof position[2] !== "number"
+      ) {
+        throw expected("Light.position", "3 numbers", position);
+      }
+      if (typeof range !== "number") throw expected("Light.range", "a number", range);
       const term = f32(color[0]) >= 0 && f32(color[1]) >= 0 && f32(color[2]) >= 0 &&
         (f32(color[0]) <= 1 && f32(color[1]) <= 1 && f32(color[2]) <= 1);
       if (!term) throw new PackError("Light: a Point needs all(color >= 0) && all(color <= 1)");
-      const { intensity = 1 } = light;
-      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
       if (!(f32(intensity) >= 0)) throw new PackError("Light: a Point needs intensity >= 0");
-      const { range = Infinity } = light;
-      if (typeof range !== "number") throw expected("Light.range", "a number", range);
       if (!(f32(range) > 0)) throw new PackError("Light: a Point needs range > 0");
       break;
     }
     case "Spot": {
-      const { color = DEFAULT_COLOR } = light;
+      const {
+        color = DEFAULT_COLOR,
+        intensity = 1,
+        position = ZEROS_3,
+        direction = DEFAULT_DIRECTION,
+        range = Infinity,
+        innerConeAngle = 0,
+        outerConeAngle = 0.7853982,
+      } = light;
       if (
         color === null || color.length !== 3 || typeof color[0] !== "number" ||
           typeof color[1] !== "number" || typeof color[2] !== "number"
       ) {
         throw expected("Light.color", "3 numbers", color);
       }
-      const term = f32(color[0]) >= 0 && f32(color[1]) >= 0 && f32(color[2]) >= 0 &&
-        (f32(color[0]) <= 1 && f32(color[1]) <= 1 && f32(color[2]) <= 1);
-      if (!term) throw new PackError("Light: a Spot needs all(color >= 0) && all(color <= 1)");
-      const { intensity = 1 } = light;
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
-      if (!(f32(intensity) >= 0)) throw new PackError("Light: a Spot needs intensity >= 0");
-      const { range = Infinity } = light;
+      if (
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
+          typeof position[1] !== "number" || typeof position[2] !== "number"
+      ) {
+        throw expected("Light.position", "3 numbers", position);
+      }
+      if (
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+          typeof direction[1] !== "number" || typeof direction[2] !== "number"
+      ) {
+        throw expected("Light.direction", "3 numbers", direction);
+      }
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
-      if (!(f32(range) > 0)) throw new PackError("Light: a Spot needs range > 0");
-      const { innerConeAngle = 0 } = light;
       if (typeof innerConeAngle !== "number") {
         throw expected("Light.innerConeAngle", "a number", innerConeAngle);
       }
-      if (!(f32(innerConeAngle) >= 0)) {
-        throw new PackError("Light: a Spot needs innerConeAngle >= 0");
-      }
-      const { outerConeAngle = 0.7853982 } = light;
       if (typeof outerConeAngle !== "number") {
         throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+      }
+      const term = f32(color[0]) >= 0 && f32(color[1]) >= 0 && f32(color[2]) >= 0 &&
+        (f32(color[0]) <= 1 && f32(color[1]) <= 1 && f32(color[2]) <= 1);
+      if (!term) throw new PackError("Light: a Spot needs all(color >= 0) && all(color <= 1)");
+      if (!(f32(intensity) >= 0)) throw new PackError("Light: a Spot needs intensity >= 0");
+      if (!(f32(range) > 0)) throw new PackError("Light: a Spot needs range > 0");
+      if (!(f32(innerConeAngle) >= 0)) {
+        throw new PackError("Light: a Spot needs innerConeAngle >= 0");
       }
       if (!(f32(innerConeAngle) < f32(outerConeAngle))) {
         throw new PackError("Light: a Spot needs innerConeAngle < outerConeAngle");
@@ -535,6 +563,7 @@ export function updateLightsInCompactStorage(
 export function entriesOfLightsInCompactStorage(
   lights: ArrayLike<Light | DecodedCompactLight>
 ): (number | undefined)[] {
+  if (!isList(lights)) throw expected("CompactStorage.lights", "a list", lights);
   let stored = 0;
   return Array.from(lights, (light) => (isStoredAsCompactLight(light) ? stored++ : undefined));
 }
@@ -643,6 +672,7 @@ export function updateLightsInCompactUniform(
 export function entriesOfLightsInCompactUniform(
   lights: ArrayLike<Light | DecodedCompactLight>
 ): (number | undefined)[] {
+  if (!isList(lights)) throw expected("CompactUniform.lights", "a list", lights);
   let stored = 0;
   return Array.from(
     lights, (light) => (isStoredAsCompactLight(light) && stored < 511 ? stored++ : undefined)
@@ -760,6 +790,7 @@ export function updateLightsInLightStorage(
 export function entriesOfLightsInLightStorage(
   lights: ArrayLike<Light | DecodedPunctualLight>
 ): (number | undefined)[] {
+  if (!isList(lights)) throw expected("LightStorage.lights", "a list", lights);
   let stored = 0;
   return Array.from(lights, (light) => (isStoredAsPunctualLight(light) ? stored++ : undefined));
 }
@@ -868,6 +899,7 @@ export function updateLightsInLightUniform(
 export function entriesOfLightsInLightUniform(
   lights: ArrayLike<Light | DecodedPunctualLight>
 ): (number | undefined)[] {
+  if (!isList(lights)) throw expected("LightUniform.lights", "a list", lights);
   let stored = 0;
   return Array.from(
     lights, (light) => (isStoredAsPunctualLight(light) && stored < 255 ? stored++ : undefined)
@@ -929,7 +961,8 @@ export function compact_cone(c: number, cone: ArrayLike<number>): number {
 export function compact_sample(
   light: CompactLight | Light | DecodedCompactLight | Bytes, position: ArrayLike<number>
 ): FalloffSample {
-  const packed = isBytes(light) ? aligned(light) : packCompactLight(light);
+  const packed = isBytes(light) ? aligned(sized(light, 32, "compact_sample(light)")) :
+    packCompactLight(light);
   const at = startOf(packed, 32, "compact_sample(light)");
   const memory = memoryOf(packed);
   const { words } = memory;
@@ -1034,7 +1067,8 @@ export function compact_irradiance(
   light: CompactLight | Light | DecodedCompactLight | Bytes, position: ArrayLike<number>,
   normal: ArrayLike<number>
 ): [number, number, number] {
-  const packed = isBytes(light) ? aligned(light) : packCompactLight(light);
+  const packed = isBytes(light) ? aligned(sized(light, 32, "compact_irradiance(light)")) :
+    packCompactLight(light);
   if (
     position === undefined || position === null || position.length !== 3 ||
       typeof position[0] !== "number" || typeof position[1] !== "number" ||
@@ -1079,7 +1113,8 @@ export function compact_irradiance(
 export function punctual_sample(
   light: PunctualLight | Light | DecodedPunctualLight | Bytes, position: ArrayLike<number>
 ): FalloffSample {
-  const packed = isBytes(light) ? aligned(light) : packPunctualLight(light);
+  const packed = isBytes(light) ? aligned(sized(light, 64, "punctual_sample(light)")) :
+    packPunctualLight(light);
   const at = startOf(packed, 64, "punctual_sample(light)");
   const memory = memoryOf(packed);
   const { floats, words } = memory;
@@ -1151,7 +1186,8 @@ export function punctual_irradiance(
   light: PunctualLight | Light | DecodedPunctualLight | Bytes, position: ArrayLike<number>,
   normal: ArrayLike<number>
 ): [number, number, number] {
-  const packed = isBytes(light) ? aligned(light) : packPunctualLight(light);
+  const packed = isBytes(light) ? aligned(sized(light, 64, "punctual_irradiance(light)")) :
+    packPunctualLight(light);
   if (
     position === undefined || position === null || position.length !== 3 ||
       typeof position[0] !== "number" || typeof position[1] !== "number" ||
@@ -1233,6 +1269,10 @@ export function range_window(d: number, range: number): number {
 }
 
 const DEFAULT_COLOR: ArrayLike<number> = [1, 1, 1];
+
+const DEFAULT_DIRECTION: ArrayLike<number> = [0, 0, -1];
+
+const ZEROS_3: ArrayLike<number> = [0, 0, 0];
 
 const ZEROS_4: ArrayLike<number> = [0, 0, 0, 0];
 
@@ -1386,17 +1426,13 @@ function storeCompactLight(
   storeFieldsOfCompactLight(value as unknown as CompactLight, memory, at);
 }
 
-const DEFAULT_DIRECTION: ArrayLike<number> = [0, 0, -1];
-
-const ZEROS_3: ArrayLike<number> = [0, 0, 0];
-
 function writeCompactLight(given: Light | DecodedCompactLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
   const word = at >>> 2;
   if (given === undefined || given === null || typeof given.kind !== "string") {
     throw kindError("Light", "one of Directional, Point, Spot", given);
   }
-  if ("slots" in given) {
+  if ("slots" in given && given.slots !== undefined) {
     writeSlotsOfCompactLight(given as DecodedCompactLight, memory, at);
     return;
   }
@@ -1559,10 +1595,11 @@ const ZEROS_2: ArrayLike<number> = [0, 0];
 function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
   const word = at >>> 2;
+  requireKeys(light, ["kind", "slots"], "CompactLight");
   switch (light.kind) {
     case "Directional": {
       const { slots } = light;
-      requireRecord(slots, "CompactLight.slots");
+      requireKeys(slots, ["intensity", "color", "direction"], "CompactLight.slots");
       const { intensity = 0, color = ZEROS_3, direction = ZEROS_3 } = slots;
       if (typeof intensity !== "number") {
         throw expected("CompactLight.slots.intensity", "a number", intensity);
@@ -1626,7 +1663,7 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
     }
     case "Point": {
       const { slots } = light;
-      requireRecord(slots, "CompactLight.slots");
+      requireKeys(slots, ["intensity", "color", "range", "position"], "CompactLight.slots");
       const { intensity = 0, color = ZEROS_3, range = 0, position = ZEROS_3 } = slots;
       if (typeof intensity !== "number") {
         throw expected("CompactLight.slots.intensity", "a number", intensity);
@@ -1671,7 +1708,10 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
     }
     case "Spot": {
       const { slots } = light;
-      requireRecord(slots, "CompactLight.slots");
+      requireKeys(
+        slots, ["intensity", "color", "range", "direction", "position", "cone"],
+        "CompactLight.slots"
+      );
       const {
         intensity = 0,
         color = ZEROS_3,
@@ -1915,7 +1955,7 @@ function writePunctualLight(given: Light | DecodedPunctualLight, memory: Memory,
   if (given === undefined || given === null || typeof given.kind !== "string") {
     throw kindError("Light", "one of Directional, Point, Spot", given);
   }
-  if ("slots" in given) {
+  if ("slots" in given && given.slots !== undefined) {
     writeSlotsOfPunctualLight(given as DecodedPunctualLight, memory, at);
     return;
   }
@@ -2053,10 +2093,11 @@ function writePunctualLight(given: Light | DecodedPunctualLight, memory: Memory,
 function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, at: number): void {
   const { floats, words } = memory;
   const word = at >>> 2;
+  requireKeys(light, ["kind", "slots"], "PunctualLight");
   switch (light.kind) {
     case "Directional": {
       const { slots } = light;
-      requireRecord(slots, "PunctualLight.slots");
+      requireKeys(slots, ["direction", "color", "intensity"], "PunctualLight.slots");
       const { direction = ZEROS_3, color = ZEROS_3, intensity = 0 } = slots;
       if (
         direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
@@ -2093,7 +2134,7 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
     }
     case "Point": {
       const { slots } = light;
-      requireRecord(slots, "PunctualLight.slots");
+      requireKeys(slots, ["position", "range", "color", "intensity"], "PunctualLight.slots");
       const { position = ZEROS_3, range = 0, color = ZEROS_3, intensity = 0 } = slots;
       if (
         position === null || position.length !== 3 || typeof position[0] !== "number" ||
@@ -2131,7 +2172,10 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
     }
     case "Spot": {
       const { slots } = light;
-      requireRecord(slots, "PunctualLight.slots");
+      requireKeys(
+        slots, ["position", "range", "direction", "color", "intensity", "coneScale", "coneOffset"],
+        "PunctualLight.slots"
+      );
       const {
         position = ZEROS_3,
         range = 0,
@@ -2212,7 +2256,7 @@ function storeLightsInCompactStorage(
       if (entry === undefined || entry === null || typeof entry.kind !== "string") {
         throw kindError("Light", "one of Directional, Point, Spot", entry);
       }
-      if ("slots" in entry) {
+      if ("slots" in entry && entry.slots !== undefined) {
         writeSlotsOfCompactLight(entry as DecodedCompactLight, memory, start);
         continue;
       }
@@ -2395,7 +2439,7 @@ function storeLightsInCompactUniform(
       if (entry === undefined || entry === null || typeof entry.kind !== "string") {
         throw kindError("Light", "one of Directional, Point, Spot", entry);
       }
-      if ("slots" in entry) {
+      if ("slots" in entry && entry.slots !== undefined) {
         writeSlotsOfCompactLight(entry as DecodedCompactLight, memory, start);
         continue;
       }
@@ -2578,7 +2622,7 @@ function storeLightsInLightStorage(
       if (entry === undefined || entry === null || typeof entry.kind !== "string") {
         throw kindError("Light", "one of Directional, Point, Spot", entry);
       }
-      if ("slots" in entry) {
+      if ("slots" in entry && entry.slots !== undefined) {
         writeSlotsOfPunctualLight(entry as DecodedPunctualLight, memory, start);
         continue;
       }
@@ -2736,7 +2780,7 @@ function storeLightsInLightUniform(
       if (entry === undefined || entry === null || typeof entry.kind !== "string") {
         throw kindError("Light", "one of Directional, Point, Spot", entry);
       }
-      if ("slots" in entry) {
+      if ("slots" in entry && entry.slots !== undefined) {
         writeSlotsOfPunctualLight(entry as DecodedPunctualLight, memory, start);
         continue;
       }
@@ -2935,12 +2979,6 @@ function viewsOf(buffer: ArrayBufferLike): Memory {
   };
 }
 
-function copy(from: Memory, start: number, to: Memory, at: number, size: number): void {
-  for (let index = 0; index < size; index++) {
-    to.bytes[at + index] = from.bytes[start + index] as number;
-  }
-}
-
 /** Where `source` starts in its buffer. */
 function startOf(source: Bytes, needed: number, field: string): number {
   requireBytes(source, needed, field);
@@ -2952,9 +2990,9 @@ function startOf(source: Bytes, needed: number, field: string): number {
 }
 
 function requireBytes(source: Bytes, needed: number, field: string): void {
-  const size = source?.byteLength;
-  if (typeof size !== "number") throw expected(field, "an ArrayBuffer or a view", source);
-  if (size < needed) throw expected(field, `${needed} bytes or more`, size);
+  if (!isBytes(source)) throw expected(field, "an ArrayBuffer or a view", source);
+  const size = source.byteLength;
+if (size < needed) throw expected(field, `${needed} bytes or more`, size);
 }
 
 /** The same bytes, copied if they do not start at a word. */
@@ -2964,7 +3002,12 @@ function aligned(source: Bytes): Bytes {
 }
 
 function isBytes(value: unknown): value is Bytes {
-  return ArrayBuffer.isView(value) || /ArrayBuffer]$/.test(Object.prototype.toString.call(value));
+  return ArrayBuffer.isView(value) || tagOf(value).endsWith("ArrayBuffer]");
+}
+
+/** Unlike `instanceof`, it knows the objects of other frames too. */
+function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value);
 }
 
 function expected(field: string, wanted: string, value: unknown): PackError {
@@ -2977,7 +3020,7 @@ function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "bigint") return `${value}n`;
   if (isList(value)) return `a list of ${value.length}`;
-  return Object(value) === value ? "an object" : String(value);
+  return Object(value) === value ? tagOf(value) : String(value);
 }
 
 /** Says which entry of a list was at fault. */
@@ -2986,11 +3029,12 @@ function within(field: string, index: number, error: unknown): unknown {
 }
 
 function isList(value: unknown): value is ArrayLike<unknown> {
-  return typeof value === "object" && Number.isInteger((value as ArrayLike<unknown>)?.length);
+  const length = typeof value === "object" && (value as ArrayLike<unknown>)?.length;
+  return typeof length === "number" && length >>> 0 === length;
 }
 
 function isRecord(value: unknown): boolean {
-  return typeof value === "object" && !!value && !Array.isArray(value) && !isBytes(value);
+  return tagOf(value) === "[object Object]";
 }
 
 function requireRecord(value: unknown, field: string): void {
@@ -3018,15 +3062,14 @@ function requireKeys(value: unknown, keys: string[], field: string): void {
   if (other !== undefined) throw expected(field, `only the fields ${keys.join(", ")}`, other);
 }
 
-function copyPacked(
-  source: Bytes,
-  to: Memory,
-  at: number,
-  size: number,
-  field: string,
-): void {
-  if (source.byteLength !== size) throw expected(field, `${size} bytes`, source.byteLength);
-  copy(memoryOf(source), ArrayBuffer.isView(source) ? source.byteOffset : 0, to, at, size);
+function sized(source: Bytes, size: number, field: string): Bytes {
+  if (source.byteLength === size) return source;
+  throw expected(field, `${size} bytes`, source.byteLength);
+}
+
+function copyPacked(source: Bytes, to: Memory, at: number, size: number, field: string): void {
+  const start = ArrayBuffer.isView(source) ? source.byteOffset : 0;
+  to.bytes.set(memoryOf(sized(source, size, field)).bytes.subarray(start, start + size), at);
 }
 
 function overflow(field: string, { stored, dropped }: ListReport): PackError {

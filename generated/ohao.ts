@@ -365,25 +365,288 @@ export interface LightSpot {
   lightSpaceMatrix?: Matrix | undefined;
 }
 
-/** Throws a `PackError` unless the schema's `require` conditions hold. The packers do not. */
+/**
+ * Throws a `PackError` unless its fields have their types and its `require` conditions hold.
+ * The packers do not check the conditions.
+ */
 export function validateLight(light: Light): void {
   switch (light?.kind) {
     case "AreaRect": {
+      const {
+        position = ZEROS_3,
+        direction = DEFAULT_DIRECTION,
+        color = DEFAULT_COLOR,
+        intensity = 1,
+        range = 10,
+        radius = 0.5,
+        innerConeAngle = 30,
+        outerConeAngle = 45,
+        shadowIndex = -1,
+        edge1 = DEFAULT_EDGE1,
+        edge2 = DEFAULT_EDGE2,
+      } = light;
+      if (
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
+          typeof position[1] !== "number" || typeof position[2] !== "number"
+      ) {
+        throw expected("Light.position", "3 numbers", position);
+      }
+      if (
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+          typeof direction[1] !== "number" || typeof direction[2] !== "number"
+      ) {
+        throw expected("Light.direction", "3 numbers", direction);
+      }
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (typeof range !== "number") throw expected("Light.range", "a number", range);
+      if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
+      if (typeof innerConeAngle !== "number") {
+        throw expected("Light.innerConeAngle", "a number", innerConeAngle);
+      }
+      if (typeof outerConeAngle !== "number") {
+        throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+      }
+      if (typeof shadowIndex !== "number" || (shadowIndex | 0) !== shadowIndex) {
+        throw expected("Light.shadowIndex", "a whole number in the range of i32", shadowIndex);
+      }
+      if (
+        edge1 === null || edge1.length !== 3 || typeof edge1[0] !== "number" ||
+          typeof edge1[1] !== "number" || typeof edge1[2] !== "number"
+      ) {
+        throw expected("Light.edge1", "3 numbers", edge1);
+      }
+      if (
+        edge2 === null || edge2.length !== 3 || typeof edge2[0] !== "number" ||
+          typeof edge2[1] !== "number" || typeof edge2[2] !== "number"
+      ) {
+        throw expected("Light.edge2", "3 numbers", edge2);
+      }
       break;
     }
     case "Directional": {
+      const {
+        position = ZEROS_3,
+        direction = DEFAULT_DIRECTION,
+        color = DEFAULT_COLOR,
+        intensity = 1,
+        range = 10,
+        radius = 0.5,
+        innerConeAngle = 30,
+        outerConeAngle = 45,
+        shadowIndex = -1,
+      } = light;
+      if (
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
+          typeof position[1] !== "number" || typeof position[2] !== "number"
+      ) {
+        throw expected("Light.position", "3 numbers", position);
+      }
+      if (
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+          typeof direction[1] !== "number" || typeof direction[2] !== "number"
+      ) {
+        throw expected("Light.direction", "3 numbers", direction);
+      }
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (typeof range !== "number") throw expected("Light.range", "a number", range);
+      if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
+      if (typeof innerConeAngle !== "number") {
+        throw expected("Light.innerConeAngle", "a number", innerConeAngle);
+      }
+      if (typeof outerConeAngle !== "number") {
+        throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+      }
+      if (typeof shadowIndex !== "number" || (shadowIndex | 0) !== shadowIndex) {
+        throw expected("Light.shadowIndex", "a whole number in the range of i32", shadowIndex);
+      }
       break;
     }
     case "EmissiveProxy": {
+      const {
+        position = ZEROS_3,
+        direction = DEFAULT_DIRECTION,
+        color = DEFAULT_COLOR,
+        intensity = 1,
+        range = 10,
+        radius = 0.5,
+        innerConeAngle = 30,
+        outerConeAngle = 45,
+        shadowIndex = -1,
+      } = light;
+      if (
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
+          typeof position[1] !== "number" || typeof position[2] !== "number"
+      ) {
+        throw expected("Light.position", "3 numbers", position);
+      }
+      if (
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+          typeof direction[1] !== "number" || typeof direction[2] !== "number"
+      ) {
+        throw expected("Light.direction", "3 numbers", direction);
+      }
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (typeof range !== "number") throw expected("Light.range", "a number", range);
+      if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
+      if (typeof innerConeAngle !== "number") {
+        throw expected("Light.innerConeAngle", "a number", innerConeAngle);
+      }
+      if (typeof outerConeAngle !== "number") {
+        throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+      }
+      if (typeof shadowIndex !== "number" || (shadowIndex | 0) !== shadowIndex) {
+        throw expected("Light.shadowIndex", "a whole number in the range of i32", shadowIndex);
+      }
       break;
     }
     case "FallbackSun": {
+      const {
+        position = ZEROS_3,
+        direction = DEFAULT_DIRECTION,
+        color = DEFAULT_COLOR,
+        intensity = 1,
+        range = 10,
+        radius = 0.5,
+        innerConeAngle = 30,
+        outerConeAngle = 45,
+        shadowIndex = -1,
+      } = light;
+      if (
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
+          typeof position[1] !== "number" || typeof position[2] !== "number"
+      ) {
+        throw expected("Light.position", "3 numbers", position);
+      }
+      if (
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+          typeof direction[1] !== "number" || typeof direction[2] !== "number"
+      ) {
+        throw expected("Light.direction", "3 numbers", direction);
+      }
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (typeof range !== "number") throw expected("Light.range", "a number", range);
+      if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
+      if (typeof innerConeAngle !== "number") {
+        throw expected("Light.innerConeAngle", "a number", innerConeAngle);
+      }
+      if (typeof outerConeAngle !== "number") {
+        throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+      }
+      if (typeof shadowIndex !== "number" || (shadowIndex | 0) !== shadowIndex) {
+        throw expected("Light.shadowIndex", "a whole number in the range of i32", shadowIndex);
+      }
       break;
     }
     case "Sphere": {
+      const {
+        position = ZEROS_3,
+        direction = DEFAULT_DIRECTION,
+        color = DEFAULT_COLOR,
+        intensity = 1,
+        range = 10,
+        radius = 0.5,
+        innerConeAngle = 30,
+        outerConeAngle = 45,
+        shadowIndex = -1,
+      } = light;
+      if (
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
+          typeof position[1] !== "number" || typeof position[2] !== "number"
+      ) {
+        throw expected("Light.position", "3 numbers", position);
+      }
+      if (
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+          typeof direction[1] !== "number" || typeof direction[2] !== "number"
+      ) {
+        throw expected("Light.direction", "3 numbers", direction);
+      }
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (typeof range !== "number") throw expected("Light.range", "a number", range);
+      if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
+      if (typeof innerConeAngle !== "number") {
+        throw expected("Light.innerConeAngle", "a number", innerConeAngle);
+      }
+      if (typeof outerConeAngle !== "number") {
+        throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+      }
+      if (typeof shadowIndex !== "number" || (shadowIndex | 0) !== shadowIndex) {
+        throw expected("Light.shadowIndex", "a whole number in the range of i32", shadowIndex);
+      }
       break;
     }
     case "Spot": {
+      const {
+        position = ZEROS_3,
+        direction = DEFAULT_DIRECTION,
+        color = DEFAULT_COLOR,
+        intensity = 1,
+        range = 10,
+        radius = 0.5,
+        innerConeAngle = 30,
+        outerConeAngle = 45,
+        shadowIndex = -1,
+      } = light;
+      if (
+        position === null || position.length !== 3 || typeof position[0] !== "number" ||
+          typeof position[1] !== "number" || typeof position[2] !== "number"
+      ) {
+        throw expected("Light.position", "3 numbers", position);
+      }
+      if (
+        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
+          typeof direction[1] !== "number" || typeof direction[2] !== "number"
+      ) {
+        throw expected("Light.direction", "3 numbers", direction);
+      }
+      if (
+        color === null || color.length !== 3 || typeof color[0] !== "number" ||
+          typeof color[1] !== "number" || typeof color[2] !== "number"
+      ) {
+        throw expected("Light.color", "3 numbers", color);
+      }
+      if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
+      if (typeof range !== "number") throw expected("Light.range", "a number", range);
+      if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
+      if (typeof innerConeAngle !== "number") {
+        throw expected("Light.innerConeAngle", "a number", innerConeAngle);
+      }
+      if (typeof outerConeAngle !== "number") {
+        throw expected("Light.outerConeAngle", "a number", outerConeAngle);
+      }
+      if (typeof shadowIndex !== "number" || (shadowIndex | 0) !== shadowIndex) {
+        throw expected("Light.shadowIndex", "a whole number in the range of i32", shadowIndex);
+      }
       break;
     }
     default: {
@@ -945,6 +1208,7 @@ export function updateLightsInLightBuffer(
 export function entriesOfLightsInLightBuffer(
   lights: ArrayLike<Light | DecodedGPULight>
 ): (number | undefined)[] {
+  if (!isList(lights)) throw expected("LightBuffer.lights", "a list", lights);
   let stored = 0;
   return Array.from(lights, (light) => (isStoredAsGPULight(light) ? stored++ : undefined));
 }
@@ -1082,6 +1346,7 @@ export function updateLightsInLightUniformBuffer(
 export function entriesOfLightsInLightUniformBuffer(
   lights: ArrayLike<Light | DecodedLightData>
 ): (number | undefined)[] {
+  if (!isList(lights)) throw expected("LightUniformBuffer.lights", "a list", lights);
   let stored = 0;
   return Array.from(
     lights, (light) => (isStoredAsLightData(light) && stored < 8 ? stored++ : undefined)
@@ -1397,7 +1662,8 @@ export function usable_direction(direction: ArrayLike<number>): [number, number,
 export function deferred_sample(
   light: LightData | Light | DecodedLightData | Bytes, position: ArrayLike<number>
 ): FalloffSample {
-  const packed = isBytes(light) ? aligned(light) : packLightData(light);
+  const packed = isBytes(light) ? aligned(sized(light, 128, "deferred_sample(light)")) :
+    packLightData(light);
   const at = startOf(packed, 128, "deferred_sample(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
@@ -1480,7 +1746,8 @@ export function deferred_irradiance(
   light: LightData | Light | DecodedLightData | Bytes, position: ArrayLike<number>,
   normal: ArrayLike<number>
 ): [number, number, number] {
-  const packed = isBytes(light) ? aligned(light) : packLightData(light);
+  const packed = isBytes(light) ? aligned(sized(light, 128, "deferred_irradiance(light)")) :
+    packLightData(light);
   if (
     position === undefined || position === null || position.length !== 3 ||
       typeof position[0] !== "number" || typeof position[1] !== "number" ||
@@ -1533,7 +1800,8 @@ export function emitter_area(radius: number): number {
 export function forward_sample(
   light: LightData | Light | DecodedLightData | Bytes, position: ArrayLike<number>
 ): FalloffSample {
-  const packed = isBytes(light) ? aligned(light) : packLightData(light);
+  const packed = isBytes(light) ? aligned(sized(light, 128, "forward_sample(light)")) :
+    packLightData(light);
   const at = startOf(packed, 128, "forward_sample(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
@@ -1616,7 +1884,8 @@ export function forward_irradiance(
   light: LightData | Light | DecodedLightData | Bytes, position: ArrayLike<number>,
   normal: ArrayLike<number>
 ): [number, number, number] {
-  const packed = isBytes(light) ? aligned(light) : packLightData(light);
+  const packed = isBytes(light) ? aligned(sized(light, 128, "forward_irradiance(light)")) :
+    packLightData(light);
   if (
     position === undefined || position === null || position.length !== 3 ||
       typeof position[0] !== "number" || typeof position[1] !== "number" ||
@@ -1691,7 +1960,8 @@ export function traced_light(
   light: GPULight | Light | DecodedGPULight | Bytes, toLight: ArrayLike<number>, d: number,
   cosEmitter: number
 ): [number, number, number] {
-  const packed = isBytes(light) ? aligned(light) : packGPULight(light);
+  const packed = isBytes(light) ? aligned(sized(light, 80, "traced_light(light)")) :
+    packGPULight(light);
   const at = startOf(packed, 80, "traced_light(light)");
   const memory = memoryOf(packed);
   const { floats } = memory;
@@ -1858,6 +2128,18 @@ export function range_window(d: number, range: number): number {
   return operand_b <= 1 ? operand_b : 1;
 }
 
+const ZEROS_3: ArrayLike<number> = [0, 0, 0];
+
+const DEFAULT_DIRECTION: ArrayLike<number> = [0, -1, 0];
+
+const DEFAULT_COLOR: ArrayLike<number> = [1, 1, 1];
+
+const DEFAULT_LIGHT_SPACE_MATRIX: Matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+
+const DEFAULT_EDGE1: ArrayLike<number> = [1, 0, 0];
+
+const DEFAULT_EDGE2: ArrayLike<number> = [0, 0, 1];
+
 const ZEROS_4: ArrayLike<number> = [0, 0, 0, 0];
 
 function storeFieldsOfGPULight(value: GPULight, memory: Memory, at: number): void {
@@ -2018,23 +2300,13 @@ function storeGPULight(
   storeFieldsOfGPULight(value as unknown as GPULight, memory, at);
 }
 
-const ZEROS_3: ArrayLike<number> = [0, 0, 0];
-
-const DEFAULT_DIRECTION: ArrayLike<number> = [0, -1, 0];
-
-const DEFAULT_COLOR: ArrayLike<number> = [1, 1, 1];
-
-const DEFAULT_EDGE1: ArrayLike<number> = [1, 0, 0];
-
-const DEFAULT_EDGE2: ArrayLike<number> = [0, 0, 1];
-
 function writeGPULight(given: Light | DecodedGPULight, memory: Memory, at: number): void {
   const { floats, words } = memory;
   const word = at >>> 2;
   if (given === undefined || given === null || typeof given.kind !== "string") {
     throw kindError("Light", "one of AreaRect, Directional, EmissiveProxy, Sphere, Spot", given);
   }
-  if ("slots" in given) {
+  if ("slots" in given && given.slots !== undefined) {
     writeSlotsOfGPULight(given as DecodedGPULight, memory, at);
     return;
   }
@@ -2203,10 +2475,14 @@ function writeGPULight(given: Light | DecodedGPULight, memory: Memory, at: numbe
 function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number): void {
   const { floats, words } = memory;
   const word = at >>> 2;
+  requireKeys(light, ["kind", "slots"], "GPULight");
   switch (light.kind) {
     case "Sphere": {
       const { slots } = light;
-      requireRecord(slots, "GPULight.slots");
+      requireKeys(
+        slots, ["position", "color", "intensity", "direction", "radius", "outerConeAngle"],
+        "GPULight.slots"
+      );
       const {
         position = ZEROS_3,
         color = ZEROS_3,
@@ -2264,7 +2540,10 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
     }
     case "Directional": {
       const { slots } = light;
-      requireRecord(slots, "GPULight.slots");
+      requireKeys(
+        slots, ["position", "color", "intensity", "direction", "radius", "outerConeAngle"],
+        "GPULight.slots"
+      );
       const {
         position = ZEROS_3,
         color = ZEROS_3,
@@ -2322,7 +2601,10 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
     }
     case "Spot": {
       const { slots } = light;
-      requireRecord(slots, "GPULight.slots");
+      requireKeys(
+        slots, ["position", "color", "intensity", "direction", "innerConeAngle", "outerConeAngle"],
+        "GPULight.slots"
+      );
       const {
         position = ZEROS_3,
         color = ZEROS_3,
@@ -2382,7 +2664,10 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
     }
     case "AreaRect": {
       const { slots } = light;
-      requireRecord(slots, "GPULight.slots");
+      requireKeys(
+        slots, ["position", "color", "intensity", "direction", "radius", "edge1", "edge2", "area"],
+        "GPULight.slots"
+      );
       const {
         position = ZEROS_3,
         color = ZEROS_3,
@@ -2636,8 +2921,6 @@ function storeLightData(
   storeFieldsOfLightData(value as unknown as LightData, memory, at);
 }
 
-const DEFAULT_LIGHT_SPACE_MATRIX: Matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
-
 function writeLightData(given: Light | DecodedLightData, memory: Memory, at: number): void {
   const { floats } = memory;
   const word = at >>> 2;
@@ -2646,7 +2929,7 @@ function writeLightData(given: Light | DecodedLightData, memory: Memory, at: num
       "Light", "one of AreaRect, Directional, EmissiveProxy, FallbackSun, Sphere, Spot", given
     );
   }
-  if ("slots" in given) {
+  if ("slots" in given && given.slots !== undefined) {
     writeSlotsOfLightData(given as DecodedLightData, memory, at);
     return;
   }
@@ -2808,10 +3091,18 @@ function writeLightData(given: Light | DecodedLightData, memory: Memory, at: num
 function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: number): void {
   const { floats } = memory;
   const word = at >>> 2;
+  requireKeys(light, ["kind", "slots"], "LightData");
   switch (light.kind) {
     case "Directional": {
       const { slots } = light;
-      requireRecord(slots, "LightData.slots");
+      requireKeys(
+        slots,
+        [
+          "position", "direction", "range", "color", "intensity", "cosInner", "cosOuter",
+          "shadowIndex", "lightSpaceMatrix"
+        ],
+        "LightData.slots"
+      );
       const {
         position = ZEROS_3,
         direction = ZEROS_3,
@@ -2895,7 +3186,14 @@ function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: numb
     }
     case "Sphere": {
       const { slots } = light;
-      requireRecord(slots, "LightData.slots");
+      requireKeys(
+        slots,
+        [
+          "position", "direction", "range", "color", "intensity", "cosInner", "cosOuter",
+          "shadowIndex", "lightSpaceMatrix"
+        ],
+        "LightData.slots"
+      );
       const {
         position = ZEROS_3,
         direction = ZEROS_3,
@@ -2979,7 +3277,14 @@ function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: numb
     }
     case "Spot": {
       const { slots } = light;
-      requireRecord(slots, "LightData.slots");
+      requireKeys(
+        slots,
+        [
+          "position", "direction", "range", "color", "intensity", "cosInner", "cosOuter",
+          "shadowIndex", "lightSpaceMatrix"
+        ],
+        "LightData.slots"
+      );
       const {
         position = ZEROS_3,
         direction = ZEROS_3,
@@ -3098,7 +3403,7 @@ function storeLightsInLightBuffer(
           "Light", "one of AreaRect, Directional, EmissiveProxy, Sphere, Spot", entry
         );
       }
-      if ("slots" in entry) {
+      if ("slots" in entry && entry.slots !== undefined) {
         writeSlotsOfGPULight(entry as DecodedGPULight, memory, start);
         continue;
       }
@@ -3415,12 +3720,6 @@ function viewsOf(buffer: ArrayBufferLike): Memory {
   };
 }
 
-function copy(from: Memory, start: number, to: Memory, at: number, size: number): void {
-  for (let index = 0; index < size; index++) {
-    to.bytes[at + index] = from.bytes[start + index] as number;
-  }
-}
-
 /** Where `source` starts in its buffer. */
 function startOf(source: Bytes, needed: number, field: string): number {
   requireBytes(source, needed, field);
@@ -3432,9 +3731,9 @@ function startOf(source: Bytes, needed: number, field: string): number {
 }
 
 function requireBytes(source: Bytes, needed: number, field: string): void {
-  const size = source?.byteLength;
-  if (typeof size !== "number") throw expected(field, "an ArrayBuffer or a view", source);
-  if (size < needed) throw expected(field, `${needed} bytes or more`, size);
+  if (!isBytes(source)) throw expected(field, "an ArrayBuffer or a view", source);
+  const size = source.byteLength;
+if (size < needed) throw expected(field, `${needed} bytes or more`, size);
 }
 
 /** The same bytes, copied if they do not start at a word. */
@@ -3444,7 +3743,12 @@ function aligned(source: Bytes): Bytes {
 }
 
 function isBytes(value: unknown): value is Bytes {
-  return ArrayBuffer.isView(value) || /ArrayBuffer]$/.test(Object.prototype.toString.call(value));
+  return ArrayBuffer.isView(value) || tagOf(value).endsWith("ArrayBuffer]");
+}
+
+/** Unlike `instanceof`, it knows the objects of other frames too. */
+function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value);
 }
 
 function expected(field: string, wanted: string, value: unknown): PackError {
@@ -3457,7 +3761,7 @@ function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "bigint") return `${value}n`;
   if (isList(value)) return `a list of ${value.length}`;
-  return Object(value) === value ? "an object" : String(value);
+  return Object(value) === value ? tagOf(value) : String(value);
 }
 
 /** Says which entry of a list was at fault. */
@@ -3466,11 +3770,12 @@ function within(field: string, index: number, error: unknown): unknown {
 }
 
 function isList(value: unknown): value is ArrayLike<unknown> {
-  return typeof value === "object" && Number.isInteger((value as ArrayLike<unknown>)?.length);
+  const length = typeof value === "object" && (value as ArrayLike<unknown>)?.length;
+  return typeof length === "number" && length >>> 0 === length;
 }
 
 function isRecord(value: unknown): boolean {
-  return typeof value === "object" && !!value && !Array.isArray(value) && !isBytes(value);
+  return tagOf(value) === "[object Object]";
 }
 
 function requireRecord(value: unknown, field: string): void {
@@ -3498,15 +3803,14 @@ function requireKeys(value: unknown, keys: string[], field: string): void {
   if (other !== undefined) throw expected(field, `only the fields ${keys.join(", ")}`, other);
 }
 
-function copyPacked(
-  source: Bytes,
-  to: Memory,
-  at: number,
-  size: number,
-  field: string,
-): void {
-  if (source.byteLength !== size) throw expected(field, `${size} bytes`, source.byteLength);
-  copy(memoryOf(source), ArrayBuffer.isView(source) ? source.byteOffset : 0, to, at, size);
+function sized(source: Bytes, size: number, field: string): Bytes {
+  if (source.byteLength === size) return source;
+  throw expected(field, `${size} bytes`, source.byteLength);
+}
+
+function copyPacked(source: Bytes, to: Memory, at: number, size: number, field: string): void {
+  const start = ArrayBuffer.isView(source) ? source.byteOffset : 0;
+  to.bytes.set(memoryOf(sized(source, size, field)).bytes.subarray(start, start + size), at);
 }
 
 function overflow(field: string, { stored, dropped }: ListReport): PackError {

@@ -106,12 +106,6 @@ export function scratch(size: number): Memory {
   return lastScratch;
 }
 
-export function copy(from: Memory, start: number, to: Memory, at: number, size: number): void {
-  for (let index = 0; index < size; index++) {
-    to.bytes[at + index] = from.bytes[start + index] as number;
-  }
-}
-
 /** Where `source` starts in its buffer. */
 export function startOf(source: Bytes, needed: number, field: string): number {
   requireBytes(source, needed, field);
@@ -123,8 +117,8 @@ export function startOf(source: Bytes, needed: number, field: string): number {
 }
 
 export function requireBytes(source: Bytes, needed: number, field: string): void {
-  const size = source?.byteLength;
-  if (typeof size !== "number") throw expected(field, "an ArrayBuffer or a view", source);
+  if (!isBytes(source)) throw expected(field, "an ArrayBuffer or a view", source);
+  const size = source.byteLength;
   if (size < needed) throw expected(field, `${needed} bytes or more`, size);
 }
 
@@ -135,7 +129,12 @@ export function aligned(source: Bytes): Bytes {
 }
 
 export function isBytes(value: unknown): value is Bytes {
-  return ArrayBuffer.isView(value) || /ArrayBuffer]$/.test(Object.prototype.toString.call(value));
+  return ArrayBuffer.isView(value) || tagOf(value).endsWith("ArrayBuffer]");
+}
+
+/** Unlike `instanceof`, it knows the objects of other frames too. */
+export function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value);
 }
 
 export function expected(field: string, wanted: string, value: unknown): PackError {
@@ -148,7 +147,7 @@ export function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "bigint") return `${value}n`;
   if (isList(value)) return `a list of ${value.length}`;
-  return Object(value) === value ? "an object" : String(value);
+  return Object(value) === value ? tagOf(value) : String(value);
 }
 
 /** Says which entry of a list was at fault. */
@@ -173,11 +172,12 @@ export function explained<T>(
 }
 
 export function isList(value: unknown): value is ArrayLike<unknown> {
-  return typeof value === "object" && Number.isInteger((value as ArrayLike<unknown>)?.length);
+  const length = typeof value === "object" && (value as ArrayLike<unknown>)?.length;
+  return typeof length === "number" && length >>> 0 === length;
 }
 
 export function isRecord(value: unknown): boolean {
-  return typeof value === "object" && !!value && !Array.isArray(value) && !isBytes(value);
+  return tagOf(value) === "[object Object]";
 }
 
 export function requireRecord(value: unknown, field: string): void {
@@ -210,6 +210,11 @@ export function requireKeys(value: unknown, keys: string[], field: string): void
   if (other !== undefined) throw expected(field, `only the fields ${keys.join(", ")}`, other);
 }
 
+export function sized(source: Bytes, size: number, field: string): Bytes {
+  if (source.byteLength === size) return source;
+  throw expected(field, `${size} bytes`, source.byteLength);
+}
+
 export function copyPacked(
   source: Bytes,
   to: Memory,
@@ -217,8 +222,8 @@ export function copyPacked(
   size: number,
   field: string,
 ): void {
-  if (source.byteLength !== size) throw expected(field, `${size} bytes`, source.byteLength);
-  copy(memoryOf(source), ArrayBuffer.isView(source) ? source.byteOffset : 0, to, at, size);
+  const start = ArrayBuffer.isView(source) ? source.byteOffset : 0;
+  to.bytes.set(memoryOf(sized(source, size, field)).bytes.subarray(start, start + size), at);
 }
 
 export function overflow(field: string, { stored, dropped }: ListReport): PackError {

@@ -40,12 +40,12 @@ export function aBadValueIsNamed(): void {
     shift: [2 ** 31, 1.5, NaN, "1", 1n],
     isOn: [1, "true"],
     cascades: [[], 3, null, new Float32Array(2)],
-    lights: [{ kind: "Sun" }, null, "Sun", new Set()],
+    lights: [{ kind: "Sun" }, null, "Sun", new Set(), { length: -1 }, { length: 2 ** 40 }],
   };
   for (const [field, values] of Object.entries(bad)) {
     for (const value of values) refuses(() => packScene({ [field]: value }), `Scene.${field}: `);
   }
-  for (const values of [undefined, null, [], 1])
+  for (const values of [undefined, null, [], 1, new Map(), Promise.resolve({})])
     refuses(() => packScene(values as never), "Scene: ");
 }
 
@@ -89,7 +89,7 @@ export function aLongListIsCheckedAsAShortOneIs(): void {
 
 export function aBadDestinationIsRefusedAndLeftAlone(): void {
   const whole = new Uint8Array(Scene.SIZE + 8).fill(7);
-  for (const out of [whole.subarray(9), whole.subarray(2), [], undefined]) {
+  for (const out of [whole.subarray(9), whole.subarray(2), [], undefined, { byteLength: 999 }]) {
     refuses(() => packSceneInto({}, out as never), "out of Scene: ");
   }
   same(new Set(whole).size, 1);
@@ -139,6 +139,20 @@ export function anIndexSurvivesInAFloatThatItMakesANan(): void {
       same(scene.getUint32(start + schema.Packed.B_OFFSET + 4, true), shadow);
     }
   }
+}
+
+export function oneFormOfALightIsNotTakenForAnother(): void {
+  const light = { kind: "Point", range: 5 } as const;
+  const bytes = schema.encodePacked(light) as Uint8Array;
+  const decoded = schema.decodePacked(bytes);
+  same([light, bytes, decoded].map(schema.repeated), [5, 5, 5]);
+  refuses(() => schema.reach(decoded as never), "reach(light): ");
+  refuses(() => schema.repeated(packScene({})), "repeated(light): expected 32 bytes");
+  refuses(
+    () => packScene({ lights: [{ ...light, slots: {} } as never] }),
+    "Scene.lights[0]: Packed: ",
+  );
+  refuses(() => schema.validateLight({ kind: "Sun", color: [1] }), "Light.color: ");
 }
 
 export function namesAndCodesGiveTheSameBytes(): void {

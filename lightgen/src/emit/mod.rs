@@ -29,6 +29,10 @@ pub(crate) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<File> {
             // The job has no target whose feature is missing.
             #[cfg(not(feature = "typescript"))]
             Target::TypeScript => None,
+            #[cfg(feature = "cpp")]
+            Target::Cpp => host::cpp::emit(job, &shaders, diagnostics).map(String::into_bytes),
+            #[cfg(not(feature = "cpp"))]
+            Target::Cpp => None,
             Target::Wgsl | Target::Glsl | Target::GlslEs => {
                 own_text(target).map(|text| text.common.clone().into_bytes())
             }
@@ -54,7 +58,7 @@ pub(crate) fn shader_texts(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<
         Target::Wgsl => shader::wgsl::emit(job, diagnostics),
         Target::Glsl => shader::glsl::emit_vulkan(job, diagnostics),
         Target::GlslEs => shader::glsl::emit_es(job, diagnostics),
-        Target::Rust | Target::Spirv | Target::TypeScript => None,
+        Target::Rust | Target::Spirv | Target::TypeScript | Target::Cpp => None,
     });
     texts.collect()
 }

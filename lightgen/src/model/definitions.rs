@@ -7,12 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::cpp_types::EngineType;
 use super::expr::{Op, Value};
 use super::shape::Shape;
 use crate::keyword::{Access, LightShape, Overflow, RuleName, Space};
 use crate::scalar::Scalar;
 use crate::source::{Name, Span, Spanned};
-use crate::syntax::{Format, RustOptions, StatedLimits};
+use crate::syntax::{CppOptions, Format, RustOptions, StatedLimits};
 use crate::targets::Target;
 
 /// Each list is in name order, except that a struct follows the structs that it holds.
@@ -22,6 +23,8 @@ pub(crate) struct Schema {
     pub text: Option<Span>,
     pub targets: Vec<Target>,
     pub rust: RustOptions,
+    pub cpp: CppOptions,
+    pub engine_types: Vec<EngineType>,
     pub limits: StatedLimits,
     pub constants: Vec<Rc<Constant>>,
     pub enums: Vec<Rc<Enum>>,

@@ -1,6 +1,7 @@
 //! What a schema means: names resolved, constants folded and types checked. No offset is known yet.
 
 mod buffers;
+mod cpp_types;
 mod defaults;
 mod definitions;
 mod expr;
@@ -22,6 +23,7 @@ mod storage;
 mod type_names;
 mod types;
 
+pub(crate) use cpp_types::EngineType;
 pub(crate) use defaults::given;
 pub(crate) use definitions::{
     Assignment, Authored, Buffer, Call, Coding, Constant, Curves, Enum, EnumMember, Falloff, Field,

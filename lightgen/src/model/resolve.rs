@@ -35,6 +35,8 @@ pub(crate) fn resolve(
         .first()
         .map(|item| item.name.span.at(0..item.name.span.source.text.len()));
     schema.rust.clone_from(&root.document.rust);
+    schema.cpp.clone_from(&root.document.cpp);
+    schema.engine_types = super::cpp_types::resolve(&schema.cpp.types, diagnostics);
     schema.limits.clone_from(&root.document.limits);
     if root.document.items.is_empty() {
         diagnostics.push(

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use super::cpp::CppOptions;
 use super::expression::{Expr, Statement, TypeExpr, ValueTypeExpr};
 use crate::keyword::{Access, FalloffKey, LightShape, Overflow, RuleName, Space, keywords};
 use crate::source::{Name, Span, Spanned};
@@ -14,6 +15,7 @@ pub(crate) struct Document {
     pub targets: Option<Vec<Target>>,
     pub imports: Vec<Spanned<String>>,
     pub rust: RustOptions,
+    pub cpp: CppOptions,
     pub limits: StatedLimits,
     pub items: Vec<Item>,
 }

@@ -11,7 +11,7 @@ use super::expression::{ExprKind, Literal};
 use super::lexer::{identifier, is_identifier};
 use super::parser::parse_type;
 use super::table::{Table, TomlValue, open, too_deep};
-use super::{devices, field, function, light};
+use super::{cpp, devices, field, function, light};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
 use crate::source::{Name, Span, Spanned, pasting_hint};
@@ -75,7 +75,7 @@ fn check_format(root: &TomlValue<'_>) -> Result<(), Diagnostic> {
 }
 
 fn read(root: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<Document> {
-    let mut keys = vec!["format", "targets", "import", "rust", "limits"];
+    let mut keys = vec!["format", "targets", "import", "rust", "cpp", "limits"];
     keys.extend(SECTIONS.map(|(key, _)| key));
     let mut table = Table::open(root, root.span.with("the schema".into()), &keys, diagnostics)?;
 
@@ -100,11 +100,13 @@ fn read(root: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<Document>
         }
     }
     let rust = table.optional("rust", |node| Ok(node.clone()));
+    let cpp = table.optional("cpp", |node| Ok(node.clone()));
     let limits = table.optional("limits", |node| Ok(node.clone()));
     Some(Document {
         targets: table.optional("targets", targets),
         imports: table.optional("import", |node| node.list(TomlValue::string)).unwrap_or_default(),
         rust: rust.and_then(|node| rust_options(&node, table.diagnostics)).unwrap_or_default(),
+        cpp: cpp.and_then(|node| cpp::options(&node, table.diagnostics)).unwrap_or_default(),
         limits: limits
             .and_then(|node| devices::limits(&node, table.diagnostics))
             .unwrap_or_default(),

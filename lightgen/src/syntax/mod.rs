@@ -1,5 +1,6 @@
 //! Reads TOML into declarations that remember where they were written. No name is resolved here.
 
+mod cpp;
 mod declarations;
 mod devices;
 mod document;
@@ -15,6 +16,7 @@ mod parser;
 mod statement_parser;
 mod table;
 
+pub(crate) use cpp::CppOptions;
 pub(crate) use declarations::{
     Binding, Bodies, Body, EnumEntry, Falloff, FalloffPart, Field, Format, Function, Init, Item,
     ItemKind, Light, Limit, PackedKind, Packing, Part, Record, RustOptions, Slot, StatedLimits,

@@ -21,6 +21,8 @@ keywords! {
         Spirv = "spirv",
         /// TypeScript with no dependencies. Needs the `typescript` feature.
         TypeScript = "typescript",
+        /// A C++17 header. Needs the `cpp` feature.
+        Cpp = "cpp",
     }
 }
 

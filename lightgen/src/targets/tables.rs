@@ -17,6 +17,7 @@ impl Target {
             Self::GlslEs => &GLSL_ES,
             Self::Spirv => &SPIRV,
             Self::TypeScript => &TYPESCRIPT,
+            Self::Cpp => &CPP,
         }
     }
 }
@@ -73,6 +74,14 @@ const TYPESCRIPT: Capabilities = Capabilities {
     missing_feature: missing("typescript", cfg!(feature = "typescript")),
     extension: "ts",
     spaces: &[],
+    ..RUST
+};
+
+/// Its twins lie in memory as Rust's do.
+const CPP: Capabilities = Capabilities {
+    language: "C++",
+    missing_feature: missing("cpp", cfg!(feature = "cpp")),
+    extension: "hpp",
     ..RUST
 };
 

@@ -2,6 +2,8 @@
 
 #[cfg(any(feature = "cpp", feature = "typescript"))]
 mod braces;
+#[cfg(feature = "cpp")]
+pub(super) mod cpp;
 mod markdown;
 pub(crate) mod rust;
 #[cfg(feature = "typescript")]

@@ -70,6 +70,14 @@ impl Body<'_> {
         match op {
             Equal | NotEqual => self.equality(op, a, b),
             Less | LessOrEqual | Greater | GreaterOrEqual => plain(op, symbol, Scalar::Bool),
+            // `tsc` takes what follows a `true ||` for unreachable, and then forgets its checks.
+            And | Or | BitAnd | BitOr
+                if scalar == Scalar::Bool && a.known.or(b.known).is_some() =>
+            {
+                let (known, other) = if a.known.is_some() { (a, b) } else { (b, a) };
+                let decides = known.known == Some(Lane::Bool(matches!(op, Or | BitOr)));
+                if decides { known } else { other }.clone()
+            }
             And | BitAnd if scalar == Scalar::Bool => plain(And, "&&", scalar),
             And | Or | BitOr if scalar == Scalar::Bool => plain(Or, "||", scalar),
             _ if scalar.is_float() => plain(op, symbol, scalar).raw(),
@@ -86,6 +94,10 @@ impl Body<'_> {
     }
 
     fn equality(&mut self, op: BinaryOp, a: &Code, b: &Code) -> Code {
+        // `tsc` refuses a comparison with NaN.
+        if [a, b].iter().any(|code| code.known.is_some_and(|lane| lane.as_float().is_nan())) {
+            return Code::literal(Lane::Bool(op == BinaryOp::NotEqual), Scalar::Bool);
+        }
         let (mut a, b) = (a.finished(), b.finished());
         let mut is_narrow = |code: &Code| {
             let is_reference = !code.text.contains('(');

@@ -38,6 +38,11 @@ impl Body<'_> {
         self.number(scope, typed).pop().unwrap_or_default().finished()
     }
 
+    /// The condition of an `if`. One that is known must not make `tsc` call other code unreachable.
+    pub(super) fn condition(code: Code) -> String {
+        if code.known.is_some() { format!("{} as boolean", code.text) } else { code.text }
+    }
+
     pub(super) fn number(&mut self, scope: &Scope, typed: &Typed) -> Vec<Code> {
         let held = match &typed.node {
             Node::Constant(spelling) => return constant(typed, spelling),

@@ -59,8 +59,8 @@ fn as_type(ty: &ValueType) -> Type {
 impl Body<'_> {
     /// Checks an argument, and rounds its floats once for all of their uses.
     fn argument(&mut self, given: Given, ty: &ValueType) -> Held {
-        if let ValueType::Struct(StructType::Slots(..)) = ty {
-            self.require_slots(&given);
+        if let ValueType::Struct(StructType::Slots(_, form)) = ty {
+            self.require_slots(&given, form);
             return Held::Given(given);
         }
         let variable = given.variable.clone();
@@ -91,7 +91,8 @@ impl Body<'_> {
                 }
                 Statement::Assign(assignment) => self.assignment(scope, assignment),
                 Statement::If(condition, then, otherwise) => {
-                    let opening = format!("if ({}) {{", self.single(scope, condition).text);
+                    let opening =
+                        format!("if ({}) {{", Self::condition(self.single(scope, condition)));
                     let branches = [(opening, then), ("} else {".into(), otherwise)];
                     let count = if otherwise.is_empty() { 1 } else { 2 };
                     let blocks = branches.into_iter().take(count).map(|(opening, branch)| {

@@ -8,6 +8,7 @@ use super::code::Code;
 use super::inputs::Given;
 use super::memory::Address;
 use super::names::Companion;
+use super::text::quoted;
 use crate::emit::host::braces::sites::Address as _;
 use crate::model::{Field, Record, Step, Type};
 use crate::plan::{Codec, CodecKind, RecordPlan};
@@ -70,9 +71,10 @@ impl Body<'_> {
     /// A packed struct is read from its bytes, whatever form it was given in.
     fn in_memory(&mut self, Given { variable, label, .. }: &Given, record: &Rc<Record>) -> Held {
         let pack = Companion::Pack.of(record.name());
-        let value = format!("isBytes({variable}) ? aligned({variable}) : {pack}({variable})");
-        let bytes = self.name_once(value.clone(), |body| body.define("packed", &value));
         let size = self.module.size_of(record);
+        let own = format!("aligned(sized({variable}, {size}, {}))", quoted(label));
+        let value = format!("isBytes({variable}) ? {own} : {pack}({variable})");
+        let bytes = self.name_once(value.clone(), |body| body.define("packed", &value));
         let address = self.address_of(&bytes, &size.to_string(), label);
         Held::Stored { address, record: Rc::clone(record), bytes: Some(bytes) }
     }

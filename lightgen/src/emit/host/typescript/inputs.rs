@@ -10,11 +10,11 @@ use super::code::Code;
 use super::defaults;
 use super::module::{Module, Private};
 use super::names;
-use super::text::quoted;
+use super::text::{array, quoted};
 use super::types;
 use crate::emit::host::braces::listing::Statement;
 use crate::emit::host::braces::text::{joined, plus};
-use crate::model::{Field, Record, Role, Shape, Type};
+use crate::model::{Field, Record, Role, Shape, StoredKind, Type};
 use crate::scalar::Scalar;
 
 /// A variable that holds what a caller gave.
@@ -131,9 +131,21 @@ impl Body<'_> {
         self.guard_once(given.is_nothing_or(&format!("{variable}.constructor !== Object")), check);
     }
 
-    /// Slots are all required, so one called `constructor` would make that comparison a type error.
-    pub(super) fn require_slots(&mut self, Given { variable, label, .. }: &Given) {
-        self.effect(format!("requireRecord({variable}, {});", quoted(label)));
+    /// One that has other keys is something else, and would be read as zeros.
+    pub(super) fn require_keys(
+        &mut self,
+        Given { variable, label, .. }: &Given,
+        keys: impl Iterator<Item = impl Display>,
+    ) {
+        self.effect(format!(
+            "requireKeys({variable}, {}, {});",
+            array(keys.map(quoted)),
+            quoted(label)
+        ));
+    }
+
+    pub(super) fn require_slots(&mut self, given: &Given, form: &StoredKind) {
+        self.require_keys(given, form.slots.iter().map(|slot| &slot.name));
     }
 
     /// The lanes of a value whose type is neither a struct nor an array.

@@ -38,11 +38,16 @@ fn validate(module: &Module<'_>, light: &Light) {
     let scope = Scope::about(Held::Given(given.clone()));
     let cases = light.kinds.iter().map(|kind| {
         let checks = body.block(|body| {
+            let values: Vec<Given> =
+                kind.fields.iter().map(|field| body.field_of(&given, field)).collect();
+            for (value, field) in values.into_iter().zip(&kind.fields) {
+                body.hold(value, &field.ty);
+            }
             for condition in &kind.conditions {
                 let holds = body.single(&scope, &condition.test);
                 let fails = body.apply(&Op::Unary(UnaryOp::Not), &[holds]);
                 let message = quoted(format!("{name}: a {} needs {}", kind.name, condition.text));
-                body.guard(fails.text, format!("throw new PackError({message});"));
+                body.guard(Body::condition(fails), format!("throw new PackError({message});"));
             }
         });
         (quoted(&kind.name), checks)
@@ -50,7 +55,6 @@ fn validate(module: &Module<'_>, light: &Light) {
     let (cases, refusal) =
         (cases.collect(), kind_error(&given, light.kinds.iter().map(|kind| &kind.name)));
     body.switch_and_break(&format!("{}?.kind", given.variable), cases, refusal);
-    let note =
-        "Throws a `PackError` unless the schema's `require` conditions hold. The packers do not.";
+    let note = "Throws a `PackError` unless its fields have their types and its `require` conditions hold.\nThe packers do not check the conditions.";
     body.export(&jsdoc("", note), &Companion::Validate.of(name), "void");
 }

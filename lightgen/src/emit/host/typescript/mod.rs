@@ -38,7 +38,7 @@ mod updates;
 
 use module::Module;
 
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::emit::host::braces::facts;
 use crate::emit::job::{Job, ShaderText};
 use crate::layout::Selection;
@@ -51,6 +51,11 @@ pub(in crate::emit) fn emit(
     diagnostics: &mut Diagnostics,
 ) -> Option<String> {
     let (selection, errors_before) = (job.select(Target::TypeScript), diagnostics.error_count());
+    if job.origin.stem().ends_with(".d") {
+        let message =
+            format!("TypeScript would take `{}.ts` for a file of declarations", job.origin.stem());
+        diagnostics.push(Diagnostic::error(message).help("rename the schema"));
+    }
     let plans = Planner::new(Inputs::Authored).selection(&selection);
     let (names, aliases) = clashes::check(&selection, &plans, shaders, diagnostics);
     if diagnostics.error_count() > errors_before {
@@ -67,7 +72,7 @@ pub(in crate::emit) fn emit(
     // A file with no export would be a script, and could not be imported.
     let code = if code.is_empty() { "\nexport {};\n".into() } else { code };
     let aliases: String = aliases.iter().map(|alias| format!("\n{alias}")).collect();
-Some(marker + &code + &aliases + &shader_constants(&selection, shaders))
+    Some(marker + &code + &aliases + &shader_constants(&selection, shaders))
 }
 
 fn declare_record(module: &Module<'_>, plan: &RecordPlan<'_>) {

@@ -92,9 +92,10 @@ fn write_slots(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
     let (mut body, name) = (Body::new(module), packing.name());
     let light = Given::new(body.parameter("light", &Companion::Decoded.of(name)), name);
     let address = body.address_parameters(plan);
+    body.require_keys(&light, packing.light().map(|_| "kind").into_iter().chain(["slots"]));
     let by_form = |body: &mut Body<'_>, form: &StoredKind| {
         let given = body.property(&light, "slots", "", None);
-        body.require_slots(&given);
+        body.require_slots(&given, form);
         let (slots, mut scope) = (Held::Given(given.clone()), Scope::default());
         form.slots.iter().for_each(|slot| _ = body.given_slot(&given, slot));
         for (number, slot) in form.slots.iter().enumerate() {
@@ -149,7 +150,7 @@ impl Body<'_> {
             packing.recipes.iter().flat_map(|own| packing.source.fields(own.kind.as_deref()));
         let has_slots = match fields.any(|field| field.name.value == "slots") {
             true => format!("hasSlots({variable})"),
-            false => format!("\"slots\" in {variable}"),
+            false => format!("\"slots\" in {variable} && {variable}.slots !== undefined"),
         };
         // Taken for a struct, one that is given as stored would silently pack the defaults.
         if packing.light().is_none() {

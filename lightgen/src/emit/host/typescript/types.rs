@@ -156,7 +156,8 @@ pub(super) fn optional_member(module: &Module<'_>, field: &Field, is_counted: bo
 fn field_note(field: &Field) -> String {
     let format = field.format.map(|format| format!(" as `{format}`")).unwrap_or_default();
     let default = field.default.as_ref().map(|value| literal(Some(value), &field.ty));
-    let default = default.filter(|text| text.len() <= LONGEST_QUOTED_DEFAULT);
+    let default =
+        default.filter(|text| text.len() <= LONGEST_QUOTED_DEFAULT && !text.contains("*/"));
     let default = default.map(|text| format!(", by default `{text}`")).unwrap_or_default();
     format!("`{}`{format}{default}.", field.ty)
 }

@@ -72,6 +72,8 @@ fn entries_of(module: &Module<'_>, plan: &RecordPlan<'_>, list: &List<'_>) {
     let Some(packing) = list.packing.filter(|packing| packing.light().is_some()) else { return };
     let mut body = Body::new(module);
     let lights = body.parameter("lights", &format!("ArrayLike<{}>", types::authored(packing)));
+    let given = Given::new(lights.clone(), names::label(plan.name(), &list.field.name));
+    body.guard(format!("!isList({lights})"), given.refusal("a list"));
     let (stored, light) = (body.declare("let", "stored", "", "0"), body.local("light"));
     let has_room =
         limit(list).map(|capacity| format!(" && {stored} < {capacity}")).unwrap_or_default();

@@ -1,0 +1,98 @@
+//! The whole file: its guard and includes, its helpers, and then the schema's items.
+
+use std::rc::Rc;
+
+use super::module::Module;
+use super::text::{comment, raw_string};
+use super::{assertions, runtime};
+use crate::diagnostic::Diagnostic;
+use crate::emit::host::braces::facts::shader_texts;
+use crate::emit::job::ShaderText;
+use crate::emit::text::fnv1a;
+use crate::layout::Selection;
+use crate::plan::RecordPlan;
+
+/// Each standard header, and what shows that it is needed.
+const INCLUDES: [(&str, &[&str]); 11] = [
+    ("array", &["std::array"]),
+    (
+        "cmath",
+        &[
+            "std::abs",
+            "std::acos",
+            "std::asin",
+            "std::atan",
+            "std::ceil",
+            "std::cos",
+            "std::exp",
+            "std::floor",
+            "std::fmod",
+            "std::log",
+            "std::nearbyint",
+            "std::pow",
+            "std::sin",
+            "std::sqrt",
+            "std::tan",
+            "std::trunc",
+        ],
+    ),
+    ("cstddef", &[""]),
+    ("cstdint", &[""]),
+    ("cstring", &["std::mem"]),
+    ("initializer_list", &["std::initializer_list"]),
+    ("limits", &["std::numeric_limits"]),
+    ("optional", &["std::optional"]),
+    ("type_traits", &["std::is_", "std::make_unsigned", "std::remove_"]),
+    ("utility", &["std::declval"]),
+    ("variant", &["std::variant"]),
+];
+
+const BYTE_ORDER: &str = "
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error \"a GPU buffer is little-endian, and this header copies numbers as they lie in memory\"
+#endif
+";
+
+const QUIET: &str = "
+// A schema may compare whatever it likes, and its shaders may be long.
+#if defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored \"-Wfloat-equal\"
+#pragma GCC diagnostic ignored \"-Woverlength-strings\"
+#pragma GCC diagnostic ignored \"-Wtautological-compare\"
+#pragma GCC diagnostic ignored \"-Wtype-limits\"
+#endif
+";
+
+const LOUD: &str = "\n#if defined(__GNUC__)\n#pragma GCC diagnostic pop\n#endif\n";
+
+pub(super) fn text(
+    module: Module<'_>,
+    selection: &Selection<'_>,
+    plans: &[Rc<RecordPlan<'_>>],
+    shaders: &[ShaderText],
+) -> Result<String, Diagnostic> {
+    let macros: String = plans.iter().map(|plan| assertions::macros(&module, plan)).collect();
+    let (namespace, stem, schema) = (module.namespace.clone(), module.macro_stem(), module.schema);
+    let items = assertions::of_engine_types(schema) + &module.finish()?;
+    let code = runtime::helpers_of(&format!("{items}{macros}")) + &items;
+    let texts = shader_texts(selection, shaders).into_iter().map(|(name, note, source)| {
+        format!(
+            "\n{}inline constexpr char {name}[] = {};\n",
+            comment("", &note),
+            raw_string(source)
+        )
+    });
+    let standard =
+        INCLUDES.iter().filter(|(_, signs)| signs.iter().any(|sign| code.contains(sign)));
+    let includes =
+        standard.map(|(name, _)| format!("<{name}>")).chain(schema.cpp.includes.iter().cloned());
+    let body = format!(
+        "\n{}{BYTE_ORDER}{QUIET}\nnamespace {namespace} {{\n{code}{}\n}} // namespace {namespace}\n{LOUD}{macros}",
+        includes.map(|path| format!("#include {path}\n")).collect::<String>(),
+        texts.collect::<String>(),
+    );
+    // Two headers that differ must not hide each other, even if their schemas have one name.
+    let guard = format!("LIGHTGEN_HPP_{stem}_{:08X}", fnv1a(&body));
+    Ok(format!("#ifndef {guard}\n#define {guard}\n{body}\n#endif\n"))
+}

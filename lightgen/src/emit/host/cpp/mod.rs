@@ -1,0 +1,81 @@
+//! One C++17 header, with no exception, RTTI, allocation or undefined behaviour.
+//!
+//! Where it disagrees with the model: as in Rust, a struct is plain data in the language's own
+//! layout, and a buffer's lists are passed to its packer. A vector may be the engine's own type, so
+//! arithmetic is on single lanes. Types come first, and the bodies of their functions last.
+
+mod arithmetic;
+mod assertions;
+mod body;
+mod clashes;
+mod code;
+mod enums;
+mod expressions;
+mod functions;
+mod header;
+mod lights;
+mod load;
+mod memory;
+mod module;
+mod names;
+mod packers;
+mod packings;
+mod records;
+mod runtime;
+mod store;
+mod text;
+mod twins;
+mod types;
+mod uniforms;
+mod updates;
+mod values;
+
+use module::Module;
+
+use crate::diagnostic::Diagnostics;
+use crate::emit::job::{Job, ShaderText};
+use crate::model::Light;
+use crate::plan::{Inputs, Planner};
+use crate::targets::Target;
+
+pub(in crate::emit) fn emit(
+    job: &Job<'_>,
+    shaders: &[ShaderText],
+    diagnostics: &mut Diagnostics,
+) -> Option<String> {
+    let (selection, errors_before) = (job.select(Target::Cpp), diagnostics.error_count());
+    let (schema, plans) =
+        (&job.layout.schema, Planner::new(Inputs::Authored).selection(&selection));
+    let shaders = if schema.cpp.omits_shader_text { &[] } else { shaders };
+    let fitted = match schema.cpp.has_twins.unwrap_or(schema.rust.twins.is_some()) {
+        true => Some(job.fit(&selection, Target::Cpp, diagnostics)?),
+        false => None,
+    };
+    let names = clashes::check(&selection, &plans, shaders, fitted.is_some(), diagnostics);
+    let namespace =
+        diagnostics.ok(names::namespace(job.origin.stem(), schema.cpp.namespace.as_ref()));
+    let module = Module::new(
+        namespace.filter(|_| diagnostics.error_count() == errors_before)?,
+        schema,
+        names,
+    );
+
+    selection.constants.iter().for_each(|constant| values::declare_constant(&module, constant));
+    selection.enums.iter().for_each(|item| enums::declare(&module, item));
+    selection.sample.iter().for_each(|record| records::declare_sample(&module, record));
+    // The other functions may call the schema's, so those are defined first.
+    selection.functions.iter().for_each(|function| functions::declare(&module, function));
+    let (structs, buffers) = plans.split_at(selection.structs.len());
+    let (early, late): (Vec<&Light>, Vec<_>) =
+        selection.lights.iter().copied().partition(|light| !lights::holds_structs(light));
+    early.iter().for_each(|light| lights::declare(&module, light));
+    late.iter().for_each(|light| lights::announce(&module, light));
+    structs
+        .iter()
+        .for_each(|plan| records::declare(&module, plan, selection.packing_of(plan.layout)));
+    late.iter().for_each(|light| lights::declare(&module, light));
+    buffers.iter().for_each(|plan| records::declare(&module, plan, None));
+    fitted.iter().for_each(|fitted| twins::declare(&module, fitted, &plans));
+    let text = header::text(module, &selection, &plans, shaders);
+    Some(job.origin.marker_comment() + &diagnostics.ok(text)?)
+}

@@ -1,0 +1,135 @@
+//! A packed struct's encoder, and the getters and decoders that read it as shaders do.
+
+use super::body::{Class, Receiver};
+use super::expressions::{Form, Scope};
+use super::module::Part;
+use super::names;
+use super::text::{braced, comment};
+use super::values::initialised;
+use crate::emit::host::braces::text::joined;
+use crate::model::{Light, Packing, Slot, Source, StoredKind, Type};
+
+pub(super) fn declare(class: &mut Class<'_>, packing: &Packing) {
+    match &packing.source {
+        Source::Light(light) => from_light(class, packing, light),
+        Source::Struct(_) => from_source(class, packing),
+    }
+    packing
+        .tag
+        .iter()
+        .for_each(|tag| getter(class, tag, &comment("", "The code of its kind."), "kind_code"));
+    for slot in &packing.common {
+        getter(class, slot, &comment(&slot.doc, ""), &names::method("get", &slot.name, ""));
+    }
+    packing.decodable().for_each(|form| decoder(class, packing, form));
+}
+
+fn from_source(class: &mut Class<'_>, packing: &Packing) {
+    let mut body = class.body();
+    class.module.add(Part::Types, &format!("struct {};\n", names::item(packing.source.name())));
+    let source = body.parameter("source", &format!("const {}&", body.item(packing.source.name())));
+    packing
+        .recipes
+        .iter()
+        .for_each(|recipe| body.inline(&Scope::about(&source, Form::Plain), &recipe.encoder));
+    let (doc, ty) = (
+        comment(&packing.header.doc, "Lanes that it does not use are zero."),
+        body.item(packing.name()),
+    );
+    class.method(body, &doc, Receiver::None, &ty, "from_source");
+}
+
+fn from_light(class: &mut Class<'_>, packing: &Packing, light: &Light) {
+    let mut body = class.body();
+    let parameter = format!("const {}&", body.item(&light.header.name));
+    let given = body.parameter("given", &parameter);
+    for recipe in &packing.recipes {
+        if let Some(kind) = &recipe.kind {
+            body.if_kind(light, kind, &given, |body, scope| body.inline(scope, &recipe.encoder));
+        }
+    }
+    body.effect("return std::nullopt;".into());
+    let doc = comment(
+        &packing.header.doc,
+        "Packs a light, unless its kind is skipped. Lanes that it does not use are zero.",
+    );
+    let returns = format!("std::optional<{}>", body.item(packing.name()));
+    class.method(body, &doc, Receiver::None, &returns, "from_light");
+
+    let mut body = class.body();
+    let given = body.parameter("light", &parameter);
+    let skipped = light.kinds.iter().filter(|kind| packing.recipe(Some(kind)).is_none());
+    let tests = skipped.map(|kind| {
+        format!(
+            "!std::holds_alternative<{}>({given})",
+            body.global(&names::kind(&light.header.name, &kind.name))
+        )
+    });
+    let tests = joined(tests, " && ");
+    body.effect(format!("return {};", if tests.is_empty() { "true" } else { &tests }));
+    class.noted_method(
+        body,
+        "Whether it stores lights of this one's kind.",
+        Receiver::None,
+        "bool",
+        "stores",
+    );
+}
+
+fn getter(class: &mut Class<'_>, slot: &Slot, doc: &str, name: &str) {
+    let mut body = class.body();
+    let (value, ty) = (
+        body.computed(&Scope::about("", Form::Packed), &slot.decoded),
+        body.numeric_type(slot.ty()),
+    );
+    body.effect(format!("return {value};"));
+    class.method(body, doc, Receiver::Const, &ty, name);
+}
+
+fn decoder(class: &mut Class<'_>, packing: &Packing, form: &StoredKind) {
+    declare_slots(class, packing, form);
+    let mut body = class.body();
+    let ty = body.global(&names::slots(packing, form));
+    let (note, returns) = match packing.tag {
+        Some(_) => {
+            body.guard(
+                format!("kind_code() != {}", names::code(form)),
+                "return std::nullopt;".into(),
+            );
+            (format!("Its slots, if its kind is `{}`.", form.name), format!("std::optional<{ty}>"))
+        }
+        None => ("Its slots.".into(), ty.clone()),
+    };
+    let slots = form.slots.iter().map(|slot| match packing.is_common(slot) {
+        true => format!("{}()", names::method("get", &slot.name, "")),
+        false => body.computed(&Scope::about("", Form::Packed), &slot.decoded),
+    });
+    let slots = braced(slots.collect::<Vec<_>>());
+    body.effect(format!("return {ty}{slots};"));
+    class.noted_method(
+        body,
+        &note,
+        Receiver::Const,
+        &returns,
+        &names::method("as", &form.name, ""),
+    );
+}
+
+fn declare_slots(packed: &Class<'_>, packing: &Packing, form: &StoredKind) {
+    let members = || form.slots.iter().map(|slot| names::escaped(&slot.name.value));
+    let mut class = Class::new(packed.module, names::slots(packing, form), members());
+    for (slot, name) in form.slots.iter().zip(members()) {
+        let (body, ty) = (class.body(), Type::Numeric(slot.ty().0, slot.ty().1));
+        class.line(
+            &comment(&slot.doc, ""),
+            &format!("{} {name}{};", body.ty(&ty), initialised(&body.initialiser(None, &ty))),
+        );
+    }
+    class.finish(
+        &comment(
+            &form.doc,
+            &format!("The slots of `{}`, where its kind is `{}`.", packed.name, form.name),
+        ),
+        "",
+    );
+}
