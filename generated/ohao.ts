@@ -3733,7 +3733,7 @@ function startOf(source: Bytes, needed: number, field: string): number {
 function requireBytes(source: Bytes, needed: number, field: string): void {
   if (!isBytes(source)) throw expected(field, "an ArrayBuffer or a view", source);
   const size = source.byteLength;
-if (size < needed) throw expected(field, `${needed} bytes or more`, size);
+  if (size < needed) throw expected(field, `${needed} bytes or more`, size);
 }
 
 /** The same bytes, copied if they do not start at a word. */
@@ -3808,7 +3808,13 @@ function sized(source: Bytes, size: number, field: string): Bytes {
   throw expected(field, `${size} bytes`, source.byteLength);
 }
 
-function copyPacked(source: Bytes, to: Memory, at: number, size: number, field: string): void {
+function copyPacked(
+  source: Bytes,
+  to: Memory,
+  at: number,
+  size: number,
+  field: string,
+): void {
   const start = ArrayBuffer.isView(source) ? source.byteOffset : 0;
   to.bytes.set(memoryOf(sized(source, size, field)).bytes.subarray(start, start + size), at);
 }

@@ -20,9 +20,9 @@ fn shaders() {
     for (name, path) in schemas("valid") {
         let output = Builder::new().schema(path).generate().unwrap();
         assert!(output.warnings().is_empty(), "{:?}", output.warnings());
-        let shaders = output
-            .files()
-            .filter(|file| ![Target::Rust, Target::TypeScript].contains(&file.target()));
+        let shaders = output.files().filter(|file| {
+            ![Target::Rust, Target::TypeScript, Target::Cpp].contains(&file.target())
+        });
         let texts =
             shaders.filter_map(|file| Some(format!("==> {}\n{}", file.path(), file.text()?)));
         insta::assert_snapshot!(format!("shaders_{name}"), texts.collect::<Vec<_>>().join("\n"));
@@ -49,6 +49,17 @@ fn typescript() {
         let text = output.files().next().unwrap().text().unwrap();
         let (items, _helpers) = text.split_once("/** A buffer, or any view of one. */").unwrap();
         insta::assert_snapshot!(format!("typescript_{name}"), items);
+    }
+}
+
+#[test]
+fn cpp() {
+    for name in ["lists", "values"] {
+        let path = format!("tests/schemas/valid/{name}.toml");
+        let output = Builder::new().schema(path).target(Target::Cpp).generate().unwrap();
+        let text = output.files().next().unwrap().text().unwrap();
+        let (_helpers, items) = text.split_once("} // namespace detail").unwrap();
+        insta::assert_snapshot!(format!("cpp_{name}"), items);
     }
 }
 

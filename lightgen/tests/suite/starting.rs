@@ -32,6 +32,17 @@ fn the_steps_for_typescript_work_too() {
 }
 
 #[test]
+fn the_steps_for_cpp_work_too() {
+    let scratch = Scratch::with_schema("");
+    let steps = scratch.ok("init --host cpp");
+    for command in steps.lines().filter_map(|line| line.trim().strip_prefix("lightgen ")) {
+        scratch.ok(command);
+    }
+    assert!(scratch.read("generated/lights.hpp").contains("struct Scene {"));
+    assert!(scratch.ok("cmake").contains("function(lightgen_generate"));
+}
+
+#[test]
 fn a_new_host_says_which_buffers_it_is_not_given() {
     let scratch = Scratch::with_schema(
         "buffer.Old = { space = 'uniform', targets = ['rust', 'wgsl'], fields = ['x: f32'] }",

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::tools::{installed, run};
-use crate::{Program, Tint, Tsc};
+use crate::{Dialect, Program, Tint, Tsc};
 
 /// Source files, none of them twice.
 pub struct Batch {
@@ -26,7 +26,7 @@ impl Batch {
     /// Adds each host's file, each common shader file, and each block after its common file. `schema` is
     /// saved beside them.
     pub fn add_output(&mut self, schema: &[u8], output: &lightgen::Output) {
-        for extension in ["rs", "ts", "wgsl", "glsl", "es.glsl"] {
+        for extension in ["rs", "ts", "hpp", "wgsl", "glsl", "es.glsl"] {
             let files =
                 output.files().filter(|file| file.path().split_once('.').unwrap().1 == extension);
             let (common, blocks): (Vec<_>, Vec<_>) =
@@ -55,15 +55,29 @@ impl Batch {
         self.files.last().map(PathBuf::as_path)
     }
 
-    /// Those that were saved with this extension: `rs`, `ts`, `wgsl`, `comp`, or `frag` for GLSL ES.
+    /// Those that were saved with this extension: `rs`, `ts`, `hpp`, `wgsl`, `comp`, or `frag` for GLSL ES.
     pub fn files(&self, extension: &str) -> Vec<&PathBuf> {
         self.files.iter().filter(|file| file.extension().unwrap() == extension).collect()
+    }
+
+    /// The headers may share a namespace and macros, so each is given its own.
+    fn refusals_of_cpp(&self, dialect: Dialect) -> Option<String> {
+        let headers = self.files("hpp").into_iter().enumerate().map(|(index, file)| {
+            let text =
+                fs::read_to_string(file).unwrap().replace("_scene_", &format!("_scene{index}_"));
+            format!(
+                "#line 1 {file:?}\n{}",
+                text.replace("namespace scene", &format!("namespace scene{index}"))
+                    .replace("::scene::", &format!("::scene{index}::"))
+            )
+        });
+        dialect.check(&headers.collect::<String>()).err()
     }
 
     /// What the compilers print about the files that they refuse. `None` if one is missing.
     pub fn refusals(&self) -> Option<String> {
         ["glslc", "glslangValidator"].into_iter().try_for_each(installed)?;
-        let (tint, tsc) = (Tint::find()?, Tsc::find()?);
+        let (tint, tsc, [gcc, ..]) = (Tint::find()?, Tsc::find()?, Dialect::find()?);
         let shaders = |program: &str, arguments: &[&str], extension: &str| {
             let files = Some(self.files(extension)).filter(|files| !files.is_empty())?;
             run(Command::new(program).current_dir(&self.folder).args(arguments).args(files)).err()
@@ -77,6 +91,7 @@ impl Batch {
             Some(self.files("ts"))
                 .filter(|files| !files.is_empty())
                 .and_then(|files| tsc.check(&files).err()),
+            self.refusals_of_cpp(gcc),
             shaders("glslc", &["-c", "--target-env=vulkan1.1"], "comp"),
             shaders("glslangValidator", &[], "frag"),
         ];

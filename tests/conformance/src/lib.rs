@@ -4,6 +4,7 @@
 //! `LIGHTGEN_REQUIRE_TOOLS` set it fails instead.
 
 mod batch;
+mod cpp;
 mod generated;
 mod gles;
 mod glslang;
@@ -18,6 +19,7 @@ mod trial;
 mod typescript;
 
 pub use batch::Batch;
+pub use cpp::{Dialect, Executable, SANITIZERS, include};
 pub use generated::Generated;
 pub use gles::{Gles, GlesProgram};
 pub use glslang::Glslang;

@@ -11,7 +11,10 @@ use serde_json::{Value, json};
 
 use crate::gpu::{glsl_shader, wgsl_shader};
 use crate::interpreter::saved;
-use crate::{Generated, Gles, Glslang, Gpu, Input, Node, Program, Tint, Tsc, numbers};
+use crate::{
+    Dialect, Executable, Generated, Gles, Glslang, Gpu, Input, Node, Program, Tint, Tsc, hex_bytes,
+    include, numbers,
+};
 
 /// The lanes of a `mat3x4f`, which every function returns.
 const LANES: usize = 12;
@@ -54,6 +57,7 @@ pub struct Trial {
     vulkan: Option<(Gpu, Glslang)>,
     gles: Option<Gles>,
     node: Option<Node>,
+    cpp: Option<Executable>,
     _program: Program,
 }
 
@@ -75,9 +79,9 @@ impl Trial {
         let light = packing.map(|packing| format!("'light: {packing}', ")).unwrap_or_default();
         let fields = format!("[{light}'a: vec4f', 'b: vec4f']");
         let mut schema = format!(
-            "targets = ['rust', 'typescript', 'wgsl', 'glsl', 'glsl-es']\n{preamble}\n\
+            "targets = ['rust', 'typescript', 'cpp', 'wgsl', 'glsl', 'glsl-es']\n{preamble}\n\
              [struct.Case]\nlayout = 'std140'\nfields = {fields}\n\
-             [buffer.Cases]\nspace = 'storage'\ntargets = ['rust', 'typescript', 'wgsl', 'glsl']\nfields = ['all: array<Case>']\n\
+             [buffer.Cases]\nspace = 'storage'\ntargets = ['rust', 'typescript', 'cpp', 'wgsl', 'glsl']\nfields = ['all: array<Case>']\n\
              [buffer.Block]\nspace = 'uniform'\ntargets = ['glsl-es']\nfields = ['all: array<Case, {BLOCK}>']\n"
         );
         let (borrowed, mut table) =
@@ -101,7 +105,10 @@ impl Trial {
         Tsc::find().inspect(|tsc| {
             tsc.check(&[generated.common("ts")]).unwrap_or_else(|log| panic!("{log}"))
         });
+        let cpp = Dialect::find()
+            .map(|[gcc, ..]| build_cpp(gcc, &generated, packing.is_some(), bodies.len()));
         Self {
+            cpp,
             generated,
             parameters: packing.map(|_| "light").into_iter().chain(["a", "b"]).collect(),
             executable: program.build(&["-Copt-level=1"]).unwrap_or_else(|log| panic!("{log}")),
@@ -132,6 +139,7 @@ impl Trial {
         let calls: Vec<Value> = points.iter().map(arguments).collect();
         self.assert_interpreted(function, &calls, &host);
 
+        self.assert_cpp(function, &bytes, &calls, &host);
         let envelope: Vec<_> = rows
             .iter()
             .flat_map(|[_, least, greatest]| least.iter().copied().zip(*greatest))
@@ -142,6 +150,24 @@ impl Trial {
             (name, words.into_iter().take(host.len()).map(f32::from_bits).collect())
         });
         Outcome { shaders: shaders.collect(), host, envelope, typescript }
+    }
+
+    fn assert_cpp(&self, function: usize, bytes: &[u8], calls: &[Value], host: &[f32]) {
+        let Some(program) = &self.cpp else { return };
+        let printed =
+            program.run(&[&function.to_string(), saved(bytes).path().to_str().unwrap()]).unwrap();
+        let values = hex_bytes(&printed.replace('\n', ""));
+        assert_eq!(values.len(), 4 * host.len());
+        for (index, (value, host)) in
+            values.as_chunks().0.iter().copied().map(f32::from_le_bytes).zip(host).enumerate()
+        {
+            let is_same = value.to_bits() == host.to_bits() || (value.is_nan() && host.is_nan());
+            assert!(
+                is_same,
+                "trial{function} in C++ gives {value}, not {host}, at {}",
+                calls[index / LANES]
+            );
+        }
     }
 
     fn run_typescript(
@@ -246,6 +272,26 @@ impl Trial {
         }
         results
     }
+}
+
+/// With this CPU's own instructions, among which GCC would fuse products and sums.
+fn build_cpp(gcc: Dialect, generated: &Generated, has_light: bool, count: usize) -> Executable {
+    let (light, header) =
+        (if has_light { "own.light, " } else { "" }, include(&generated.common("hpp")));
+    let table: String = (0..count).map(|index| format!("case_::trial{index}, ")).collect();
+    let source = format!(
+        r#"#include "prelude.hpp"
+        {header}const std::array functions{{{table}}};
+        int main(int, char** arguments) {{
+          std::FILE* const file = std::fopen(arguments[2], "rb");
+          for (unsigned char bytes[case_::Case::SIZE]; std::fread(bytes, sizeof bytes, 1, file) == 1;) {{
+            const auto own = *case_::Case::unpack(bytes, sizeof bytes);
+            const auto result = functions[std::strtoul(arguments[1], nullptr, 10)]({light}own.a, own.b);
+            prelude::show_bytes(&result, sizeof result);
+          }}
+        }}"#
+    );
+    gcc.build(&[&source], &["-O2", "-march=native"]).unwrap_or_else(|log| panic!("{log}"))
 }
 
 impl Outcome {

@@ -84,6 +84,10 @@ pub enum Command {
     #[command(after_help = "Example:\n  lightgen json-schema > lightgen.schema.json")]
     JsonSchema,
 
+    /// Print the CMake functions that generate at build time and check shaders as a test
+    #[command(after_help = "Example:\n  lightgen cmake > Lightgen.cmake")]
+    Cmake,
+
     /// Print a shell's completions for this command
     #[command(
         after_help = "Example:\n  lightgen completions fish > ~/.config/fish/completions/lightgen.fish"
@@ -117,6 +121,9 @@ pub struct Generate {
     /// The tool that reads the depfile; by default Make if Make runs this, or else Ninja
     #[arg(long, value_name = "TOOL", requires = "depfile")]
     pub depfile_for: Option<crate::depfile::Tool>,
+    /// The one output that the depfile names
+    #[arg(long, value_name = "FILE", requires = "depfile")]
+    pub depfile_target: Option<PathBuf>,
     #[command(flatten)]
     pub defines: Defines,
 }

@@ -50,6 +50,17 @@ impl<'a> Depfile<'a> {
         Self { tool, targets, inputs: output.inputs() }
     }
 
+    /// Names only this output, which must be one.
+    pub fn only_for(self, target: &Path, output: &Output, folder: &Path) -> Result<Self, String> {
+        if output.files().all(|file| folder.join(file.path()) != target) {
+            return Err(format!(
+                "`{}` is not generated; is its language among the schema's `targets`?",
+                target.display()
+            ));
+        }
+        Ok(Self { targets: vec![target.into()], ..self })
+    }
+
     /// Each input also gets an empty rule, without which Make stops when the input is renamed.
     pub fn text(&self) -> Result<Vec<u8>, String> {
         if let Some(path) = self.path_with_any(b"\n\r") {

@@ -35,7 +35,10 @@ pub fn run(arguments: &Generate) -> Result<ExitCode, Failure> {
         return Ok(ExitCode::SUCCESS);
     };
     let tool = arguments.depfile_for.unwrap_or_else(Tool::running);
-    let depfile = Depfile::new(tool, &output, &arguments.out);
+    let mut depfile = Depfile::new(tool, &output, &arguments.out);
+    if let Some(target) = &arguments.depfile_target {
+        depfile = depfile.only_for(target, &output, &arguments.out).map_err(Failure::Other)?;
+    }
     let text = depfile.text().map_err(Failure::Other)?;
     warn(commands::write_output(&output, &arguments.out, Some((path, &text)))?.as_slice());
     depfile.warning().inspect(|warning| complain(format_args!("warning: {warning}")));

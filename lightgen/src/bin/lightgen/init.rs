@@ -11,13 +11,17 @@ use crate::Failure;
 pub enum Host {
     Rust,
     Typescript,
+    Cpp,
 }
 
 impl Host {
     fn targets(self) -> &'static str {
         match self {
-            Self::Rust => r#"["rust", "wgsl", "glsl"] # Or "typescript", "glsl-es" and "spirv"."#,
+            Self::Rust => {
+                r#"["rust", "wgsl", "glsl"] # Or "typescript", "cpp", "glsl-es" and "spirv"."#
+            }
             Self::Typescript => r#"["typescript", "wgsl", "glsl-es"] # For WebGPU and WebGL 2."#,
+            Self::Cpp => r#"["cpp", "glsl"] # For Vulkan. There are also "wgsl" and "glsl-es"."#,
         }
     }
 
@@ -31,6 +35,17 @@ impl Host {
       lightgen generate {word} --out generated
   Or generate them on every build, from build.rs:
       lightgen::Builder::new().schema({path:?}).build()
+"
+            ),
+            Self::Cpp => format!(
+                "  See where each field lies:
+      lightgen layout {word}
+  Generate the C++ and the GLSL:
+      lightgen generate {word} --out generated
+  Or generate them on every build. Save what `lightgen cmake` prints as Lightgen.cmake, and add:
+      include(Lightgen.cmake)
+      lightgen_generate(lights SCHEMA {word})
+      target_link_libraries(your_engine PRIVATE lights)
 "
             ),
             Self::Typescript => format!(

@@ -38,6 +38,7 @@ fn main() -> ExitCode {
             init::run(&folder.unwrap_or_default(), host).and_then(|steps| finish(&steps))
         }
         Command::JsonSchema => finish(include_str!("../../../lightgen.schema.json")),
+        Command::Cmake => finish(include_str!("../../../cmake/Lightgen.cmake")),
         Command::Completions { shell } => completions(shell),
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Layout { schema, placed: true, .. } => {

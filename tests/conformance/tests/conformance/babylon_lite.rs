@@ -5,6 +5,7 @@ use lightgen_conformance::{Input, Interpreter, Probe, Program, hex_bytes, worksp
 use serde_json::{Value, json};
 
 use crate::decoding::{assert_shaders_read, list_probes};
+use crate::replay::{self, Replay};
 use crate::scenes::*;
 
 mod generated {
@@ -71,7 +72,7 @@ fn both_blocks_match_the_engines_bytes() {
         "diffuse=diffuseColor",
         "specular=specularColor",
     ];
-    let mut meshes_checked = 0;
+    let (mut meshes_checked, mut cpp) = (0, Replay::default());
     for case in golden_cases(include_str!("../../golden/babylon_lite.json")) {
         let (name, input, output) = (&case["name"], &case["input"], &case["output"]);
         let capacity = input["maxLights"].as_u64().map_or(MAX_LIGHTS, |most| most as usize);
@@ -92,12 +93,18 @@ fn both_blocks_match_the_engines_bytes() {
         let packed = pack(&scene, &selections, capacity);
 
         let interpreter = |buffer| Interpreter::new(SCHEMA, buffer).define("MAX_LIGHTS", capacity);
-        let typescript = Shipped::with(
-            Builder::new().schema(workspace().join(SCHEMA)).define("MAX_LIGHTS", capacity),
-        );
+        let schema = Builder::new().schema(workspace().join(SCHEMA)).define("MAX_LIGHTS", capacity);
+        let typescript = Shipped::with(schema.clone());
         let is_cosine = |offset| offset > 16 && (offset - 16) % 64 == 60;
         let values = json!({ "lights": scene });
         interpreter("lightsUniforms").assert_packs(&values, &packed[0]);
+        cpp.expect(
+            &schema,
+            "lightsUniforms",
+            &[replay::Input::Lights("lights")],
+            &values,
+            &packed[0],
+        );
         for bytes in typescript.beside(&packed[0], "packLightsUniforms", &values) {
             assert_golden(&bytes, &output["lights_ubo"], is_cosine, name);
         }
@@ -105,6 +112,7 @@ fn both_blocks_match_the_engines_bytes() {
             let (values, expected) =
                 (json!({ "li": indices }), &output["mesh_selection"][mesh.as_str().unwrap()]);
             interpreter("MeshUniforms").assert_packs(&values, bytes);
+            cpp.expect(&schema, "MeshUniforms", &[replay::Input::Indices("li")], &values, bytes);
             for bytes in typescript.beside(bytes, "packMeshUniforms", &values) {
                 assert_golden(&bytes[64..], expected, |_| false, name);
             }
@@ -112,6 +120,7 @@ fn both_blocks_match_the_engines_bytes() {
         }
     }
     assert!(meshes_checked >= 4);
+    cpp.verify();
 }
 
 #[test]

@@ -5,7 +5,9 @@ use std::fs;
 use std::path::PathBuf;
 
 use lightgen::Target;
-use lightgen_conformance::{Generated, Glslang, Program, Tint, Tsc, naga_module, workspace};
+use lightgen_conformance::{
+    Dialect, Generated, Glslang, Program, Tint, Tsc, include, naga_module, workspace,
+};
 use serde_json::Value;
 
 use crate::reflection::{self, assert_agree};
@@ -59,6 +61,16 @@ fn typescript_passes_the_strictest_checks() {
     let samples: Vec<Generated> = samples().collect();
     let files: Vec<PathBuf> = samples.iter().map(|generated| generated.common("ts")).collect();
     tsc.check(&files).unwrap_or_else(|log| panic!("{log}"));
+}
+
+#[test]
+fn cpp_is_clean_in_every_dialect() {
+    let samples: Vec<Generated> = samples().collect();
+    let source: String =
+        samples.iter().map(|generated| include(&generated.common("hpp"))).collect();
+    for dialect in Dialect::find().into_iter().flatten() {
+        dialect.check(&source).unwrap_or_else(|log| panic!("{log}"));
+    }
 }
 
 #[test]

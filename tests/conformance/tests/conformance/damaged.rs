@@ -59,7 +59,7 @@ fn check_half(name: &str, is_second: bool) {
             }
         }
     }
-    for extension in ["rs", "ts", "wgsl", "comp"] {
+    for extension in ["rs", "ts", "hpp", "wgsl", "comp"] {
         println!("{} files of {extension}", batch.files(extension).len());
         assert!(!batch.files(extension).is_empty());
     }
@@ -82,6 +82,7 @@ fn invalid_code_in_any_language_is_noticed() {
     for (extension, source) in [
         ("rs", "pub const A: u32 = NAME;\n"),
         ("ts", "export const A: number = NAME;\n"),
+        ("hpp", "inline int A = NAME;\n"),
         ("wgsl", "const A: u32 = NAME;\n"),
         ("glsl", "const uint A = NAME;\n"),
         ("es.glsl", "const highp uint A = NAME;\n"),
@@ -89,7 +90,8 @@ fn invalid_code_in_any_language_is_noticed() {
         batch.add(extension, source.replace("NAME", "A_MISSING_NAME"));
         batch.add(
             extension,
-            source.replace("NAME", if ["rs", "ts"].contains(&extension) { "1" } else { "1u" }),
+            source
+                .replace("NAME", if ["rs", "ts", "hpp"].contains(&extension) { "1" } else { "1u" }),
         );
     }
     let Some(refusals) = batch.refusals() else { return };
@@ -98,7 +100,7 @@ fn invalid_code_in_any_language_is_noticed() {
             .lines()
             .filter(|line| line.contains("A_MISSING_NAME") && !line.contains('='))
             .count(),
-        5,
+        6,
         "{refusals}"
     );
 }

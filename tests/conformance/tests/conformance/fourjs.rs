@@ -1,9 +1,11 @@
 //! The shipped fourJS schema, whose uniforms are loose.
 
-use lightgen_conformance::{Gles, Interpreter, Probe, hex_bytes};
+use lightgen::Builder;
+use lightgen_conformance::{Gles, Interpreter, Probe, hex_bytes, workspace};
 use serde_json::{Value, json};
 
 use crate::decoding::{list_probes, slot_probes};
+use crate::replay::{Input, Replay};
 use crate::scenes::*;
 
 mod generated {
@@ -78,7 +80,8 @@ fn every_uniform_matches_the_engines_bytes() {
         "up",
         "groundColor",
     ];
-    let typescript = Shipped::new("fourjs");
+    let (typescript, mut cpp) = (Shipped::new("fourjs"), Replay::default());
+    let schema = Builder::new().schema(workspace().join("schema/fourjs.toml"));
     for case in golden_cases(include_str!("../../golden/fourjs.json")) {
         let (name, input, output) = (&case["name"], &case["input"], &case["output"]);
         let visible = || entries(&input["lights"]).iter().filter(|light| light["visible"] != false);
@@ -96,6 +99,8 @@ fn every_uniform_matches_the_engines_bytes() {
             input.get("ambientLight").map_or(json!({}), |color| json!({ "ambientLight": color }));
         let values = whole(ambient.clone(), &scene, shadow.clone());
         let (bytes, report) = pack(ambient, &scene, shadow);
+        let inputs = [Input::Lights("punctual"), Input::Optional("shadow", "Shadow")];
+        cpp.expect(&schema, "SceneLights", &inputs, &values, &bytes);
         let integer = |field: &str| {
             u32::from_le_bytes(hex_bytes(output[field].as_str().unwrap()).try_into().unwrap())
         };
@@ -118,6 +123,7 @@ fn every_uniform_matches_the_engines_bytes() {
         assert_eq!(report.directional.stored, integer("hasDirectionalLight") as usize, "{name}");
         assert_eq!(report.punctual.dropped > 0, case["overflowWarning"] == true, "{name}");
     }
+    cpp.verify();
 }
 
 #[test]

@@ -3,7 +3,9 @@
 use std::fs;
 
 use lightgen::Target;
-use lightgen_conformance::{Generated, Node, Program, Tsc, naga_module, workspace};
+use lightgen_conformance::{
+    Dialect, Generated, Node, Program, Tsc, include, naga_module, workspace,
+};
 use serde_json::json;
 
 const STARTER: &str = "lightgen/src/bin/lightgen/starter.toml";
@@ -49,7 +51,7 @@ pub fn schemas() -> Vec<String> {
     let examples = pages.flat_map(|page| blocks(&page, "toml"));
     let schemas = examples.filter_map(|example| match example.lines().next() {
         Some("[build-dependencies]") => None,
-        Some("[falloff.lamp]" | "[rust]") => Some(example + lamps),
+        Some("[falloff.lamp]" | "[rust]" | "[cpp]") => Some(example + lamps),
         _ => Some(example),
     });
     schemas.chain([read(STARTER)]).collect()
@@ -125,6 +127,19 @@ fn typescript() {
             "{error}"
         );
     }
+}
+
+#[test]
+fn cpp() {
+    let Some([gcc, ..]) = Dialect::find() else { return };
+    let schema = read(STARTER) + &blocks("docs/cpp.md", "toml")[0] + "namespace = 'lights'";
+    let generated = Generated::from_text(&schema, &[Target::Cpp]).unwrap();
+    let (header, examples) =
+        (include(&generated.common("hpp")), blocks("docs/cpp.md", "cpp").concat());
+    let source =
+        format!("#include <cstdio>\n#include <vector>\n{header}int main() {{\n{examples}}}");
+    let printed = gcc.build(&[&source], &[]).and_then(|program| program.run(&[]));
+    assert!(printed.unwrap_or_else(|log| panic!("{log}")).ends_with("2 lights\nrange 10\n"));
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! The shipped OHAO schema: packed by its committed Rust, and read by running shaders.
 
-use lightgen_conformance::{Input, Interpreter, Probe, hex_bytes};
+use lightgen::Builder;
+use lightgen_conformance::{Input, Interpreter, Probe, hex_bytes, workspace};
 use serde_json::{Value, json};
 
 use crate::decoding::{assert_shaders_read, list_probes};
+use crate::replay::{self, Replay};
 use crate::scenes::*;
 
 mod generated {
@@ -129,7 +131,9 @@ fn engine_scene(case: &Value, sun: Option<Value>) -> Vec<Value> {
 fn both_light_buffers_match_the_engines_bytes() {
     let is_cosine = |offset| offset < 1024 && [48, 52].contains(&(offset % 128));
     let sun = |color: [f32; 3], intensity: f32| json!({ "kind": "FallbackSun", "position": [0, 5, 5], "direction": [0.5, -1, -0.5], "range": 100, "color": color, "intensity": intensity });
-    let typescript = Shipped::new("ohao");
+    let (typescript, mut cpp) = (Shipped::new("ohao"), Replay::default());
+    let (schema, lights) =
+        (Builder::new().schema(workspace().join(SCHEMA)), [replay::Input::Lights("lights")]);
     for case in golden_cases(include_str!("../../golden/ohao.json")) {
         let (name, input, output) = (&case["name"], &case["input"], &case["output"]);
         // Without shadows, the immediate upload's sun is the schema's own `when_empty`.
@@ -140,6 +144,7 @@ fn both_light_buffers_match_the_engines_bytes() {
         for (key, scene) in [("raster_ubo_immediate", &immediate), ("raster_ubo_per_frame", &scene)]
         {
             let values = json!({ "lights": scene });
+            cpp.expect(&schema, "LightUniformBuffer", &lights, &values, &raster(scene));
             for bytes in typescript.beside(&raster(scene), "packLightUniformBuffer", &values) {
                 assert_golden(&bytes, &output[key], is_cosine, name);
             }
@@ -152,6 +157,7 @@ fn both_light_buffers_match_the_engines_bytes() {
         let mut values: Value = header.collect();
         let bytes = traced(values.clone(), &scene);
         values["lights"] = scene.into();
+        cpp.expect(&schema, "LightBuffer", &lights, &values, &bytes);
         for bytes in typescript.beside(&bytes, "packLightBuffer", &values) {
             match &output["rt_ssbo"] {
                 Value::Null => assert_eq!(bytes[..4], [0; 4], "{name}"),
@@ -159,6 +165,7 @@ fn both_light_buffers_match_the_engines_bytes() {
             }
         }
     }
+    cpp.verify();
 }
 
 #[test]

@@ -63,7 +63,7 @@ pub(super) fn check<'a>(
         for form in packing.decodable() {
             items.push((names::slots(packing, form), &form.name));
             claim_all(
-                form.slots.iter().map(|slot| (names::escaped(&slot.name.value), &slot.name)),
+                form.slots.iter().map(|slot| (names::member(&slot.name), &slot.name)),
                 diagnostics,
             );
         }

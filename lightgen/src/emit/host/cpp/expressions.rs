@@ -169,8 +169,10 @@ impl Body<'_> {
     pub(super) fn slot(&mut self, light: Held, slot: &Slot) -> Held {
         let (name, (scalar, shape)) = (&slot.name.value, slot.ty());
         if let Held::Struct { object, form: Form::Slots } = &light {
-            return self
-                .hold(member(object, &names::escaped(name)), &ValueType::Number(scalar, shape));
+            return self.hold(
+                member(object, &names::member(&slot.name)),
+                &ValueType::Number(scalar, shape),
+            );
         }
         let scope = Scope { source: light, ..Scope::default() };
         let Held::Number { lanes, whole } = self.value(&scope, &slot.decoded) else {

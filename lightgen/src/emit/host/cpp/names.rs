@@ -103,8 +103,12 @@ pub(super) fn item(name: impl ToString) -> String {
 }
 
 pub(super) fn field(field: &Field) -> String {
-    let name = &field.name.value;
-    if OWN_MEMBERS.has(name) { format!("{name}_") } else { escaped(name) }
+    member(&field.name)
+}
+
+/// A field, or a slot.
+pub(super) fn member(name: &Name) -> String {
+    if OWN_MEMBERS.has(&name.value) { format!("{name}_") } else { escaped(&name.value) }
 }
 
 pub(super) fn own_members() -> impl Iterator<Item = String> {

@@ -116,7 +116,7 @@ fn decoder(class: &mut Class<'_>, packing: &Packing, form: &StoredKind) {
 }
 
 fn declare_slots(packed: &Class<'_>, packing: &Packing, form: &StoredKind) {
-    let members = || form.slots.iter().map(|slot| names::escaped(&slot.name.value));
+    let members = || form.slots.iter().map(|slot| names::member(&slot.name));
     let mut class = Class::new(packed.module, names::slots(packing, form), members());
     for (slot, name) in form.slots.iter().zip(members()) {
         let (body, ty) = (class.body(), Type::Numeric(slot.ty().0, slot.ty().1));

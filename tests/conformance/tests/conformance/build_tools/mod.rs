@@ -5,7 +5,7 @@ mod project;
 
 use std::fs;
 
-use project::Project;
+pub use project::Project;
 
 const COMMAND: &str = "lightgen generate s.toml --out gen --depfile gen.d";
 

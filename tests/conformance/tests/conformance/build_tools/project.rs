@@ -1,5 +1,6 @@
 //! A folder in which a build tool runs the `lightgen` command.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -44,13 +45,19 @@ impl Project {
 
     /// Runs the tool, and returns what it printed.
     pub fn build(&self) -> String {
+        self.run(self.tool, &[]).unwrap_or_else(|log| panic!("{log}"))
+    }
+
+    /// Runs any program in the folder.
+    pub fn run(&self, program: impl AsRef<OsStr>, arguments: &[&str]) -> Result<String, String> {
         let inherited = std::env::var_os("PATH").unwrap();
         let folders = [self.programs.clone()].into_iter().chain(std::env::split_paths(&inherited));
-        let mut command = Command::new(self.tool);
+        let mut command = Command::new(program);
+        command.args(arguments);
         command.current_dir(&self.folder).env("PATH", std::env::join_paths(folders).unwrap());
         let log = run(command.env_remove("MAKELEVEL").env_remove("MAKEFLAGS"));
         Self::wait_for_the_disks_clock();
-        log.unwrap_or_else(|log| panic!("{log}"))
+        log
     }
 
     /// It is coarse, and the next edit must be newer than all that the tool wrote.

@@ -16,7 +16,7 @@ const NOT_GLOBAL: &str = "self self_ Self crate super type gen dyn raw union _1 
     attachmentEXT tileImageEXT RAY_FLAG_NONE RAY_QUERY_INTERSECTION_AABB array bitcast vec3 f32 \
     min main average offset pad_a value light packed source entry index out bytes report room size \
     fields store load prefix maths x None Default SIZE at memory floats word values given \
-    error stored new delete undefined NaN Math Object constructor toString __proto__ expected own";
+    error stored new delete undefined NaN Math Object constructor toString __proto__ expected own near errno NAN and detail std pack Fault Result Range";
 
 const PLAIN_BODY: &str = "arg# + 3";
 
@@ -58,24 +58,24 @@ pub const ROLES: [Role; 19] = [
         PLAIN_BODY,
     ),
     global(
-        "RAY_FLAG_CULL_OPAQUE RAY_QUERY_INTERSECTION_NONE WGSL _1 _2d average __FILE__ read__write NaN then length Number",
+        "RAY_FLAG_CULL_OPAQUE RAY_QUERY_INTERSECTION_NONE WGSL _1 _2d average __FILE__ read__write NaN then length Number M_PI INFINITY",
         "const.$ = { type = 'u32', value = 3 }
         struct.Sized#.fields = ['all: array<vec4f, $>']",
         "let _1 = arg# + $; _1",
     ),
     global(
-        "Option _3 gl Debug Hash RAY Object Record",
+        "Option _3 gl Debug Hash RAY Object Record Fault std",
         "enum.$.values = { One = 1, FLAG_NONE = 2 }\nstruct.Holder#.fields = ['held: $']",
         "arg# + $.One + $.FLAG_NONE",
     ),
     global(
-        "Some Ok _4 GL Array Matrix",
+        "Some Ok _4 GL Array Matrix None contains",
         "flags.$.bits = { Low = 0, High = 1 }\nstruct.Holder#.fields = ['held: $']",
         "let _4 = arg# + ($.Low | $.High); _4",
     ),
     global(
         "offset set binding std140 Self Result Clone Iterator Borrow String Into Fn _5 sampler2D \
-        RAY_FLAG_SKIP_AABBS addSaturate TightBytes DecodeF32Unorm3 Memory Bytes Promise Error number string any",
+        RAY_FLAG_SKIP_AABBS addSaturate TightBytes DecodeF32Unorm3 Memory Bytes Promise Error number string any Entries detail",
         "struct.$.fields = ['held: u32']
         struct.Around#.fields = ['$: $', 'again: array<$, 2>', { name = 'f', type = 'f32', format = 'unorm3' }]
         buffer.Holder# = { space = 'uniform', fields = ['$: $', 'around: Around#'] }
@@ -84,7 +84,7 @@ pub const ROLES: [Role; 19] = [
         "hide#(arg#).held + 3",
     ),
     global(
-        "gl Gl_ webgl Uniform Type _6 Range I J Math DataView",
+        "gl Gl_ webgl Uniform Type _6 Range I J Math DataView pack Span",
         "buffer.$ = { space = 'uniform', fields = [{ name = 'all', type = 'array<f32, 2>', overflow = 'error' }] }",
         PLAIN_BODY,
     ),
@@ -95,11 +95,11 @@ pub const ROLES: [Role; 19] = [
     ),
     global(
         "texture input subtractSaturate _8",
-        "buffer.Loose# = { space = 'loose', targets = ['rust', 'typescript', 'glsl-es'], fields = ['$: vec4f'] }",
+        "buffer.Loose# = { space = 'loose', targets = ['rust', 'typescript', 'cpp', 'glsl-es'], fields = ['$: vec4f'] }",
         PLAIN_BODY,
     ),
     global(
-        "_9 Copy light_ crate Infinity never",
+        "_9 Copy light_ crate Infinity never Status",
         "light.$.kinds.One.fields = ['x: f32']
         packing.Near# = { from = '$', slots.x = 'x', kinds.One.code = 0 }
         packing.Far# = { from = '$', slots.x = 'x', kinds.One.code = 0 }
@@ -107,14 +107,14 @@ pub const ROLES: [Role; 19] = [
         PLAIN_BODY,
     ),
     global(
-        "DecodeOctahedral _10 webgl_ sampler Err Uint8Array PackError",
+        "DecodeOctahedral _10 webgl_ sampler Err Uint8Array PackError load",
         "struct.Source#.fields = ['v: vec3f']
         packing.$ = { from = 'Source#', slots.v.format = 'oct16' }",
         PLAIN_BODY,
     ),
     global(
         "subgroupAdd countTrailingZeros unpack8 debugPrintfEXT self super match store load \
-        require packed maths drop x lightgen_saturating_u32 remainder_f32 RAY_FLAG_SKIP_TRIANGLES _11 new eval default collect memory f32_ exports",
+        require packed maths drop x lightgen_saturating_u32 remainder_f32 RAY_FLAG_SKIP_TRIANGLES _11 new eval default collect memory f32_ exports validate assert near",
         "function.$ = { params = ['a#: u32'], returns = 'u32', body = 'a# + 3' }",
         "(vec2u(0, 0) + $(u32(f32(arg#) % 1e6))).y",
     ),

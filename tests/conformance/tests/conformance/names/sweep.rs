@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::{env, fs};
 
 use lightgen::Target;
-use lightgen_conformance::{Generated, Node, Tsc};
+use lightgen_conformance::{Dialect, Generated, Node, Tsc, include};
 use serde_json::json;
 
 use super::assert_shaders_compile;
@@ -59,11 +59,13 @@ fn schema(uses: &[Use<'_>]) -> (String, Vec<usize>) {
 fn generate<'a>(mut uses: Vec<Use<'a>>, refused: &mut Vec<Use<'a>>) -> Generated {
     loop {
         let (text, owners) = schema(&uses);
-        let messages =
-            match Generated::from_text(&text, &[&TARGETS[..], &[Target::TypeScript]].concat()) {
-                Ok(generated) => return generated,
-                Err(error) => format!("\n{error}"),
-            };
+        let messages = match Generated::from_text(
+            &text,
+            &[&TARGETS[..], &[Target::TypeScript, Target::Cpp]].concat(),
+        ) {
+            Ok(generated) => return generated,
+            Err(error) => format!("\n{error}"),
+        };
         let owner = |message: &str| {
             let (line, _) = message.split_once("case.toml:")?.1.split_once(':')?;
             owners.get(line.parse::<usize>().ok()? - 1).copied()
@@ -84,6 +86,12 @@ fn sweep<'a>(uses: impl Iterator<Item = Use<'a>>) -> Vec<Use<'a>> {
         assert_shaders_compile(&generated);
         let unchanged = Case { rust: "every_step(n)", shader: "every_step(n)", expected: |n| n };
         assert_values(&generated, &[5], &[unchanged]);
+        if let Some([gcc, clang, ..]) = Dialect::find() {
+            let source = include(&generated.common("hpp"))
+                + "int main() { return case_::every_step(5) != 5; }";
+            let outcome = gcc.check(&source).and_then(|()| clang.build(&[&source], &[])?.run(&[]));
+            outcome.unwrap_or_else(|log| panic!("{log}"));
+        }
         if let Some((tsc, node)) = Tsc::find().zip(Node::find()) {
             let file = generated.common("ts");
             tsc.check(&[&file]).unwrap_or_else(|log| panic!("{log}"));

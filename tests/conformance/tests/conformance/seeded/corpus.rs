@@ -13,8 +13,15 @@ use super::draw::{Dice, Names, Place, Schema};
 use super::model::{Field, Keys, Record, Space, Type};
 use super::oracle::{Overflow, Reading, readings};
 
-const TARGETS: [Target; 6] =
-    [Target::Rust, Target::TypeScript, Target::Wgsl, Target::Glsl, Target::GlslEs, Target::Spirv];
+const TARGETS: [Target; 7] = [
+    Target::Rust,
+    Target::TypeScript,
+    Target::Cpp,
+    Target::Wgsl,
+    Target::Glsl,
+    Target::GlslEs,
+    Target::Spirv,
+];
 /// The least that Vulkan guarantees.
 const PUSH_LIMIT: u64 = 128;
 /// It keeps shaders quick to compile.

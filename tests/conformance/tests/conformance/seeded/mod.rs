@@ -18,8 +18,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use corpus::Case;
-use drivers::{copies, interpreter, rust, shaders::Shaders, typescript::TypeScript};
-use lightgen_conformance::seeds;
+use drivers::{copies, cpp, interpreter, rust, shaders::Shaders, typescript::TypeScript};
+use lightgen_conformance::{Dialect, seeds};
 
 const USUAL_SEEDS: Range<u64> = 0..160;
 const SHARDS: usize = 4;
@@ -46,26 +46,42 @@ impl Failures {
     }
 }
 
+/// The batches take turns, since each dialect costs as much as the Rust does.
+fn dialects_for(batch: usize) -> Vec<Dialect> {
+    let all = Dialect::find().into_iter().flatten();
+    let wants_all = std::env::var_os("LIGHTGEN_EVERY_DIALECT").is_some();
+    all.enumerate()
+        .filter(|(turn, _)| wants_all || *turn == batch % Dialect::ALL.len())
+        .map(|(_, own)| own)
+        .collect()
+}
+
 fn check_shard(shard: usize) {
     let seeds: Vec<u64> = seeds(USUAL_SEEDS).skip(shard).step_by(SHARDS).collect();
     let (mut failures, shaders) = (Failures::default(), Shaders::find());
     let typescript = TypeScript::find();
-    for batch in seeds.chunks(BATCH) {
+    for (number, batch) in seeds.chunks(BATCH).enumerate() {
         let cases = batch
             .iter()
             .filter_map(|&seed| failures.attempt(seed, || Case::new(seed, &folder(seed))));
         let cases: Vec<Case> = cases.collect();
         let (runs, refusals) = (rust::run(&cases), shaders.refusals_of_tint(&cases));
+        let dialects = dialects_for(shard + number);
+        let cpp_runs: Vec<_> = dialects.iter().map(|dialect| cpp::run(&cases, *dialect)).collect();
         let type_errors = typescript.as_ref().map(|host| host.refusals(&cases));
         for (index, ((case, run), refusal)) in cases.iter().zip(runs).zip(refusals).enumerate() {
             failures.attempt(case.seed, || {
                 let interpreted = interpreter::check(case);
-                let uploads = rust::check(case, run, &interpreted);
+                let uploads = rust::check("the Rust", case, run, &interpreted);
                 assert!(refusal.is_empty(), "Tint: {refusal}");
                 shaders.check(case, &uploads);
                 if let Some((host, errors)) = typescript.as_ref().zip(type_errors.as_ref()) {
                     errors[index].as_ref().unwrap_or_else(|log| panic!("tsc: {log}"));
                     host.check(case, &interpreted, &uploads);
+                }
+                for runs in &cpp_runs {
+                    let own = rust::check("the C++", case, runs[index].clone(), &interpreted);
+                    assert!(own == uploads, "the C++ and the Rust make other GL calls");
                 }
                 copies::check(case);
             });

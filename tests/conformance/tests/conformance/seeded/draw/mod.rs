@@ -137,9 +137,9 @@ impl Schema {
         let has_twins = draw.dice.one_in(3);
         let has_shader_text = draw.dice.one_in(4);
         let text = format!(
-            "format = 1\ntargets = [\"rust\", \"typescript\", \"wgsl\", \"glsl\", \"glsl-es\", \"spirv\"]\nimport = [{}]\nrust.repr_c = {has_twins}\nrust.shader_text = {has_shader_text}\n{}\n{}",
+            "format = 1\ntargets = [\"rust\", \"typescript\", \"cpp\", \"wgsl\", \"glsl\", \"glsl-es\", \"spirv\"]\nimport = [{}]\nrust.repr_c = {has_twins}\nrust.shader_text = {has_shader_text}\n{}\n{}",
             if imported.is_some() { "\"common.toml\"" } else { "" },
-            stated_limits(draw.dice),
+            stated_limits(draw.dice) + &cpp_options(draw.dice, has_twins),
             own.join("\n")
         );
         let has_awkward_names = draw.names.is_awkward();
@@ -169,7 +169,7 @@ impl Schema {
         let has_space = |space| self.buffers.iter().any(|buffer| buffer.space == Some(space));
         let is_all = |rule| self.rules.iter().all(|own| *own == rule);
         match target {
-            Target::Rust => {
+            Target::Rust | Target::Cpp => {
                 // A runtime array of narrower scalars may start in the twin's tail padding.
                 let mut fields = self.buffers.iter().flat_map(|buffer| &buffer.fields);
                 let may_start_early = self.scalars != WORD_SCALARS
@@ -256,4 +256,19 @@ impl Draw<'_> {
             self.items.push(packing.functions_text(&self.names.next("parameter")));
         }
     }
+}
+
+/// They change the header's types and names, and never the bytes.
+fn cpp_options(dice: &mut Dice, has_twins: bool) -> String {
+    let keys = [
+        format!("namespace = \"drawn::n{}\"", dice.0.u64(..)),
+        format!("repr_c = {has_twins}"),
+        "shader_text = false".into(),
+        "includes = [\"engine.hpp\", \"<glm/mat3x3.hpp>\", \"<glm/mat4x2.hpp>\", \"<glm/vec4.hpp>\"]\n\
+         cpp.types = { vec2f = \"engine::Float2\", vec3f = \"engine::Float3\", vec4f = \"glm::vec4\", \
+         ivec2 = \"glm::ivec2\", \"vec4<u32>\" = \"glm::uvec4\", bvec3 = \"glm::bvec3\", mat3 = \"glm::mat3\", \
+         mat4x2f = \"glm::mat4x2\" }".into(),
+    ];
+    keys.iter().filter(|_| dice.one_in(3)).map(|key| format!("\ncpp.{key}")).collect::<String>()
+        + "\n"
 }

@@ -26,6 +26,8 @@ const AWKWARD: &str = "\
     at memory floats words ints view values given gl program error then delete new null typeof await eval arguments \
     undefined NaN Infinity Math Object Array Record Error Promise constructor toString valueOf __proto__ prototype \
     Bytes Matrix Memory expected matrix own copy collect scratch least exports module number string any never \
+    near far Bool Status linux errno NAN M_PI INT32_MAX signed operator friend register and or not xor detail \
+    Fault Entries Span Nothing Range Visit raw upload counts kind_code from_light update_fields get put lane offsetof \
     FalloffSample decode_octahedral encode_f16 baseColor GPULight x2 uv0 a1b";
 
 pub struct Names {

@@ -49,7 +49,7 @@ impl Draw<'_> {
         self.rules.push(rule.unwrap_or(usual_rule));
 
         let mut keys = Keys::from_iter(self.doc());
-        keys.push(format!("targets = [\"rust\", \"typescript\", {targets}]"));
+        keys.push(format!("targets = [\"rust\", \"typescript\", \"cpp\", {targets}]"));
         if space != Space::Loose && self.dice.0.bool() {
             keys.push(format!("instance = \"{}\"", self.names.next("instance")));
         }

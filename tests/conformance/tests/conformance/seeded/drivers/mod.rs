@@ -1,6 +1,7 @@
 //! One driver for each thing that packs or reads a case's bytes. A new host adds one.
 
 pub mod copies;
+pub mod cpp;
 pub mod interpreter;
 pub mod rust;
 pub mod shaders;
@@ -22,6 +23,7 @@ pub struct Findings {
 }
 
 /// One `glUniform` call.
+#[derive(PartialEq)]
 pub struct Upload {
     name: String,
     gl_type: u32,

@@ -50,8 +50,10 @@ fn source(cases: &[Case]) -> String {
     )
 }
 
-/// Judges what a case's program printed. Returns each sample's calls of `glUniform`.
+/// Judges what a case's program printed in this `host`, which may be C++ too. Returns each sample's
+/// calls of `glUniform`.
 pub fn check(
+    host: &str,
     case: &Case,
     printed: Result<String, String>,
     interpreted: &Findings,
@@ -63,10 +65,10 @@ pub fn check(
                    expected: &[Expected],
                    other: Option<&Vec<Lane>>| {
         let found: Vec<Lane> = line.unwrap().1.split(' ').map(lane).collect();
-        judge("the Rust", subject, &found, expected);
+        judge(host, subject, &found, expected);
         assert!(
             other.is_none_or(|other| *other == found),
-            "for {subject} the Rust finds {found:?}, and the interpreter {other:?}"
+            "for {subject} {host} finds {found:?}, and the interpreter {other:?}"
         );
     };
     let mut uploads = Vec::new();
@@ -82,12 +84,12 @@ pub fn check(
                 let first = bytes.iter().zip(&packed.bytes).position(|(a, b)| a != b);
                 assert!(
                     bytes == packed.bytes,
-                    "the Rust and `pack` part at {first:?} in `{name}`:\n{hex}\n{}",
+                    "{host} and `pack` part at {first:?} in `{name}`:\n{hex}\n{}",
                     prelude::hex(&packed.bytes)
                 );
             }
             (("refused", error), None) if error.starts_with("TooMany") => {}
-            _ => panic!("for `{name}` the Rust gives {outcome:?}"),
+            _ => panic!("for `{name}` {host} gives {outcome:?}"),
         }
         let own = std::iter::from_fn(|| lines.next_if(|(word, _)| *word == "upload"));
         uploads.push(own.map(|(_, words)| upload(words)).collect());
