@@ -2981,18 +2981,13 @@ function viewsOf(buffer: ArrayBufferLike): Memory {
 
 /** Where `source` starts in its buffer. */
 function startOf(source: Bytes, needed: number, field: string): number {
-  requireBytes(source, needed, field);
+  if (!isBytes(source)) throw expected(field, "a buffer or a view", source);
   const at = ArrayBuffer.isView(source) ? source.byteOffset : 0;
-  if (at % 4 !== 0) throw expected(field, "a byteOffset that is a multiple of 4", at);
-  const end = at + source.byteLength;
-  if (end > 2 ** 32) throw expected(field, "an end within the first 4 GiB", end);
-  return at;
-}
-
-function requireBytes(source: Bytes, needed: number, field: string): void {
-  if (!isBytes(source)) throw expected(field, "an ArrayBuffer or a view", source);
   const size = source.byteLength;
-  if (size < needed) throw expected(field, `${needed} bytes or more`, size);
+  if (size < needed) throw expected(field, `${needed} bytes`, size);
+  if (at % 4 !== 0) throw expected(field, "a byteOffset that is a multiple of 4", at);
+  if (at + size > 2 ** 32) throw expected(field, "an end within 4 GiB", at + size);
+  return at;
 }
 
 /** The same bytes, copied if they do not start at a word. */
@@ -3088,7 +3083,7 @@ function checkIndex(index: number, capacity: number, field: string): void {
 }
 
 function kindError(field: string, kinds: string, light: unknown): PackError {
-  if (!isRecord(light)) return expected(field, "an object with a kind", light);
+  requireRecord(light, field);
   return expected(`${field}.kind`, kinds, (light as { kind?: unknown }).kind);
 }
 

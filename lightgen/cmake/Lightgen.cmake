@@ -31,16 +31,19 @@ function(lightgen_generate name)
 
   set(header "${arg_OUT}/${stem}.hpp")
   set(depfile "${CMAKE_CURRENT_BINARY_DIR}/${name}.lightgen.d")
-  set(touch "")
-  # Make would run the command for ever while an unchanged header is older than an input.
-  if(NOT CMAKE_GENERATOR MATCHES "Ninja")
-    set(touch COMMAND "${CMAKE_COMMAND}" -E touch "${header}")
+  set(for_make "")
+  # Make would run the command for ever while an unchanged header is older than an input, or while
+  # CMake's own list, which it only ever adds to, has an import that is gone.
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(known "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.dir/compiler_depend.internal")
+    set(for_make COMMAND "${CMAKE_COMMAND}" -E touch "${header}"
+                 COMMAND "${CMAKE_COMMAND}" -E rm -f "${known}")
   endif()
   add_custom_command(
     OUTPUT "${header}"
     COMMAND "${LIGHTGEN_EXECUTABLE}" generate "${arg_SCHEMA}" --out "${arg_OUT}" ${arg_TARGETS}
             ${arg_DEFINES} --depfile "${depfile}" --depfile-for ninja --depfile-target "${header}"
-            ${touch}
+            ${for_make}
     DEPENDS "${arg_SCHEMA}" "${LIGHTGEN_EXECUTABLE}"
     DEPFILE "${depfile}"
     COMMENT "Generating ${stem}.hpp"

@@ -4,13 +4,13 @@
 // Each helper is one paragraph, which ends with a `// name` that generated headers leave out.
 #pragma once
 #include <array>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <limits>
 #include <type_traits>
 #include <utility>
+#define LIGHTGEN_IN_LINE
 
 /// Why packing or unpacking failed.
 enum class Fault {
@@ -68,6 +68,7 @@ struct ByteRange {
 template <class T> struct Span {
   const T* first = nullptr;
   std::size_t length = 0;
+  std::size_t size() const { return length; }
   const T* begin() const { return first; }
   const T* end() const { return first + length; }
 };
@@ -179,6 +180,29 @@ inline bool admit(ListReport& report, std::size_t room) {
   return false;
 } // admit
 
+template <class Range, class = void> inline constexpr bool has_size = false;
+template <class Range>
+inline constexpr bool has_size<Range, std::void_t<decltype(std::declval<Range&>().size())>> =
+    true; // has_size
+
+/// Gives `store` each entry for which there is room, with its index.
+template <class Range, class Store>
+LIGHTGEN_IN_LINE inline ListReport store_each(Range& entries, std::size_t room, Store store) {
+  std::size_t length = 0;
+  if constexpr (has_size<Range>) {
+    // Then the loop need not count.
+    if (static_cast<std::size_t>(entries.size()) <= room) {
+      for (const auto& entry : entries) store(entry, length++);
+      return {length, 0};
+    }
+  }
+  for (const auto& entry : entries) {
+    if (length < room) store(entry, length);
+    ++length;
+  }
+  return length <= room ? ListReport{length, 0} : ListReport{room, length - room};
+} // store_each
+
 inline PackError too_many(const char* list, const ListReport& report) {
   return {Fault::too_many_entries, list, report.stored + report.dropped, report.stored};
 } // too_many
@@ -186,8 +210,9 @@ inline PackError too_many(const char* list, const ListReport& report) {
 template <class Count>
 std::size_t checked_count(Count count, std::size_t room, const char* list, PackError& error) {
   const auto number = static_cast<double>(count);
-  if (number >= 0 && number <= static_cast<double>(room) && std::trunc(number) == number) {
-    return static_cast<std::size_t>(number);
+  if (number >= 0 && number <= static_cast<double>(room)) {
+    const auto whole = static_cast<std::size_t>(number);
+    if (static_cast<double>(whole) == number) return whole;
   }
   error = {Fault::bad_count, list, 0, room};
   return 0;

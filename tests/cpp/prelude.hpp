@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <initializer_list>
+#include <optional>
 #include <type_traits>
 
 namespace prelude {
@@ -124,7 +125,9 @@ template <class Pack> std::size_t pack(Pack pack_into, const Bytes& out, bool ca
 /// may only zero padding, which changes nothing in a packed buffer.
 template <class Update> void check_update(const Bytes& bytes, std::size_t size, Update update) {
   const Bytes inverted(size, 0);
-  const auto inverse = [&](std::size_t at) { return static_cast<unsigned char>(~bytes.data()[at]); };
+  const auto inverse = [&](std::size_t at) {
+    return static_cast<unsigned char>(~bytes.data()[at]);
+  };
   for (std::size_t at = 0; at < size; ++at) inverted.data()[at] = inverse(at);
   const auto range = update(inverted.data(), size);
   check(range && range->offset + range->size <= size, "an update's range is in the buffer");

@@ -46,7 +46,8 @@ void faults_are_named() {
   fails(Frame{}.pack_into({}, out, Frame::SIZE - 1), Fault::too_few_bytes, "Frame");
   fails(Frame::unpack(out, Frame::DATA_SIZE - 1), Fault::too_few_bytes, "Frame");
   fails(Frame::update_lights(2, sun, out, Frame::SIZE), Fault::no_such_entry, "Frame.lights");
-  fails(Frame::update_lights(0, LightProbe{}, out, Frame::SIZE), Fault::skipped_kind, "Frame.lights");
+  fails(Frame::update_lights(0, LightProbe{}, out, Frame::SIZE), Fault::skipped_kind,
+        "Frame.lights");
   fails(validate(LightPoint{{1, 1, 1}, 0}), Fault::unmet_condition, "a Point needs range > 0");
   check(bytes == Block{}, "those write nothing");
 

@@ -1,6 +1,7 @@
 //! Benchmarks. Each prints a table of ratios, taken side by side in one run.
 
 mod cold_build;
+mod cpp;
 mod falloff;
 mod generation;
 mod packing;
@@ -10,9 +11,10 @@ mod typescript;
 
 use std::process::ExitCode;
 
-const BENCHMARKS: [(&str, fn()); 7] = [
+const BENCHMARKS: [(&str, fn()); 8] = [
     ("packing", packing::run),
     ("typescript", typescript::run),
+    ("cpp", cpp::run),
     ("falloff", falloff::run),
     ("generation", generation::shipped),
     ("scaling", generation::scaling),

@@ -35,6 +35,11 @@ pub fn cost(command: &mut Command) -> Cost {
     }
 }
 
+/// Runs it at the root of the checkout, and lets it print.
+pub fn succeed(command: &mut Command) {
+    assert!(command.current_dir(workspace()).status().unwrap().success(), "{command:?} failed");
+}
+
 pub fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values: Vec<f64> = values.collect();
     values.sort_by(f64::total_cmp);

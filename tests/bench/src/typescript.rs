@@ -2,11 +2,7 @@
 
 use std::process::Command;
 
-use crate::process::{binary, workspace};
-
-fn succeed(command: &mut Command) {
-    assert!(command.current_dir(workspace()).status().unwrap().success(), "{command:?} failed");
-}
+use crate::process::{binary, succeed, workspace};
 
 pub fn run() {
     let (bundle, out) = ("tests/generated/packing.mjs", "--out=tests/generated");

@@ -66,6 +66,10 @@ impl Packing {
         }
     }
 
+    pub fn skips_kinds(&self) -> bool {
+        self.light().is_some_and(|light| light.kinds.len() > self.recipes.len())
+    }
+
     /// Whether every kind has this slot, which then has a getter that their decoders call.
     pub fn is_common(&self, slot: &Rc<Slot>) -> bool {
         self.common.iter().any(|common| Rc::ptr_eq(common, slot))

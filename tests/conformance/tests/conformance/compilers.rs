@@ -66,10 +66,13 @@ fn typescript_passes_the_strictest_checks() {
 #[test]
 fn cpp_is_clean_in_every_dialect() {
     let samples: Vec<Generated> = samples().collect();
-    let source: String =
+    let Some([first, others @ ..]) = Dialect::find() else { return };
+    let sources: Vec<String> =
         samples.iter().map(|generated| include(&generated.common("hpp"))).collect();
-    for dialect in Dialect::find().into_iter().flatten() {
-        dialect.check(&source).unwrap_or_else(|log| panic!("{log}"));
+    // Alone, a header cannot lean on another's includes.
+    let alone = sources.iter().map(|source| first.check(source));
+    for outcome in alone.chain(others.map(|dialect| dialect.check(&sources.concat()))) {
+        outcome.unwrap_or_else(|log| panic!("{log}"));
     }
 }
 

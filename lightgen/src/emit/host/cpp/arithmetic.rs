@@ -89,7 +89,7 @@ fn binary(op: BinaryOp, a: &Code, b: &Code) -> Code {
         }
         BitAnd if scalar == Scalar::Bool => Code::binary(a, And, b, scalar),
         BitOr if scalar == Scalar::Bool => Code::binary(a, Or, b, scalar),
-        Remainder if scalar.is_float() => call("std::fmod", &[a, b], scalar),
+        Remainder if scalar.is_float() => call("maths::fmod", &[a, b], scalar),
         Multiply if scalar.is_float() => {
             Code { is_product: true, ..Code::binary(a, op, b, scalar) }
         }
@@ -119,8 +119,9 @@ fn function(builtin: Builtin, operands: &[Code], scalar: Scalar) -> Code {
         Builtin::Min => "detail::least".into(),
         Builtin::Max => "detail::greatest".into(),
         Builtin::Abs if !scalar.is_float() => "detail::wrapping_abs".into(),
-        Builtin::Round => "std::nearbyint".into(),
-        _ => format!("std::{}", builtin.word()),
+        Builtin::Abs => "maths::fabs".into(),
+        Builtin::Round => "maths::nearbyint".into(),
+        _ => format!("maths::{}", builtin.word()),
     };
     call(&name, &operands.iter().collect::<Vec<_>>(), scalar)
 }

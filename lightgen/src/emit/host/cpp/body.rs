@@ -20,6 +20,7 @@ pub(crate) struct Notes {
     members: Rc<HashSet<String>>,
     /// Each parameter of its template, and its default.
     generics: Vec<(String, Option<String>)>,
+    pub is_always_in_line: bool,
 }
 
 impl Language for Module<'_> {
@@ -137,7 +138,9 @@ impl Body<'_> {
         let declaration =
             template(true) + &wrapped(&format!("{keyword}{returns} {name}{};", list(false)), 0);
         let scope = if owner.is_empty() { String::new() } else { format!("{owner}::") };
-        let opening = wrapped(&format!("inline {returns} {scope}{name}{} {{", list(true)), 0);
+        let forced = if self.notes.is_always_in_line { "LIGHTGEN_IN_LINE " } else { "" };
+        let opening =
+            wrapped(&format!("{forced}inline {returns} {scope}{name}{} {{", list(true)), 0);
         (declaration, format!("{}{opening}{statements}}}\n", template(false)))
     }
 }

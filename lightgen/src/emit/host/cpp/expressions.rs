@@ -55,11 +55,13 @@ pub(super) struct Scope {
     /// The light or the struct that it is about. In a member function that is an empty `object`.
     pub source: Held,
     pub locals: HashMap<usize, Held>,
+    /// The function that takes the result, where that is not returned.
+    pub receiver: Option<String>,
 }
 
 impl Scope {
     pub fn about(object: &str, form: Form) -> Self {
-        Self { source: Held::Struct { object: object.into(), form }, locals: HashMap::new() }
+        Self { source: Held::Struct { object: object.into(), form }, ..Self::default() }
     }
 }
 

@@ -55,7 +55,7 @@ impl Body<'_> {
 
     /// Writes the function's body here, so that it returns from this one.
     pub(super) fn inline(&mut self, outer: &Scope, Call { function, arguments }: &Call) {
-        let mut scope = Scope::default();
+        let mut scope = Scope { receiver: outer.receiver.clone(), ..Scope::default() };
         for (argument, (local, _)) in arguments.iter().zip(&function.parameters) {
             scope.locals.insert(local.number, self.term(outer, argument));
         }
@@ -83,7 +83,11 @@ impl Body<'_> {
                 Statement::Kind(branch) => self.for_kind(scope, branch, returns),
                 Statement::Return(value) => {
                     let held = self.term(scope, value);
-                    self.effect(format!("return {};", self.whole(held, returns)));
+                    let result = self.whole(held, returns);
+                    self.effect(match &scope.receiver {
+                        Some(receiver) => format!("return {receiver}({result});"),
+                        None => format!("return {result};"),
+                    });
                 }
             }
         }

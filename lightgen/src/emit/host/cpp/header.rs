@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::module::Module;
 use super::text::{comment, raw_string};
-use super::{assertions, runtime};
+use super::{assertions, maths, runtime};
 use crate::diagnostic::Diagnostic;
 use crate::emit::host::braces::facts::shader_texts;
 use crate::emit::job::ShaderText;
@@ -13,36 +13,15 @@ use crate::layout::Selection;
 use crate::plan::RecordPlan;
 
 /// Each standard header, and what shows that it is needed.
-const INCLUDES: [(&str, &[&str]); 11] = [
+const INCLUDES: [(&str, &[&str]); 10] = [
     ("array", &["std::array"]),
-    (
-        "cmath",
-        &[
-            "std::abs",
-            "std::acos",
-            "std::asin",
-            "std::atan",
-            "std::ceil",
-            "std::cos",
-            "std::exp",
-            "std::floor",
-            "std::fmod",
-            "std::log",
-            "std::nearbyint",
-            "std::pow",
-            "std::sin",
-            "std::sqrt",
-            "std::tan",
-            "std::trunc",
-        ],
-    ),
     ("cstddef", &[""]),
     ("cstdint", &[""]),
     ("cstring", &["std::mem"]),
     ("initializer_list", &["std::initializer_list"]),
     ("limits", &["std::numeric_limits"]),
     ("optional", &["std::optional"]),
-    ("type_traits", &["std::is_", "std::make_unsigned", "std::remove_"]),
+    ("type_traits", &["std::is_", "std::make_unsigned", "std::remove_", "std::void_t"]),
     ("utility", &["std::declval"]),
     ("variant", &["std::variant"]),
 ];
@@ -64,6 +43,15 @@ const QUIET: &str = "
 #endif
 ";
 
+/// Both compilers would call a large encoder, and then pass its lanes through memory.
+const IN_LINE: &str = "
+#if defined(__GNUC__)
+#define LIGHTGEN_IN_LINE __attribute__((always_inline))
+#else
+#define LIGHTGEN_IN_LINE
+#endif
+";
+
 const LOUD: &str = "\n#if defined(__GNUC__)\n#pragma GCC diagnostic pop\n#endif\n";
 
 pub(super) fn text(
@@ -75,7 +63,8 @@ pub(super) fn text(
     let macros: String = plans.iter().map(|plan| assertions::macros(&module, plan)).collect();
     let (namespace, stem, schema) = (module.namespace.clone(), module.macro_stem(), module.schema);
     let items = assertions::of_engine_types(schema) + &module.finish()?;
-    let code = runtime::helpers_of(&format!("{items}{macros}")) + &items;
+    let maths = maths::declarations(&items);
+    let code = runtime::helpers_of(&format!("{items}{macros}")) + &maths + &items;
     let texts = shader_texts(selection, shaders).into_iter().map(|(name, note, source)| {
         format!(
             "\n{}inline constexpr char {name}[] = {};\n",
@@ -83,13 +72,15 @@ pub(super) fn text(
             raw_string(source)
         )
     });
+    let in_line = if code.contains("LIGHTGEN_IN_LINE") { IN_LINE } else { "" };
     let standard =
         INCLUDES.iter().filter(|(_, signs)| signs.iter().any(|sign| code.contains(sign)));
     let includes =
         standard.map(|(name, _)| format!("<{name}>")).chain(schema.cpp.includes.iter().cloned());
     let body = format!(
-        "\n{}{BYTE_ORDER}{QUIET}\nnamespace {namespace} {{\n{code}{}\n}} // namespace {namespace}\n{LOUD}{macros}",
-        includes.map(|path| format!("#include {path}\n")).collect::<String>(),
+        "\n{}{BYTE_ORDER}{in_line}{QUIET}\nnamespace {namespace} {{\n{code}{}\n}} // namespace {namespace}\n{LOUD}{macros}",
+        includes.map(|path| format!("#include {path}\n")).collect::<String>()
+            + if maths.is_empty() { "" } else { maths::INCLUDE },
         texts.collect::<String>(),
     );
     // Two headers that differ must not hide each other, even if their schemas have one name.

@@ -57,7 +57,7 @@ fn validate(module: &Module<'_>, light: &Light) {
     for kind in light.kinds.iter().filter(|kind| !kind.conditions.is_empty()) {
         body.if_kind(light, kind, &given, |body, scope| {
             for condition in &kind.conditions {
-                let holds = body.single(scope, &condition.test);
+                let holds = body.single(&scope, &condition.test);
                 let fails = body.apply(&Op::Unary(UnaryOp::Not), &[holds]);
                 let message = quoted(format!("a {} needs {}", kind.name, condition.text));
                 body.fail_if(fails.text, "unmet_condition", &message);
@@ -76,13 +76,13 @@ impl Body<'_> {
         light: &Light,
         kind: &Kind,
         given: &str,
-        fill: impl FnOnce(&mut Self, &Scope),
+        fill: impl FnOnce(&mut Self, Scope),
     ) {
         let ty = self.global(&names::kind(&light.header.name, &kind.name));
         let statements = self.block(|body| {
             let fields =
                 body.define("const auto&", "light", &format!("*std::get_if<{ty}>(&{given})"));
-            fill(body, &Scope::about(&fields, Form::Plain));
+            fill(body, Scope::about(&fields, Form::Plain));
         });
         self.push(Statement::block(
             format!("if (std::holds_alternative<{ty}>({given})) {{"),

@@ -15,6 +15,7 @@ mod functions;
 mod header;
 mod lights;
 mod load;
+mod maths;
 mod memory;
 mod module;
 mod names;

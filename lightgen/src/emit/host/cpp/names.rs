@@ -50,11 +50,11 @@ const MACRO_FAMILIES: [(&[&str], &[&str]); 3] = [
 ];
 
 /// What the header itself declares or names, beside its helpers.
-static OWN_ITEMS: Words = Words::new("GLSL GLSL_ES WGSL contains detail std validate");
+static OWN_ITEMS: Words = Words::new("GLSL GLSL_ES WGSL contains detail maths std validate");
 
 /// What a generated struct has beside its fields.
 static OWN_MEMBERS: Words = Words::new(
-    "BINDING DATA_SIZE GROUP PUSH_RANGE SIZE UNIFORMS dynamic_stride from_light from_source \
+    "BINDING DATA_SIZE GROUP PUSH_RANGE SIZE UNIFORMS dynamic_stride encode from_light from_source \
      kind_code load pack pack_into size_for store stores unpack update_fields",
 );
 
@@ -121,13 +121,13 @@ pub(super) fn method(before: &str, owner: &Name, after: &str) -> String {
     if OWN_MEMBERS.has(&name) { name + "_" } else { name }
 }
 
-/// The fields of a light's kind, or the slots of a packing's.
+/// The fields of a light's kind.
 pub(super) fn kind(owner: &Name, kind: &Name) -> String {
     item(format!("{owner}{}", raised(kind)))
 }
 
 pub(super) fn slots(packing: &Packing, form: &StoredKind) -> String {
-    kind(packing.name(), &form.name)
+    item(format!("{}{}Slots", packing.name(), raised(&form.name)))
 }
 
 /// A type that is named after a struct or a buffer.

@@ -116,6 +116,14 @@ fn pack_lists<'p>(class: &mut Class<'_>, plan: &'p RecordPlan<'p>) {
                     &packer.out,
                 );
             }
+            // Only an empty one has spare bytes, and a length that is known is quicker to zero.
+            Content::List(List { growth: Some(growth), .. })
+                if plan.size_for(1) == growth.offset + growth.stride && !growth.needs_rounding =>
+            {
+                body.nested(format!("if ({}.stored == 0) {{", packer.tally(own)), |body| {
+                    body.zeros(&packer.out, growth.offset..plan.layout.size)
+                });
+            }
             Content::List(list) => {
                 let (stored, size) =
                     (format!("{}.stored", packer.tally(own)), format!("{}.size", packer.report));
@@ -195,8 +203,13 @@ impl Body<'_> {
         let offer = |body: &mut Self, given: &str| {
             targets.iter().for_each(|target| body.offer(target, given, packer))
         };
-        match input {
-            Input::OptionalStruct(..) => self.nested(format!("if ({parameter}) {{"), |body| {
+        match (input, &targets[..]) {
+            (_, [only])
+                if only.own.list().is_some() && !only.packing.is_some_and(Packing::skips_kinds) =>
+            {
+                self.store_each(only, parameter, packer)
+            }
+            (Input::OptionalStruct(..), _) => self.nested(format!("if ({parameter}) {{"), |body| {
                 offer(body, &format!("*{parameter}"))
             }),
             _ => self.for_each("given", parameter, offer),
@@ -249,24 +262,49 @@ impl Body<'_> {
     ) {
         let tally = packer.tally(own);
         let room = if own.is_optional() { "1" } else { variable };
-        let (mut condition, mut entry) =
-            (format!("detail::admit({tally}, {room})"), given.to_owned());
-        if let Some(packing) = packing {
-            let ty = self.item(packing.name());
-            entry = format!("{ty}::from_source({given})");
-            if packing.light().is_some() {
-                let packed =
-                    self.define("const auto", "entry", &format!("{ty}::from_light({given})"));
-                (condition, entry) = (format!("{packed} && {condition}"), format!("*{packed}"));
-            }
-        }
-        let store = names::method("store", &own.field.name, "_entry");
-        self.guard(
-            condition,
-            match own.is_optional() {
+        let store = |body: &mut Self, entry: &str| {
+            let exit = match own.is_optional() {
                 true => format!("{variable} = {entry};"),
-                false => format!("{store}({entry}, {tally}.stored - 1, {});", packer.out.text()),
-            },
-        );
+                false => store_entry(own, entry, &format!("{tally}.stored - 1"), packer),
+            };
+            body.guard(format!("detail::admit({tally}, {room})"), exit);
+        };
+        match packing {
+            Some(packing) => self.with_packed(packing, given, store),
+            None => store(self, given),
+        }
     }
+
+    /// A quicker loop, for a list that takes every one of its input's `entries`.
+    fn store_each(
+        &mut self,
+        Target { own, packing, variable }: &Target<'_>,
+        entries: &str,
+        packer: &Packer,
+    ) {
+        let mut opening = String::new();
+        let statements = self.block(|body| {
+            let [given, index] = ["given", "index"].map(|wish| body.local(wish));
+            let lambda = format!("[&](const auto& {given}, std::size_t {index}) LIGHTGEN_IN_LINE");
+            opening = format!(
+                "{} = detail::store_each({entries}, {variable}, {lambda} {{",
+                packer.tally(own)
+            );
+            let store =
+                |body: &mut Self, entry: &str| body.effect(store_entry(own, entry, &index, packer));
+            match packing {
+                Some(packing) => body.with_packed(packing, &given, store),
+                None => store(body, &given),
+            }
+        });
+        self.compound(vec![(opening, statements)], "});");
+    }
+}
+
+fn store_entry(list: &FieldPlan<'_>, entry: &str, index: &str, packer: &Packer) -> String {
+    format!(
+        "{}({entry}, {index}, {});",
+        names::method("store", &list.field.name, "_entry"),
+        packer.out.text()
+    )
 }

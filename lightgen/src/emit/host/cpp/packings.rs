@@ -1,6 +1,6 @@
 //! A packed struct's encoder, and the getters and decoders that read it as shaders do.
 
-use super::body::{Class, Receiver};
+use super::body::{Body, Class, Receiver};
 use super::expressions::{Form, Scope};
 use super::module::Part;
 use super::names;
@@ -42,19 +42,29 @@ fn from_source(class: &mut Class<'_>, packing: &Packing) {
 fn from_light(class: &mut Class<'_>, packing: &Packing, light: &Light) {
     let mut body = class.body();
     let parameter = format!("const {}&", body.item(&light.header.name));
-    let given = body.parameter("given", &parameter);
-    for recipe in &packing.recipes {
-        if let Some(kind) = &recipe.kind {
-            body.if_kind(light, kind, &given, |body, scope| body.inline(scope, &recipe.encoder));
-        }
-    }
-    body.effect("return std::nullopt;".into());
+    let (given, ty) = (body.parameter("light", &parameter), body.item(packing.name()));
+    let returns = format!("std::optional<{ty}>");
+    let result = body.define(&returns, "result", "{}");
+    body.with_packed(packing, &given, |body, packed| body.effect(format!("{result} = {packed};")));
+    body.effect(format!("return {result};"));
     let doc = comment(
         &packing.header.doc,
         "Packs a light, unless its kind is skipped. Lanes that it does not use are zero.",
     );
-    let returns = format!("std::optional<{}>", body.item(packing.name()));
     class.method(body, &doc, Receiver::None, &returns, "from_light");
+
+    // Each kind's lanes then go straight to a buffer, and not through an optional in memory.
+    let mut body = class.body();
+    body.notes.is_always_in_line = true;
+    let (given, receiver) =
+        (body.parameter("given", &parameter), body.generic_parameter("receive", "Receive", None));
+    for (kind, recipe) in packing.recipes.iter().filter_map(|own| Some((own.kind.as_ref()?, own))) {
+        body.if_kind(light, kind, &given, |body, scope| {
+            body.inline(&Scope { receiver: Some(receiver.clone()), ..scope }, &recipe.encoder);
+        });
+    }
+    let note = format!("The same, but it calls `{receiver}` with the packed light.");
+    class.noted_method(body, &note, Receiver::None, "void", "encode");
 
     let mut body = class.body();
     let given = body.parameter("light", &parameter);
@@ -132,4 +142,31 @@ fn declare_slots(packed: &Class<'_>, packing: &Packing, form: &StoredKind) {
         ),
         "",
     );
+}
+
+impl Body<'_> {
+    /// A block that `fill` writes for the packed form of what is `given`, unless its kind is skipped.
+    pub(super) fn with_packed(
+        &mut self,
+        packing: &Packing,
+        given: &str,
+        fill: impl FnOnce(&mut Self, &str),
+    ) {
+        let ty = self.item(packing.name());
+        if packing.light().is_none() {
+            return fill(self, &format!("{ty}::from_source({given})"));
+        }
+        let mut packed = String::new();
+        let statements = self.block(|body| {
+            packed = body.local("packed");
+            fill(body, &packed);
+        });
+        self.compound(
+            vec![(
+                format!("{ty}::encode({given}, [&](const {ty}& {packed}) LIGHTGEN_IN_LINE {{"),
+                statements,
+            )],
+            "});",
+        );
+    }
 }

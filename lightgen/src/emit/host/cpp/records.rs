@@ -37,7 +37,7 @@ pub(super) fn declare<'a>(
     class.gap();
     packing.iter().for_each(|packing| packings::declare(&mut class, packing));
     class.gap();
-    store::declare(&mut class, plan);
+    store::declare(&mut class, plan, packing.is_some());
     updates::declare_entry_writers(&mut class, plan);
     load::declare(&mut class, plan);
     let summary =

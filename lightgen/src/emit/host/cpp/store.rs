@@ -7,13 +7,15 @@ use super::expressions::{Held, member};
 use super::memory::{Address, Site};
 use super::names;
 use crate::emit::host::braces::sites::{Address as _, Addressing, Padding};
+use crate::emit::host::braces::text::plus;
 use crate::model::{Field, Type, ValueType};
 use crate::plan::{Codec, CodecKind, Column, Content, FieldPlan, RecordPlan, Write};
 use crate::scalar::Scalar;
 
 /// The member function that writes the fields which the struct holds.
-pub(super) fn declare(class: &mut Class<'_>, plan: &RecordPlan<'_>) {
+pub(super) fn declare(class: &mut Class<'_>, plan: &RecordPlan<'_>, is_packed: bool) {
     let mut body = class.body();
+    body.notes.is_always_in_line = is_packed;
     let out = Address::of(body.parameter("out", "unsigned char*"));
     for own in plan.fields.iter().filter(|own| own.follows_held_fields()) {
         body.store_field(own, &out);
@@ -109,7 +111,11 @@ impl Body<'_> {
                 Some(room) if !room.is_multiple_of(*stride) => {}
                 Some(room) => self.effect(format!("std::memset({start}, 0, {room} - {used});")),
                 None => {
-                    self.effect(format!("std::memset({start}, 0, {size} - {offset} - {used});"))
+                    let end = plus(&used, *offset);
+                    self.guard(
+                        format!("{end} < {size}"),
+                        format!("std::memset({start}, 0, {size} - ({end}));"),
+                    );
                 }
             }
         }
@@ -132,7 +138,13 @@ impl Body<'_> {
         let lanes: u64 = ty.lengths().product::<u64>() * shape.lanes() as u64;
         let is_tight =
             codec.contiguous_scalar() == Some(scalar) && codec.size == lanes * scalar.size();
-        is_tight && lanes > 1 && !may_have_gaps && !matches!(scalar, Scalar::Bool | Scalar::F16)
+        // A copy of 12 bytes keeps a temporary in memory, where its lanes would stay in registers.
+        let is_whole = codec.size.is_multiple_of(16) || !self.notes.is_always_in_line;
+        is_whole
+            && is_tight
+            && lanes > 1
+            && !may_have_gaps
+            && !matches!(scalar, Scalar::Bool | Scalar::F16)
     }
 
     pub(super) fn store(&mut self, value: &str, ty: &Type, site: &Site<'_>) {

@@ -28,6 +28,7 @@ pub(super) fn declare(class: &mut Class<'_>, plan: &RecordPlan<'_>) {
 pub(super) fn declare_entry_writers(class: &mut Class<'_>, plan: &RecordPlan<'_>) {
     for list in plan.arguments().filter_map(FieldPlan::list) {
         let mut body = class.body();
+        body.notes.is_always_in_line = list.packing.is_some();
         let entry = body.parameter("entry", &format!("const {}&", body.ty(list.entry_type)));
         let (index, out) =
             (body.parameter("index", "std::size_t"), body.parameter("out", "unsigned char*"));

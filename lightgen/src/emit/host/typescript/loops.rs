@@ -20,10 +20,6 @@ pub(super) struct Tally {
     pub dropped: String,
 }
 
-pub(super) fn skips_kinds(packing: &Packing) -> bool {
-    packing.light().is_some_and(|light| light.kinds.len() > packing.recipes.len())
-}
-
 impl Body<'_> {
     /// Lets `store` write each entry for which there is room, at its position. If that leaves out
     /// some checks, it returns a function that makes them and its arguments, to explain a failure.
@@ -33,7 +29,7 @@ impl Body<'_> {
         store: impl FnOnce(&mut Self, &Given, &str) -> Option<String>,
     ) -> Tally {
         let length = format!("{}.length", entries.variable);
-        let skipping = packing.filter(|packing| skips_kinds(packing));
+        let skipping = packing.filter(|packing| packing.skips_kinds());
         let tally = match skipping {
             Some(_) => {
                 let [stored, dropped] =

@@ -3,7 +3,6 @@
 use super::body::Body;
 use super::inputs::Given;
 use super::lists::{size_for, within_capacity};
-use super::loops::skips_kinds;
 use super::module::{Module, Private};
 use super::names::{self, Companion, DROPPED_IN_STRUCTS};
 use super::text::{jsdoc, object};
@@ -11,7 +10,7 @@ use super::types;
 use crate::emit::host::braces::facts::overflow_note;
 use crate::emit::host::braces::text::joined;
 use crate::keyword::Overflow;
-use crate::model::{Record, Role, Type};
+use crate::model::{Packing, Record, Role, Type};
 use crate::plan::{FieldPlan, RecordPlan};
 
 pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
@@ -69,7 +68,7 @@ fn pack(module: &Module<'_>, plan: &RecordPlan<'_>) {
     });
     let out = body.define("out", &format!("new Uint8Array({size})"));
     let call = format!("{into}({}, {out})", values.variable);
-    if plan.growing_list().is_some_and(|(list, _)| list.packing.is_some_and(skips_kinds)) {
+    if plan.growing_list().is_some_and(|(list, _)| list.packing.is_some_and(Packing::skips_kinds)) {
         body.effect(format!("return {out}.slice(0, {call}.size);"));
     } else {
         body.effect(format!("{call};"));

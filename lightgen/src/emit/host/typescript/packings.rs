@@ -5,7 +5,6 @@ use super::expressions::Scope;
 use super::held::Held;
 use super::inputs::Given;
 use super::lights::kind_error;
-use super::loops::skips_kinds;
 use super::memory::Address;
 use super::module::{Module, Private};
 use super::names::{self, Companion};
@@ -29,7 +28,7 @@ fn encode(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
     let given = body.parameter("given", &types::authored(packing));
     let (mut note, mut returns) =
         (format!("The bytes of one `{name}`"), "Uint8Array<ArrayBuffer>".to_owned());
-    if skips_kinds(packing) {
+    if packing.skips_kinds() {
         body.guard(
             format!("!{}({given})", Companion::IsStoredAs.of(name)),
             "return undefined;".into(),

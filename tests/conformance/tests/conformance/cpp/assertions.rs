@@ -62,10 +62,7 @@ fn the_engines_own_block_of_240_bytes_is_refused_by_name() {
     for dialect in &dialects[..2] {
         let log = dialect.check(&source).unwrap_err();
         let first = log.lines().find(|line| line.contains(" error: ")).unwrap();
-        assert!(
-            first.contains("baseColor") && log.contains("Host: ForwardPush takes 96 bytes"),
-            "{log}"
-        );
+        assert!(first.contains("baseColor"), "{log}");
     }
 }
 

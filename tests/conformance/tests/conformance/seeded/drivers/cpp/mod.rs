@@ -22,7 +22,11 @@ pub fn run(cases: &[Case], dialect: Dialect) -> Vec<Result<String, String>> {
         programs.collect::<String>(),
         arms.collect::<String>()
     );
-    match dialect.build(&[&source], &SANITIZERS) {
+    // Some warnings come only from the optimiser, which is too slow for every run.
+    let is_optimised = std::env::var_os("LIGHTGEN_OPTIMISED").is_some();
+    match dialect
+        .build(&[&source], if is_optimised { &["-O2", "-march=native"] } else { &SANITIZERS })
+    {
         Ok(program) => cases.iter().map(|case| program.run(&[&case.seed.to_string()])).collect(),
         Err(log) if cases.len() == 1 => vec![Err(log)],
         // Halving finds the case that does not compile.
