@@ -124,24 +124,9 @@ export function validateLight(light: Light): void {
         direction = DEFAULT_DIRECTION,
       } = light;
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
-      if (
-        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
-          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
-      ) {
-        throw expected("Light.diffuse", "3 numbers", diffuse);
-      }
-      if (
-        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
-          typeof specular[1] !== "number" || typeof specular[2] !== "number"
-      ) {
-        throw expected("Light.specular", "3 numbers", specular);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("Light.direction", "3 numbers", direction);
-      }
+      requireNumbers(diffuse, 3, "Light.diffuse");
+      requireNumbers(specular, 3, "Light.specular");
+      requireNumbers(direction, 3, "Light.direction");
       break;
     }
     case "Hemispheric": {
@@ -153,30 +138,10 @@ export function validateLight(light: Light): void {
         groundColor = ZEROS_3,
       } = light;
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
-      if (
-        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
-          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
-      ) {
-        throw expected("Light.diffuse", "3 numbers", diffuse);
-      }
-      if (
-        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
-          typeof specular[1] !== "number" || typeof specular[2] !== "number"
-      ) {
-        throw expected("Light.specular", "3 numbers", specular);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("Light.direction", "3 numbers", direction);
-      }
-      if (
-        groundColor === null || groundColor.length !== 3 || typeof groundColor[0] !== "number" ||
-          typeof groundColor[1] !== "number" || typeof groundColor[2] !== "number"
-      ) {
-        throw expected("Light.groundColor", "3 numbers", groundColor);
-      }
+      requireNumbers(diffuse, 3, "Light.diffuse");
+      requireNumbers(specular, 3, "Light.specular");
+      requireNumbers(direction, 3, "Light.direction");
+      requireNumbers(groundColor, 3, "Light.groundColor");
       break;
     }
     case "Point": {
@@ -188,24 +153,9 @@ export function validateLight(light: Light): void {
         range = Infinity,
       } = light;
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
-      if (
-        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
-          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
-      ) {
-        throw expected("Light.diffuse", "3 numbers", diffuse);
-      }
-      if (
-        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
-          typeof specular[1] !== "number" || typeof specular[2] !== "number"
-      ) {
-        throw expected("Light.specular", "3 numbers", specular);
-      }
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("Light.position", "3 numbers", position);
-      }
+      requireNumbers(diffuse, 3, "Light.diffuse");
+      requireNumbers(specular, 3, "Light.specular");
+      requireNumbers(position, 3, "Light.position");
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       break;
     }
@@ -221,30 +171,10 @@ export function validateLight(light: Light): void {
         exponent = 1,
       } = light;
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
-      if (
-        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
-          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
-      ) {
-        throw expected("Light.diffuse", "3 numbers", diffuse);
-      }
-      if (
-        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
-          typeof specular[1] !== "number" || typeof specular[2] !== "number"
-      ) {
-        throw expected("Light.specular", "3 numbers", specular);
-      }
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("Light.position", "3 numbers", position);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("Light.direction", "3 numbers", direction);
-      }
+      requireNumbers(diffuse, 3, "Light.diffuse");
+      requireNumbers(specular, 3, "Light.specular");
+      requireNumbers(position, 3, "Light.position");
+      requireNumbers(direction, 3, "Light.direction");
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       if (typeof angle !== "number") throw expected("Light.angle", "a number", angle);
       if (typeof exponent !== "number") throw expected("Light.exponent", "a number", exponent);
@@ -1325,36 +1255,21 @@ function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: nu
       const { slots } = light;
       requireKeys(slots, ["position", "diffuse", "range", "specular"], "LightEntry.slots");
       const { position = ZEROS_3, diffuse = ZEROS_3, range = 0, specular = ZEROS_3 } = slots;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("LightEntry.slots.position", "3 numbers", position);
-      }
-      if (
-        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
-          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
-      ) {
-        throw expected("LightEntry.slots.diffuse", "3 numbers", diffuse);
-      }
+      requireNumbers(position, 3, "LightEntry.slots.position");
+      requireNumbers(diffuse, 3, "LightEntry.slots.diffuse");
       if (typeof range !== "number") throw expected("LightEntry.slots.range", "a number", range);
-      if (
-        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
-          typeof specular[1] !== "number" || typeof specular[2] !== "number"
-      ) {
-        throw expected("LightEntry.slots.specular", "3 numbers", specular);
-      }
-      floats[word] = position[0];
-      floats[word + 1] = position[1];
-      floats[word + 2] = position[2];
+      requireNumbers(specular, 3, "LightEntry.slots.specular");
+      floats[word] = position[0]!;
+      floats[word + 1] = position[1]!;
+      floats[word + 2] = position[2]!;
       floats[word + 3] = 0;
-      floats[word + 4] = diffuse[0];
-      floats[word + 5] = diffuse[1];
-      floats[word + 6] = diffuse[2];
+      floats[word + 4] = diffuse[0]!;
+      floats[word + 5] = diffuse[1]!;
+      floats[word + 6] = diffuse[2]!;
       floats[word + 7] = range;
-      floats[word + 8] = specular[0];
-      floats[word + 9] = specular[1];
-      floats[word + 10] = specular[2];
+      floats[word + 8] = specular[0]!;
+      floats[word + 9] = specular[1]!;
+      floats[word + 10] = specular[2]!;
       floats[word + 11] = 0;
       words[word + 12] = 0;
       words[word + 13] = 0;
@@ -1366,36 +1281,21 @@ function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: nu
       const { slots } = light;
       requireKeys(slots, ["direction", "diffuse", "range", "specular"], "LightEntry.slots");
       const { direction = ZEROS_3, diffuse = ZEROS_3, range = 0, specular = ZEROS_3 } = slots;
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("LightEntry.slots.direction", "3 numbers", direction);
-      }
-      if (
-        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
-          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
-      ) {
-        throw expected("LightEntry.slots.diffuse", "3 numbers", diffuse);
-      }
+      requireNumbers(direction, 3, "LightEntry.slots.direction");
+      requireNumbers(diffuse, 3, "LightEntry.slots.diffuse");
       if (typeof range !== "number") throw expected("LightEntry.slots.range", "a number", range);
-      if (
-        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
-          typeof specular[1] !== "number" || typeof specular[2] !== "number"
-      ) {
-        throw expected("LightEntry.slots.specular", "3 numbers", specular);
-      }
-      floats[word] = direction[0];
-      floats[word + 1] = direction[1];
-      floats[word + 2] = direction[2];
+      requireNumbers(specular, 3, "LightEntry.slots.specular");
+      floats[word] = direction[0]!;
+      floats[word + 1] = direction[1]!;
+      floats[word + 2] = direction[2]!;
       floats[word + 3] = 1;
-      floats[word + 4] = diffuse[0];
-      floats[word + 5] = diffuse[1];
-      floats[word + 6] = diffuse[2];
+      floats[word + 4] = diffuse[0]!;
+      floats[word + 5] = diffuse[1]!;
+      floats[word + 6] = diffuse[2]!;
       floats[word + 7] = range;
-      floats[word + 8] = specular[0];
-      floats[word + 9] = specular[1];
-      floats[word + 10] = specular[2];
+      floats[word + 8] = specular[0]!;
+      floats[word + 9] = specular[1]!;
+      floats[word + 10] = specular[2]!;
       floats[word + 11] = 0;
       words[word + 12] = 0;
       words[word + 13] = 0;
@@ -1419,52 +1319,32 @@ function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: nu
         direction = ZEROS_3,
         cosHalfAngle = 0,
       } = slots;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("LightEntry.slots.position", "3 numbers", position);
-      }
-      if (
-        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
-          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
-      ) {
-        throw expected("LightEntry.slots.diffuse", "3 numbers", diffuse);
-      }
+      requireNumbers(position, 3, "LightEntry.slots.position");
+      requireNumbers(diffuse, 3, "LightEntry.slots.diffuse");
       if (typeof range !== "number") throw expected("LightEntry.slots.range", "a number", range);
-      if (
-        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
-          typeof specular[1] !== "number" || typeof specular[2] !== "number"
-      ) {
-        throw expected("LightEntry.slots.specular", "3 numbers", specular);
-      }
+      requireNumbers(specular, 3, "LightEntry.slots.specular");
       if (typeof exponent !== "number") {
         throw expected("LightEntry.slots.exponent", "a number", exponent);
       }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("LightEntry.slots.direction", "3 numbers", direction);
-      }
+      requireNumbers(direction, 3, "LightEntry.slots.direction");
       if (typeof cosHalfAngle !== "number") {
         throw expected("LightEntry.slots.cosHalfAngle", "a number", cosHalfAngle);
       }
-      floats[word] = position[0];
-      floats[word + 1] = position[1];
-      floats[word + 2] = position[2];
+      floats[word] = position[0]!;
+      floats[word + 1] = position[1]!;
+      floats[word + 2] = position[2]!;
       floats[word + 3] = 2;
-      floats[word + 4] = diffuse[0];
-      floats[word + 5] = diffuse[1];
-      floats[word + 6] = diffuse[2];
+      floats[word + 4] = diffuse[0]!;
+      floats[word + 5] = diffuse[1]!;
+      floats[word + 6] = diffuse[2]!;
       floats[word + 7] = range;
-      floats[word + 8] = specular[0];
-      floats[word + 9] = specular[1];
-      floats[word + 10] = specular[2];
+      floats[word + 8] = specular[0]!;
+      floats[word + 9] = specular[1]!;
+      floats[word + 10] = specular[2]!;
       floats[word + 11] = exponent;
-      floats[word + 12] = direction[0];
-      floats[word + 13] = direction[1];
-      floats[word + 14] = direction[2];
+      floats[word + 12] = direction[0]!;
+      floats[word + 13] = direction[1]!;
+      floats[word + 14] = direction[2]!;
       floats[word + 15] = cosHalfAngle;
       break;
     }
@@ -1477,45 +1357,25 @@ function writeSlotsOfLightEntry(light: DecodedLightEntry, memory: Memory, at: nu
         specular = ZEROS_3,
         ground = ZEROS_3,
       } = slots;
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("LightEntry.slots.direction", "3 numbers", direction);
-      }
-      if (
-        diffuse === null || diffuse.length !== 3 || typeof diffuse[0] !== "number" ||
-          typeof diffuse[1] !== "number" || typeof diffuse[2] !== "number"
-      ) {
-        throw expected("LightEntry.slots.diffuse", "3 numbers", diffuse);
-      }
-      if (
-        specular === null || specular.length !== 3 || typeof specular[0] !== "number" ||
-          typeof specular[1] !== "number" || typeof specular[2] !== "number"
-      ) {
-        throw expected("LightEntry.slots.specular", "3 numbers", specular);
-      }
-      if (
-        ground === null || ground.length !== 3 || typeof ground[0] !== "number" ||
-          typeof ground[1] !== "number" || typeof ground[2] !== "number"
-      ) {
-        throw expected("LightEntry.slots.ground", "3 numbers", ground);
-      }
-      floats[word] = direction[0];
-      floats[word + 1] = direction[1];
-      floats[word + 2] = direction[2];
+      requireNumbers(direction, 3, "LightEntry.slots.direction");
+      requireNumbers(diffuse, 3, "LightEntry.slots.diffuse");
+      requireNumbers(specular, 3, "LightEntry.slots.specular");
+      requireNumbers(ground, 3, "LightEntry.slots.ground");
+      floats[word] = direction[0]!;
+      floats[word + 1] = direction[1]!;
+      floats[word + 2] = direction[2]!;
       floats[word + 3] = 3;
-      floats[word + 4] = diffuse[0];
-      floats[word + 5] = diffuse[1];
-      floats[word + 6] = diffuse[2];
+      floats[word + 4] = diffuse[0]!;
+      floats[word + 5] = diffuse[1]!;
+      floats[word + 6] = diffuse[2]!;
       floats[word + 7] = 0;
-      floats[word + 8] = specular[0];
-      floats[word + 9] = specular[1];
-      floats[word + 10] = specular[2];
+      floats[word + 8] = specular[0]!;
+      floats[word + 9] = specular[1]!;
+      floats[word + 10] = specular[2]!;
       floats[word + 11] = 0;
-      floats[word + 12] = ground[0];
-      floats[word + 13] = ground[1];
-      floats[word + 14] = ground[2];
+      floats[word + 12] = ground[0]!;
+      floats[word + 13] = ground[1]!;
+      floats[word + 14] = ground[2]!;
       floats[word + 15] = 0;
       break;
     }
@@ -1734,6 +1594,11 @@ function requireKeys(value: unknown, keys: string[], field: string): void {
   requireRecord(value, field);
   const other = Object.keys(value as object).find((key) => !keys.includes(key));
   if (other !== undefined) throw expected(field, `only the fields ${keys.join(", ")}`, other);
+}
+
+function requireNumbers(value: unknown, length: number, field: string): void {
+  const lanes = isList(value) && value.length === length ? Array.from(value) : [null];
+  if (lanes.some((lane) => typeof lane !== "number")) throw expected(field, `${length} numbers`, value);
 }
 
 function sized(source: Bytes, size: number, field: string): Bytes {

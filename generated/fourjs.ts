@@ -118,19 +118,9 @@ export function validateLight(light: Light): void {
   switch (light?.kind) {
     case "Directional": {
       const { color = DEFAULT_COLOR, intensity = 1, direction = DEFAULT_DIRECTION } = light;
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("Light.color", "3 numbers", color);
-      }
+      requireNumbers(color, 3, "Light.color");
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("Light.direction", "3 numbers", direction);
-      }
+      requireNumbers(direction, 3, "Light.direction");
       break;
     }
     case "Hemisphere": {
@@ -140,42 +130,17 @@ export function validateLight(light: Light): void {
         up = DEFAULT_UP,
         groundColor = ZEROS_3,
       } = light;
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("Light.color", "3 numbers", color);
-      }
+      requireNumbers(color, 3, "Light.color");
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
-      if (
-        up === null || up.length !== 3 || typeof up[0] !== "number" || typeof up[1] !== "number" ||
-          typeof up[2] !== "number"
-      ) {
-        throw expected("Light.up", "3 numbers", up);
-      }
-      if (
-        groundColor === null || groundColor.length !== 3 || typeof groundColor[0] !== "number" ||
-          typeof groundColor[1] !== "number" || typeof groundColor[2] !== "number"
-      ) {
-        throw expected("Light.groundColor", "3 numbers", groundColor);
-      }
+      requireNumbers(up, 3, "Light.up");
+      requireNumbers(groundColor, 3, "Light.groundColor");
       break;
     }
     case "Point": {
       const { color = DEFAULT_COLOR, intensity = 1, position = ZEROS_3, range = 0 } = light;
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("Light.color", "3 numbers", color);
-      }
+      requireNumbers(color, 3, "Light.color");
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("Light.position", "3 numbers", position);
-      }
+      requireNumbers(position, 3, "Light.position");
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       break;
     }
@@ -189,25 +154,10 @@ export function validateLight(light: Light): void {
         innerConeAngle = 0,
         outerConeAngle = 0.7853981633974483,
       } = light;
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("Light.color", "3 numbers", color);
-      }
+      requireNumbers(color, 3, "Light.color");
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("Light.position", "3 numbers", position);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("Light.direction", "3 numbers", direction);
-      }
+      requireNumbers(position, 3, "Light.position");
+      requireNumbers(direction, 3, "Light.direction");
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       if (typeof innerConeAngle !== "number") {
         throw expected("Light.innerConeAngle", "a number", innerConeAngle);
@@ -1512,25 +1462,15 @@ function writeSlotsOfDirectionalLight(
       const { slots } = light;
       requireKeys(slots, ["direction", "color"], "DirectionalLight.slots");
       const { direction = ZEROS_3, color = ZEROS_3 } = slots;
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("DirectionalLight.slots.direction", "3 numbers", direction);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("DirectionalLight.slots.color", "3 numbers", color);
-      }
-      floats[word] = direction[0];
-      floats[word + 1] = direction[1];
-      floats[word + 2] = direction[2];
+      requireNumbers(direction, 3, "DirectionalLight.slots.direction");
+      requireNumbers(color, 3, "DirectionalLight.slots.color");
+      floats[word] = direction[0]!;
+      floats[word + 1] = direction[1]!;
+      floats[word + 2] = direction[2]!;
       words[word + 3] = 0;
-      floats[word + 4] = color[0];
-      floats[word + 5] = color[1];
-      floats[word + 6] = color[2];
+      floats[word + 4] = color[0]!;
+      floats[word + 5] = color[1]!;
+      floats[word + 6] = color[2]!;
       words[word + 7] = 0;
       break;
     }
@@ -1695,35 +1635,20 @@ function writeSlotsOfHemisphereLight(
       const { slots } = light;
       requireKeys(slots, ["color", "ground", "direction"], "HemisphereLight.slots");
       const { color = ZEROS_3, ground = ZEROS_3, direction = ZEROS_3 } = slots;
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("HemisphereLight.slots.color", "3 numbers", color);
-      }
-      if (
-        ground === null || ground.length !== 3 || typeof ground[0] !== "number" ||
-          typeof ground[1] !== "number" || typeof ground[2] !== "number"
-      ) {
-        throw expected("HemisphereLight.slots.ground", "3 numbers", ground);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("HemisphereLight.slots.direction", "3 numbers", direction);
-      }
-      floats[word] = color[0];
-      floats[word + 1] = color[1];
-      floats[word + 2] = color[2];
+      requireNumbers(color, 3, "HemisphereLight.slots.color");
+      requireNumbers(ground, 3, "HemisphereLight.slots.ground");
+      requireNumbers(direction, 3, "HemisphereLight.slots.direction");
+      floats[word] = color[0]!;
+      floats[word + 1] = color[1]!;
+      floats[word + 2] = color[2]!;
       words[word + 3] = 0;
-      floats[word + 4] = ground[0];
-      floats[word + 5] = ground[1];
-      floats[word + 6] = ground[2];
+      floats[word + 4] = ground[0]!;
+      floats[word + 5] = ground[1]!;
+      floats[word + 6] = ground[2]!;
       words[word + 7] = 0;
-      floats[word + 8] = direction[0];
-      floats[word + 9] = direction[1];
-      floats[word + 10] = direction[2];
+      floats[word + 8] = direction[0]!;
+      floats[word + 9] = direction[1]!;
+      floats[word + 10] = direction[2]!;
       words[word + 11] = 0;
       break;
     }
@@ -1944,26 +1869,16 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
       const { slots } = light;
       requireKeys(slots, ["position", "color", "range"], "PunctualLight.slots");
       const { position = ZEROS_3, color = ZEROS_3, range = 0 } = slots;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("PunctualLight.slots.position", "3 numbers", position);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("PunctualLight.slots.color", "3 numbers", color);
-      }
+      requireNumbers(position, 3, "PunctualLight.slots.position");
+      requireNumbers(color, 3, "PunctualLight.slots.color");
       if (typeof range !== "number") throw expected("PunctualLight.slots.range", "a number", range);
-      floats[word] = position[0];
-      floats[word + 1] = position[1];
-      floats[word + 2] = position[2];
+      floats[word] = position[0]!;
+      floats[word + 1] = position[1]!;
+      floats[word + 2] = position[2]!;
       words[word + 3] = 0;
-      floats[word + 4] = color[0];
-      floats[word + 5] = color[1];
-      floats[word + 6] = color[2];
+      floats[word + 4] = color[0]!;
+      floats[word + 5] = color[1]!;
+      floats[word + 6] = color[2]!;
       words[word + 7] = 0;
       words[word + 8] = 0;
       words[word + 9] = 0;
@@ -1989,40 +1904,25 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
         cosOuter = 0,
         ramp = 0,
       } = slots;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("PunctualLight.slots.position", "3 numbers", position);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("PunctualLight.slots.color", "3 numbers", color);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("PunctualLight.slots.direction", "3 numbers", direction);
-      }
+      requireNumbers(position, 3, "PunctualLight.slots.position");
+      requireNumbers(color, 3, "PunctualLight.slots.color");
+      requireNumbers(direction, 3, "PunctualLight.slots.direction");
       if (typeof range !== "number") throw expected("PunctualLight.slots.range", "a number", range);
       if (typeof cosOuter !== "number") {
         throw expected("PunctualLight.slots.cosOuter", "a number", cosOuter);
       }
       if (typeof ramp !== "number") throw expected("PunctualLight.slots.ramp", "a number", ramp);
-      floats[word] = position[0];
-      floats[word + 1] = position[1];
-      floats[word + 2] = position[2];
+      floats[word] = position[0]!;
+      floats[word + 1] = position[1]!;
+      floats[word + 2] = position[2]!;
       words[word + 3] = 0;
-      floats[word + 4] = color[0];
-      floats[word + 5] = color[1];
-      floats[word + 6] = color[2];
+      floats[word + 4] = color[0]!;
+      floats[word + 5] = color[1]!;
+      floats[word + 6] = color[2]!;
       words[word + 7] = 0;
-      floats[word + 8] = direction[0];
-      floats[word + 9] = direction[1];
-      floats[word + 10] = direction[2];
+      floats[word + 8] = direction[0]!;
+      floats[word + 9] = direction[1]!;
+      floats[word + 10] = direction[2]!;
       words[word + 11] = 0;
       floats[word + 12] = range;
       floats[word + 13] = cosOuter;
@@ -2717,6 +2617,11 @@ function requireKeys(value: unknown, keys: string[], field: string): void {
   requireRecord(value, field);
   const other = Object.keys(value as object).find((key) => !keys.includes(key));
   if (other !== undefined) throw expected(field, `only the fields ${keys.join(", ")}`, other);
+}
+
+function requireNumbers(value: unknown, length: number, field: string): void {
+  const lanes = isList(value) && value.length === length ? Array.from(value) : [null];
+  if (lanes.some((lane) => typeof lane !== "number")) throw expected(field, `${length} numbers`, value);
 }
 
 function sized(source: Bytes, size: number, field: string): Bytes {

@@ -112,21 +112,11 @@ export function validateLight(light: Light): void {
   switch (light?.kind) {
     case "Directional": {
       const { color = DEFAULT_COLOR, intensity = 1, direction = DEFAULT_DIRECTION } = light;
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("Light.color", "3 numbers", color);
-      }
+      requireNumbers(color, 3, "Light.color");
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("Light.direction", "3 numbers", direction);
-      }
-      const term = f32(color[0]) >= 0 && f32(color[1]) >= 0 && f32(color[2]) >= 0 &&
-        (f32(color[0]) <= 1 && f32(color[1]) <= 1 && f32(color[2]) <= 1);
+      requireNumbers(direction, 3, "Light.direction");
+      const term = f32(color[0]!) >= 0 && f32(color[1]!) >= 0 && f32(color[2]!) >= 0 &&
+        (f32(color[0]!) <= 1 && f32(color[1]!) <= 1 && f32(color[2]!) <= 1);
       if (!term) {
         throw new PackError("Light: a Directional needs all(color >= 0) && all(color <= 1)");
       }
@@ -135,22 +125,12 @@ export function validateLight(light: Light): void {
     }
     case "Point": {
       const { color = DEFAULT_COLOR, intensity = 1, position = ZEROS_3, range = Infinity } = light;
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("Light.color", "3 numbers", color);
-      }
+      requireNumbers(color, 3, "Light.color");
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("Light.position", "3 numbers", position);
-      }
+      requireNumbers(position, 3, "Light.position");
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
-      const term = f32(color[0]) >= 0 && f32(color[1]) >= 0 && f32(color[2]) >= 0 &&
-        (f32(color[0]) <= 1 && f32(color[1]) <= 1 && f32(color[2]) <= 1);
+      const term = f32(color[0]!) >= 0 && f32(color[1]!) >= 0 && f32(color[2]!) >= 0 &&
+        (f32(color[0]!) <= 1 && f32(color[1]!) <= 1 && f32(color[2]!) <= 1);
       if (!term) throw new PackError("Light: a Point needs all(color >= 0) && all(color <= 1)");
       if (!(f32(intensity) >= 0)) throw new PackError("Light: a Point needs intensity >= 0");
       if (!(f32(range) > 0)) throw new PackError("Light: a Point needs range > 0");
@@ -166,25 +146,10 @@ export function validateLight(light: Light): void {
         innerConeAngle = 0,
         outerConeAngle = 0.7853982,
       } = light;
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("Light.color", "3 numbers", color);
-      }
+      requireNumbers(color, 3, "Light.color");
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("Light.position", "3 numbers", position);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("Light.direction", "3 numbers", direction);
-      }
+      requireNumbers(position, 3, "Light.position");
+      requireNumbers(direction, 3, "Light.direction");
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       if (typeof innerConeAngle !== "number") {
         throw expected("Light.innerConeAngle", "a number", innerConeAngle);
@@ -192,8 +157,8 @@ export function validateLight(light: Light): void {
       if (typeof outerConeAngle !== "number") {
         throw expected("Light.outerConeAngle", "a number", outerConeAngle);
       }
-      const term = f32(color[0]) >= 0 && f32(color[1]) >= 0 && f32(color[2]) >= 0 &&
-        (f32(color[0]) <= 1 && f32(color[1]) <= 1 && f32(color[2]) <= 1);
+      const term = f32(color[0]!) >= 0 && f32(color[1]!) >= 0 && f32(color[2]!) >= 0 &&
+        (f32(color[0]!) <= 1 && f32(color[1]!) <= 1 && f32(color[2]!) <= 1);
       if (!term) throw new PackError("Light: a Spot needs all(color >= 0) && all(color <= 1)");
       if (!(f32(intensity) >= 0)) throw new PackError("Light: a Spot needs intensity >= 0");
       if (!(f32(range) > 0)) throw new PackError("Light: a Spot needs range > 0");
@@ -1604,21 +1569,11 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
       if (typeof intensity !== "number") {
         throw expected("CompactLight.slots.intensity", "a number", intensity);
       }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("CompactLight.slots.color", "3 numbers", color);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("CompactLight.slots.direction", "3 numbers", direction);
-      }
-      const colorX = f32(color[0]);
+      requireNumbers(color, 3, "CompactLight.slots.color");
+      requireNumbers(direction, 3, "CompactLight.slots.direction");
+      const colorX = f32(color[0]!);
       const operand: number = colorX >= 0 ? colorX : 0;
-      const colorY = f32(color[1]);
+      const colorY = f32(color[1]!);
       const operand_b: number = colorY >= 0 ? colorY : 0;
       const term = Math.min(
         Math.max(0.5 + 1023 * (operand_b <= 1 ? operand_b : 1), 0), 4294967295
@@ -1626,14 +1581,14 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
       const term_b = Math.min(
         Math.max(0.5 + 1023 * (operand <= 1 ? operand : 1), 0), 4294967295
       ) >>> 0;
-      const colorZ = f32(color[2]);
+      const colorZ = f32(color[2]!);
       const operand_c: number = colorZ >= 0 ? colorZ : 0;
       const term_c = Math.min(
         Math.max(0.5 + 1023 * (operand_c <= 1 ? operand_c : 1), 0), 4294967295
       ) >>> 0;
-      const directionX = f32(direction[0]);
-      const directionY = f32(direction[1]);
-      const directionZ = f32(direction[2]);
+      const directionX = f32(direction[0]!);
+      const directionY = f32(direction[1]!);
+      const directionZ = f32(direction[2]!);
       const sum = Math.abs(directionX) + Math.abs(directionY) + Math.abs(directionZ);
       const holds = !(sum > 0 && sum < Infinity);
       const upperX = directionX / sum;
@@ -1668,22 +1623,12 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
       if (typeof intensity !== "number") {
         throw expected("CompactLight.slots.intensity", "a number", intensity);
       }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("CompactLight.slots.color", "3 numbers", color);
-      }
+      requireNumbers(color, 3, "CompactLight.slots.color");
       if (typeof range !== "number") throw expected("CompactLight.slots.range", "a number", range);
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("CompactLight.slots.position", "3 numbers", position);
-      }
-      const colorX = f32(color[0]);
+      requireNumbers(position, 3, "CompactLight.slots.position");
+      const colorX = f32(color[0]!);
       const operand: number = colorX >= 0 ? colorX : 0;
-      const colorY = f32(color[1]);
+      const colorY = f32(color[1]!);
       const operand_b: number = colorY >= 0 ? colorY : 0;
       const term = Math.min(
         Math.max(0.5 + 1023 * (operand_b <= 1 ? operand_b : 1), 0), 4294967295
@@ -1691,7 +1636,7 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
       const term_b = Math.min(
         Math.max(0.5 + 1023 * (operand <= 1 ? operand : 1), 0), 4294967295
       ) >>> 0;
-      const colorZ = f32(color[2]);
+      const colorZ = f32(color[2]!);
       const operand_c: number = colorZ >= 0 ? colorZ : 0;
       const term_c = Math.min(
         Math.max(0.5 + 1023 * (operand_c <= 1 ? operand_c : 1), 0), 4294967295
@@ -1700,9 +1645,9 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
       words[word + 1] = term_b | (term << 10) | (term_c << 20) | 1073741824;
       floats[word + 2] = range;
       words[word + 3] = 0;
-      floats[word + 4] = position[0];
-      floats[word + 5] = position[1];
-      floats[word + 6] = position[2];
+      floats[word + 4] = position[0]!;
+      floats[word + 5] = position[1]!;
+      floats[word + 6] = position[2]!;
       words[word + 7] = 0;
       break;
     }
@@ -1723,34 +1668,14 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
       if (typeof intensity !== "number") {
         throw expected("CompactLight.slots.intensity", "a number", intensity);
       }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("CompactLight.slots.color", "3 numbers", color);
-      }
+      requireNumbers(color, 3, "CompactLight.slots.color");
       if (typeof range !== "number") throw expected("CompactLight.slots.range", "a number", range);
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("CompactLight.slots.direction", "3 numbers", direction);
-      }
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("CompactLight.slots.position", "3 numbers", position);
-      }
-      if (
-        cone === null || cone.length !== 2 || typeof cone[0] !== "number" ||
-          typeof cone[1] !== "number"
-      ) {
-        throw expected("CompactLight.slots.cone", "2 numbers", cone);
-      }
-      const colorX = f32(color[0]);
+      requireNumbers(direction, 3, "CompactLight.slots.direction");
+      requireNumbers(position, 3, "CompactLight.slots.position");
+      requireNumbers(cone, 2, "CompactLight.slots.cone");
+      const colorX = f32(color[0]!);
       const operand: number = colorX >= 0 ? colorX : 0;
-      const colorY = f32(color[1]);
+      const colorY = f32(color[1]!);
       const operand_b: number = colorY >= 0 ? colorY : 0;
       const term = Math.min(
         Math.max(0.5 + 1023 * (operand_b <= 1 ? operand_b : 1), 0), 4294967295
@@ -1758,14 +1683,14 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
       const term_b = Math.min(
         Math.max(0.5 + 1023 * (operand <= 1 ? operand : 1), 0), 4294967295
       ) >>> 0;
-      const colorZ = f32(color[2]);
+      const colorZ = f32(color[2]!);
       const operand_c: number = colorZ >= 0 ? colorZ : 0;
       const term_c = Math.min(
         Math.max(0.5 + 1023 * (operand_c <= 1 ? operand_c : 1), 0), 4294967295
       ) >>> 0;
-      const directionX = f32(direction[0]);
-      const directionY = f32(direction[1]);
-      const directionZ = f32(direction[2]);
+      const directionX = f32(direction[0]!);
+      const directionY = f32(direction[1]!);
+      const directionZ = f32(direction[2]!);
       const sum = Math.abs(directionX) + Math.abs(directionY) + Math.abs(directionZ);
       const holds = !(sum > 0 && sum < Infinity);
       const upperX = directionX / sum;
@@ -1783,9 +1708,9 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
         0;
       const codeX = ((Math.abs(pointY) | 0) === 32767 ? Math.abs(pointX) : pointX) >>> 0;
       const codeY = ((Math.abs(pointX) | 0) === 32767 ? Math.abs(pointY) : pointY) >>> 0;
-      const coneX = f32(cone[0]);
+      const coneX = f32(cone[0]!);
       const operand_d: number = coneX >= 0 ? coneX : 0;
-      const coneY = f32(cone[1]);
+      const coneY = f32(cone[1]!);
       const operand_e: number = coneY >= 0 ? coneY : 0;
       const term_d = Math.min(
         Math.max(0.5 + 65535 * (operand_e <= 1 ? operand_e : 1), 0), 4294967295
@@ -1797,9 +1722,9 @@ function writeSlotsOfCompactLight(light: DecodedCompactLight, memory: Memory, at
       words[word + 1] = term_b | (term << 10) | (term_c << 20) | 2147483648;
       floats[word + 2] = range;
       words[word + 3] = holds ? 0 : (codeX & 0xffff) | (codeY << 16);
-      floats[word + 4] = position[0];
-      floats[word + 5] = position[1];
-      floats[word + 6] = position[2];
+      floats[word + 4] = position[0]!;
+      floats[word + 5] = position[1]!;
+      floats[word + 6] = position[2]!;
       words[word + 7] = term_e | (term_d << 16);
       break;
     }
@@ -2099,18 +2024,8 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
       const { slots } = light;
       requireKeys(slots, ["direction", "color", "intensity"], "PunctualLight.slots");
       const { direction = ZEROS_3, color = ZEROS_3, intensity = 0 } = slots;
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("PunctualLight.slots.direction", "3 numbers", direction);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("PunctualLight.slots.color", "3 numbers", color);
-      }
+      requireNumbers(direction, 3, "PunctualLight.slots.direction");
+      requireNumbers(color, 3, "PunctualLight.slots.color");
       if (typeof intensity !== "number") {
         throw expected("PunctualLight.slots.intensity", "a number", intensity);
       }
@@ -2118,13 +2033,13 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
       words[word + 1] = 0;
       words[word + 2] = 0;
       words[word + 3] = 0;
-      floats[word + 4] = direction[0];
-      floats[word + 5] = direction[1];
-      floats[word + 6] = direction[2];
+      floats[word + 4] = direction[0]!;
+      floats[word + 5] = direction[1]!;
+      floats[word + 6] = direction[2]!;
       words[word + 7] = 0;
-      floats[word + 8] = color[0];
-      floats[word + 9] = color[1];
-      floats[word + 10] = color[2];
+      floats[word + 8] = color[0]!;
+      floats[word + 9] = color[1]!;
+      floats[word + 10] = color[2]!;
       floats[word + 11] = intensity;
       words[word + 12] = 0;
       words[word + 13] = 0;
@@ -2136,33 +2051,23 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
       const { slots } = light;
       requireKeys(slots, ["position", "range", "color", "intensity"], "PunctualLight.slots");
       const { position = ZEROS_3, range = 0, color = ZEROS_3, intensity = 0 } = slots;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("PunctualLight.slots.position", "3 numbers", position);
-      }
+      requireNumbers(position, 3, "PunctualLight.slots.position");
       if (typeof range !== "number") throw expected("PunctualLight.slots.range", "a number", range);
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("PunctualLight.slots.color", "3 numbers", color);
-      }
+      requireNumbers(color, 3, "PunctualLight.slots.color");
       if (typeof intensity !== "number") {
         throw expected("PunctualLight.slots.intensity", "a number", intensity);
       }
-      floats[word] = position[0];
-      floats[word + 1] = position[1];
-      floats[word + 2] = position[2];
+      floats[word] = position[0]!;
+      floats[word + 1] = position[1]!;
+      floats[word + 2] = position[2]!;
       floats[word + 3] = range;
       words[word + 4] = 0;
       words[word + 5] = 0;
       words[word + 6] = 0;
       words[word + 7] = 1;
-      floats[word + 8] = color[0];
-      floats[word + 9] = color[1];
-      floats[word + 10] = color[2];
+      floats[word + 8] = color[0]!;
+      floats[word + 9] = color[1]!;
+      floats[word + 10] = color[2]!;
       floats[word + 11] = intensity;
       words[word + 12] = 0;
       words[word + 13] = 0;
@@ -2185,25 +2090,10 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
         coneScale = 0,
         coneOffset = 0,
       } = slots;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("PunctualLight.slots.position", "3 numbers", position);
-      }
+      requireNumbers(position, 3, "PunctualLight.slots.position");
       if (typeof range !== "number") throw expected("PunctualLight.slots.range", "a number", range);
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("PunctualLight.slots.direction", "3 numbers", direction);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("PunctualLight.slots.color", "3 numbers", color);
-      }
+      requireNumbers(direction, 3, "PunctualLight.slots.direction");
+      requireNumbers(color, 3, "PunctualLight.slots.color");
       if (typeof intensity !== "number") {
         throw expected("PunctualLight.slots.intensity", "a number", intensity);
       }
@@ -2213,17 +2103,17 @@ function writeSlotsOfPunctualLight(light: DecodedPunctualLight, memory: Memory, 
       if (typeof coneOffset !== "number") {
         throw expected("PunctualLight.slots.coneOffset", "a number", coneOffset);
       }
-      floats[word] = position[0];
-      floats[word + 1] = position[1];
-      floats[word + 2] = position[2];
+      floats[word] = position[0]!;
+      floats[word + 1] = position[1]!;
+      floats[word + 2] = position[2]!;
       floats[word + 3] = range;
-      floats[word + 4] = direction[0];
-      floats[word + 5] = direction[1];
-      floats[word + 6] = direction[2];
+      floats[word + 4] = direction[0]!;
+      floats[word + 5] = direction[1]!;
+      floats[word + 6] = direction[2]!;
       words[word + 7] = 2;
-      floats[word + 8] = color[0];
-      floats[word + 9] = color[1];
-      floats[word + 10] = color[2];
+      floats[word + 8] = color[0]!;
+      floats[word + 9] = color[1]!;
+      floats[word + 10] = color[2]!;
       floats[word + 11] = intensity;
       floats[word + 12] = coneScale;
       floats[word + 13] = coneOffset;
@@ -3055,6 +2945,11 @@ function requireKeys(value: unknown, keys: string[], field: string): void {
   requireRecord(value, field);
   const other = Object.keys(value as object).find((key) => !keys.includes(key));
   if (other !== undefined) throw expected(field, `only the fields ${keys.join(", ")}`, other);
+}
+
+function requireNumbers(value: unknown, length: number, field: string): void {
+  const lanes = isList(value) && value.length === length ? Array.from(value) : [null];
+  if (lanes.some((lane) => typeof lane !== "number")) throw expected(field, `${length} numbers`, value);
 }
 
 function sized(source: Bytes, size: number, field: string): Bytes {

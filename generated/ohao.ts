@@ -385,24 +385,9 @@ export function validateLight(light: Light): void {
         edge1 = DEFAULT_EDGE1,
         edge2 = DEFAULT_EDGE2,
       } = light;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("Light.position", "3 numbers", position);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("Light.direction", "3 numbers", direction);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("Light.color", "3 numbers", color);
-      }
+      requireNumbers(position, 3, "Light.position");
+      requireNumbers(direction, 3, "Light.direction");
+      requireNumbers(color, 3, "Light.color");
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
@@ -415,18 +400,8 @@ export function validateLight(light: Light): void {
       if (typeof shadowIndex !== "number" || (shadowIndex | 0) !== shadowIndex) {
         throw expected("Light.shadowIndex", "a whole number in the range of i32", shadowIndex);
       }
-      if (
-        edge1 === null || edge1.length !== 3 || typeof edge1[0] !== "number" ||
-          typeof edge1[1] !== "number" || typeof edge1[2] !== "number"
-      ) {
-        throw expected("Light.edge1", "3 numbers", edge1);
-      }
-      if (
-        edge2 === null || edge2.length !== 3 || typeof edge2[0] !== "number" ||
-          typeof edge2[1] !== "number" || typeof edge2[2] !== "number"
-      ) {
-        throw expected("Light.edge2", "3 numbers", edge2);
-      }
+      requireNumbers(edge1, 3, "Light.edge1");
+      requireNumbers(edge2, 3, "Light.edge2");
       break;
     }
     case "Directional": {
@@ -441,24 +416,9 @@ export function validateLight(light: Light): void {
         outerConeAngle = 45,
         shadowIndex = -1,
       } = light;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("Light.position", "3 numbers", position);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("Light.direction", "3 numbers", direction);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("Light.color", "3 numbers", color);
-      }
+      requireNumbers(position, 3, "Light.position");
+      requireNumbers(direction, 3, "Light.direction");
+      requireNumbers(color, 3, "Light.color");
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
@@ -485,24 +445,9 @@ export function validateLight(light: Light): void {
         outerConeAngle = 45,
         shadowIndex = -1,
       } = light;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("Light.position", "3 numbers", position);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("Light.direction", "3 numbers", direction);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("Light.color", "3 numbers", color);
-      }
+      requireNumbers(position, 3, "Light.position");
+      requireNumbers(direction, 3, "Light.direction");
+      requireNumbers(color, 3, "Light.color");
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
@@ -529,24 +474,9 @@ export function validateLight(light: Light): void {
         outerConeAngle = 45,
         shadowIndex = -1,
       } = light;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("Light.position", "3 numbers", position);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("Light.direction", "3 numbers", direction);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("Light.color", "3 numbers", color);
-      }
+      requireNumbers(position, 3, "Light.position");
+      requireNumbers(direction, 3, "Light.direction");
+      requireNumbers(color, 3, "Light.color");
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
@@ -573,24 +503,9 @@ export function validateLight(light: Light): void {
         outerConeAngle = 45,
         shadowIndex = -1,
       } = light;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("Light.position", "3 numbers", position);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("Light.direction", "3 numbers", direction);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("Light.color", "3 numbers", color);
-      }
+      requireNumbers(position, 3, "Light.position");
+      requireNumbers(direction, 3, "Light.direction");
+      requireNumbers(color, 3, "Light.color");
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
@@ -617,24 +532,9 @@ export function validateLight(light: Light): void {
         outerConeAngle = 45,
         shadowIndex = -1,
       } = light;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("Light.position", "3 numbers", position);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("Light.direction", "3 numbers", direction);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("Light.color", "3 numbers", color);
-      }
+      requireNumbers(position, 3, "Light.position");
+      requireNumbers(direction, 3, "Light.direction");
+      requireNumbers(color, 3, "Light.color");
       if (typeof intensity !== "number") throw expected("Light.intensity", "a number", intensity);
       if (typeof range !== "number") throw expected("Light.range", "a number", range);
       if (typeof radius !== "number") throw expected("Light.radius", "a number", radius);
@@ -2491,42 +2391,27 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
         radius = 0,
         outerConeAngle = 0,
       } = slots;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("GPULight.slots.position", "3 numbers", position);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("GPULight.slots.color", "3 numbers", color);
-      }
+      requireNumbers(position, 3, "GPULight.slots.position");
+      requireNumbers(color, 3, "GPULight.slots.color");
       if (typeof intensity !== "number") {
         throw expected("GPULight.slots.intensity", "a number", intensity);
       }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("GPULight.slots.direction", "3 numbers", direction);
-      }
+      requireNumbers(direction, 3, "GPULight.slots.direction");
       if (typeof radius !== "number") throw expected("GPULight.slots.radius", "a number", radius);
       if (typeof outerConeAngle !== "number") {
         throw expected("GPULight.slots.outerConeAngle", "a number", outerConeAngle);
       }
-      floats[word] = position[0];
-      floats[word + 1] = position[1];
-      floats[word + 2] = position[2];
+      floats[word] = position[0]!;
+      floats[word + 1] = position[1]!;
+      floats[word + 2] = position[2]!;
       floats[word + 3] = 0;
-      floats[word + 4] = color[0];
-      floats[word + 5] = color[1];
-      floats[word + 6] = color[2];
+      floats[word + 4] = color[0]!;
+      floats[word + 5] = color[1]!;
+      floats[word + 6] = color[2]!;
       floats[word + 7] = intensity;
-      floats[word + 8] = direction[0];
-      floats[word + 9] = direction[1];
-      floats[word + 10] = direction[2];
+      floats[word + 8] = direction[0]!;
+      floats[word + 9] = direction[1]!;
+      floats[word + 10] = direction[2]!;
       floats[word + 11] = radius;
       floats[word + 12] = 0;
       floats[word + 13] = 0;
@@ -2552,42 +2437,27 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
         radius = 0,
         outerConeAngle = 0,
       } = slots;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("GPULight.slots.position", "3 numbers", position);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("GPULight.slots.color", "3 numbers", color);
-      }
+      requireNumbers(position, 3, "GPULight.slots.position");
+      requireNumbers(color, 3, "GPULight.slots.color");
       if (typeof intensity !== "number") {
         throw expected("GPULight.slots.intensity", "a number", intensity);
       }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("GPULight.slots.direction", "3 numbers", direction);
-      }
+      requireNumbers(direction, 3, "GPULight.slots.direction");
       if (typeof radius !== "number") throw expected("GPULight.slots.radius", "a number", radius);
       if (typeof outerConeAngle !== "number") {
         throw expected("GPULight.slots.outerConeAngle", "a number", outerConeAngle);
       }
-      floats[word] = position[0];
-      floats[word + 1] = position[1];
-      floats[word + 2] = position[2];
+      floats[word] = position[0]!;
+      floats[word + 1] = position[1]!;
+      floats[word + 2] = position[2]!;
       floats[word + 3] = 1;
-      floats[word + 4] = color[0];
-      floats[word + 5] = color[1];
-      floats[word + 6] = color[2];
+      floats[word + 4] = color[0]!;
+      floats[word + 5] = color[1]!;
+      floats[word + 6] = color[2]!;
       floats[word + 7] = intensity;
-      floats[word + 8] = direction[0];
-      floats[word + 9] = direction[1];
-      floats[word + 10] = direction[2];
+      floats[word + 8] = direction[0]!;
+      floats[word + 9] = direction[1]!;
+      floats[word + 10] = direction[2]!;
       floats[word + 11] = radius;
       floats[word + 12] = 0;
       floats[word + 13] = 0;
@@ -2613,44 +2483,29 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
         innerConeAngle = 0,
         outerConeAngle = 0,
       } = slots;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("GPULight.slots.position", "3 numbers", position);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("GPULight.slots.color", "3 numbers", color);
-      }
+      requireNumbers(position, 3, "GPULight.slots.position");
+      requireNumbers(color, 3, "GPULight.slots.color");
       if (typeof intensity !== "number") {
         throw expected("GPULight.slots.intensity", "a number", intensity);
       }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("GPULight.slots.direction", "3 numbers", direction);
-      }
+      requireNumbers(direction, 3, "GPULight.slots.direction");
       if (typeof innerConeAngle !== "number") {
         throw expected("GPULight.slots.innerConeAngle", "a number", innerConeAngle);
       }
       if (typeof outerConeAngle !== "number") {
         throw expected("GPULight.slots.outerConeAngle", "a number", outerConeAngle);
       }
-      floats[word] = position[0];
-      floats[word + 1] = position[1];
-      floats[word + 2] = position[2];
+      floats[word] = position[0]!;
+      floats[word + 1] = position[1]!;
+      floats[word + 2] = position[2]!;
       floats[word + 3] = 2;
-      floats[word + 4] = color[0];
-      floats[word + 5] = color[1];
-      floats[word + 6] = color[2];
+      floats[word + 4] = color[0]!;
+      floats[word + 5] = color[1]!;
+      floats[word + 6] = color[2]!;
       floats[word + 7] = intensity;
-      floats[word + 8] = direction[0];
-      floats[word + 9] = direction[1];
-      floats[word + 10] = direction[2];
+      floats[word + 8] = direction[0]!;
+      floats[word + 9] = direction[1]!;
+      floats[word + 10] = direction[2]!;
       floats[word + 11] = innerConeAngle;
       floats[word + 12] = 0;
       floats[word + 13] = 0;
@@ -2678,60 +2533,35 @@ function writeSlotsOfGPULight(light: DecodedGPULight, memory: Memory, at: number
         edge2 = ZEROS_3,
         area = 0,
       } = slots;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("GPULight.slots.position", "3 numbers", position);
-      }
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("GPULight.slots.color", "3 numbers", color);
-      }
+      requireNumbers(position, 3, "GPULight.slots.position");
+      requireNumbers(color, 3, "GPULight.slots.color");
       if (typeof intensity !== "number") {
         throw expected("GPULight.slots.intensity", "a number", intensity);
       }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("GPULight.slots.direction", "3 numbers", direction);
-      }
+      requireNumbers(direction, 3, "GPULight.slots.direction");
       if (typeof radius !== "number") throw expected("GPULight.slots.radius", "a number", radius);
-      if (
-        edge1 === null || edge1.length !== 3 || typeof edge1[0] !== "number" ||
-          typeof edge1[1] !== "number" || typeof edge1[2] !== "number"
-      ) {
-        throw expected("GPULight.slots.edge1", "3 numbers", edge1);
-      }
-      if (
-        edge2 === null || edge2.length !== 3 || typeof edge2[0] !== "number" ||
-          typeof edge2[1] !== "number" || typeof edge2[2] !== "number"
-      ) {
-        throw expected("GPULight.slots.edge2", "3 numbers", edge2);
-      }
+      requireNumbers(edge1, 3, "GPULight.slots.edge1");
+      requireNumbers(edge2, 3, "GPULight.slots.edge2");
       if (typeof area !== "number") throw expected("GPULight.slots.area", "a number", area);
-      floats[word] = position[0];
-      floats[word + 1] = position[1];
-      floats[word + 2] = position[2];
+      floats[word] = position[0]!;
+      floats[word + 1] = position[1]!;
+      floats[word + 2] = position[2]!;
       floats[word + 3] = 3;
-      floats[word + 4] = color[0];
-      floats[word + 5] = color[1];
-      floats[word + 6] = color[2];
+      floats[word + 4] = color[0]!;
+      floats[word + 5] = color[1]!;
+      floats[word + 6] = color[2]!;
       floats[word + 7] = intensity;
-      floats[word + 8] = direction[0];
-      floats[word + 9] = direction[1];
-      floats[word + 10] = direction[2];
+      floats[word + 8] = direction[0]!;
+      floats[word + 9] = direction[1]!;
+      floats[word + 10] = direction[2]!;
       floats[word + 11] = radius;
-      floats[word + 12] = edge1[0];
-      floats[word + 13] = edge1[1];
-      floats[word + 14] = edge1[2];
+      floats[word + 12] = edge1[0]!;
+      floats[word + 13] = edge1[1]!;
+      floats[word + 14] = edge1[2]!;
       floats[word + 15] = 0;
-      floats[word + 16] = edge2[0];
-      floats[word + 17] = edge2[1];
-      floats[word + 18] = edge2[2];
+      floats[word + 16] = edge2[0]!;
+      floats[word + 17] = edge2[1]!;
+      floats[word + 18] = edge2[2]!;
       floats[word + 19] = area;
       break;
     }
@@ -3114,25 +2944,10 @@ function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: numb
         shadowIndex = 0,
         lightSpaceMatrix = ZEROS_16,
       } = slots;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("LightData.slots.position", "3 numbers", position);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("LightData.slots.direction", "3 numbers", direction);
-      }
+      requireNumbers(position, 3, "LightData.slots.position");
+      requireNumbers(direction, 3, "LightData.slots.direction");
       if (typeof range !== "number") throw expected("LightData.slots.range", "a number", range);
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("LightData.slots.color", "3 numbers", color);
-      }
+      requireNumbers(color, 3, "LightData.slots.color");
       if (typeof intensity !== "number") {
         throw expected("LightData.slots.intensity", "a number", intensity);
       }
@@ -3150,17 +2965,17 @@ function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: numb
       const lightSpaceMatrixLanes = matrix(
         lightSpaceMatrix, 4, 4, "LightData.slots.lightSpaceMatrix"
       );
-      floats[word] = position[0];
-      floats[word + 1] = position[1];
-      floats[word + 2] = position[2];
+      floats[word] = position[0]!;
+      floats[word + 1] = position[1]!;
+      floats[word + 2] = position[2]!;
       floats[word + 3] = 0;
-      floats[word + 4] = direction[0];
-      floats[word + 5] = direction[1];
-      floats[word + 6] = direction[2];
+      floats[word + 4] = direction[0]!;
+      floats[word + 5] = direction[1]!;
+      floats[word + 6] = direction[2]!;
       floats[word + 7] = range;
-      floats[word + 8] = color[0];
-      floats[word + 9] = color[1];
-      floats[word + 10] = color[2];
+      floats[word + 8] = color[0]!;
+      floats[word + 9] = color[1]!;
+      floats[word + 10] = color[2]!;
       floats[word + 11] = intensity;
       floats[word + 12] = cosInner;
       floats[word + 13] = cosOuter;
@@ -3205,25 +3020,10 @@ function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: numb
         shadowIndex = 0,
         lightSpaceMatrix = ZEROS_16,
       } = slots;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("LightData.slots.position", "3 numbers", position);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("LightData.slots.direction", "3 numbers", direction);
-      }
+      requireNumbers(position, 3, "LightData.slots.position");
+      requireNumbers(direction, 3, "LightData.slots.direction");
       if (typeof range !== "number") throw expected("LightData.slots.range", "a number", range);
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("LightData.slots.color", "3 numbers", color);
-      }
+      requireNumbers(color, 3, "LightData.slots.color");
       if (typeof intensity !== "number") {
         throw expected("LightData.slots.intensity", "a number", intensity);
       }
@@ -3241,17 +3041,17 @@ function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: numb
       const lightSpaceMatrixLanes = matrix(
         lightSpaceMatrix, 4, 4, "LightData.slots.lightSpaceMatrix"
       );
-      floats[word] = position[0];
-      floats[word + 1] = position[1];
-      floats[word + 2] = position[2];
+      floats[word] = position[0]!;
+      floats[word + 1] = position[1]!;
+      floats[word + 2] = position[2]!;
       floats[word + 3] = 1;
-      floats[word + 4] = direction[0];
-      floats[word + 5] = direction[1];
-      floats[word + 6] = direction[2];
+      floats[word + 4] = direction[0]!;
+      floats[word + 5] = direction[1]!;
+      floats[word + 6] = direction[2]!;
       floats[word + 7] = range;
-      floats[word + 8] = color[0];
-      floats[word + 9] = color[1];
-      floats[word + 10] = color[2];
+      floats[word + 8] = color[0]!;
+      floats[word + 9] = color[1]!;
+      floats[word + 10] = color[2]!;
       floats[word + 11] = intensity;
       floats[word + 12] = cosInner;
       floats[word + 13] = cosOuter;
@@ -3296,25 +3096,10 @@ function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: numb
         shadowIndex = 0,
         lightSpaceMatrix = ZEROS_16,
       } = slots;
-      if (
-        position === null || position.length !== 3 || typeof position[0] !== "number" ||
-          typeof position[1] !== "number" || typeof position[2] !== "number"
-      ) {
-        throw expected("LightData.slots.position", "3 numbers", position);
-      }
-      if (
-        direction === null || direction.length !== 3 || typeof direction[0] !== "number" ||
-          typeof direction[1] !== "number" || typeof direction[2] !== "number"
-      ) {
-        throw expected("LightData.slots.direction", "3 numbers", direction);
-      }
+      requireNumbers(position, 3, "LightData.slots.position");
+      requireNumbers(direction, 3, "LightData.slots.direction");
       if (typeof range !== "number") throw expected("LightData.slots.range", "a number", range);
-      if (
-        color === null || color.length !== 3 || typeof color[0] !== "number" ||
-          typeof color[1] !== "number" || typeof color[2] !== "number"
-      ) {
-        throw expected("LightData.slots.color", "3 numbers", color);
-      }
+      requireNumbers(color, 3, "LightData.slots.color");
       if (typeof intensity !== "number") {
         throw expected("LightData.slots.intensity", "a number", intensity);
       }
@@ -3332,17 +3117,17 @@ function writeSlotsOfLightData(light: DecodedLightData, memory: Memory, at: numb
       const lightSpaceMatrixLanes = matrix(
         lightSpaceMatrix, 4, 4, "LightData.slots.lightSpaceMatrix"
       );
-      floats[word] = position[0];
-      floats[word + 1] = position[1];
-      floats[word + 2] = position[2];
+      floats[word] = position[0]!;
+      floats[word + 1] = position[1]!;
+      floats[word + 2] = position[2]!;
       floats[word + 3] = 2;
-      floats[word + 4] = direction[0];
-      floats[word + 5] = direction[1];
-      floats[word + 6] = direction[2];
+      floats[word + 4] = direction[0]!;
+      floats[word + 5] = direction[1]!;
+      floats[word + 6] = direction[2]!;
       floats[word + 7] = range;
-      floats[word + 8] = color[0];
-      floats[word + 9] = color[1];
-      floats[word + 10] = color[2];
+      floats[word + 8] = color[0]!;
+      floats[word + 9] = color[1]!;
+      floats[word + 10] = color[2]!;
       floats[word + 11] = intensity;
       floats[word + 12] = cosInner;
       floats[word + 13] = cosOuter;
@@ -3796,6 +3581,11 @@ function requireKeys(value: unknown, keys: string[], field: string): void {
   requireRecord(value, field);
   const other = Object.keys(value as object).find((key) => !keys.includes(key));
   if (other !== undefined) throw expected(field, `only the fields ${keys.join(", ")}`, other);
+}
+
+function requireNumbers(value: unknown, length: number, field: string): void {
+  const lanes = isList(value) && value.length === length ? Array.from(value) : [null];
+  if (lanes.some((lane) => typeof lane !== "number")) throw expected(field, `${length} numbers`, value);
 }
 
 function sized(source: Bytes, size: number, field: string): Bytes {

@@ -205,6 +205,12 @@ export function requireKeys(value: unknown, keys: string[], field: string): void
   if (other !== undefined) throw expected(field, `only the fields ${keys.join(", ")}`, other);
 }
 
+export function requireNumbers(value: unknown, length: number, field: string): void {
+  const lanes = isList(value) && value.length === length ? Array.from(value) : [null];
+  if (lanes.some((lane) => typeof lane !== "number"))
+    throw expected(field, `${length} numbers`, value);
+}
+
 export function sized(source: Bytes, size: number, field: string): Bytes {
   if (source.byteLength === size) return source;
   throw expected(field, `${size} bytes`, source.byteLength);

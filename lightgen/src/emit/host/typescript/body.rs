@@ -17,6 +17,8 @@ pub(super) type Body<'a> = body::Body<'a, Module<'a>>;
 pub(crate) struct Notes {
     /// The expressions that have been compared for equality, which narrows their types.
     pub compared: HashSet<String>,
+    /// It is seldom called, so its checks are better short than quick.
+    pub is_cold: bool,
 }
 
 impl Language for Module<'_> {

@@ -175,6 +175,14 @@ impl Body<'_> {
     /// Those of a scalar or a vector.
     fn vector_lanes(&mut self, given: &Given, scalar: Scalar, shape: Shape) -> Vec<Code> {
         let (variable, count) = (&given.variable, shape.lanes());
+        if self.notes.is_cold && count > 1 && scalar.is_float() {
+            self.effect(format!("requireNumbers({variable}, {count}, {});", quoted(&given.label)));
+            let lane = |index| Code {
+                wish: Some(names::lane(variable, index, count)),
+                ..unrounded(format!("{variable}[{index}]!"), scalar)
+            };
+            return (0..count).map(lane).collect();
+        }
         let texts: Vec<String> = match shape {
             Shape::Scalar => vec![variable.clone()],
             _ => (0..count).map(|index| format!("{variable}[{index}]")).collect(),

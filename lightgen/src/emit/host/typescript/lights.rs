@@ -34,6 +34,7 @@ pub(super) fn kind_error<'a>(light: &Given, kinds: impl Iterator<Item = &'a Name
 
 fn validate(module: &Module<'_>, light: &Light) {
     let (mut body, name) = (Body::new(module), &light.header.name);
+    body.notes.is_cold = true;
     let given = Given::new(body.parameter("light", &names::ty(name)), name);
     let scope = Scope::about(Held::Given(given.clone()));
     let cases = light.kinds.iter().map(|kind| {

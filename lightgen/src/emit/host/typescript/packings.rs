@@ -89,6 +89,7 @@ fn write(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
 
 fn write_slots(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
     let (mut body, name) = (Body::new(module), packing.name());
+    body.notes.is_cold = true;
     let light = Given::new(body.parameter("light", &Companion::Decoded.of(name)), name);
     let address = body.address_parameters(plan);
     body.require_keys(&light, packing.light().map(|_| "kind").into_iter().chain(["slots"]));
