@@ -113,10 +113,17 @@ template <class T> struct Entries {
     return load(bytes, index, checked_by_unpack);
   }
   struct Cursor {
-    const Entries* entries;
-    std::size_t position;
+    using iterator_category = std::input_iterator_tag;
+    using value_type = T;
+    using difference_type = std::ptrdiff_t;
+    using pointer = void;
+    using reference = T;
+    const Entries* entries = nullptr;
+    std::size_t position = 0;
     T operator*() const { return (*entries)[position]; }
-    void operator++() { ++position; }
+    Cursor& operator++() { return ++position, *this; }
+    Cursor operator++(int) { return {entries, position++}; }
+    bool operator==(const Cursor& other) const { return position == other.position; }
     bool operator!=(const Cursor& other) const { return position != other.position; }
   };
   Cursor begin() const { return {this, 0}; }
@@ -163,6 +170,14 @@ template <class T, class Whole> T lane(const Whole& whole, std::size_t index) {
 template <class T, class Whole> void set_lane(Whole& whole, std::size_t index, T value) {
   put(reinterpret_cast<unsigned char*>(&whole) + index * sizeof(T), value);
 } // set_lane
+
+/// An engine's own vector or matrix. Its constructor may take the lanes in another order, or not at
+/// all.
+template <class Whole, class T, std::size_t Count> Whole made(const T (&lanes)[Count]) {
+  Whole whole{};
+  std::memcpy(static_cast<void*>(&whole), lanes, sizeof lanes);
+  return whole;
+} // made
 
 template <std::size_t Length, class T> std::array<T, Length> filled(const T& entry) {
   std::array<T, Length> entries{};
@@ -320,6 +335,11 @@ inline float from_half(std::uint32_t half) {
 template <class T>
 using Entry = std::remove_cv_t<std::remove_reference_t<decltype(std::declval<T&>()[0])>>; // Entry
 
+/// The size of `value[0]`, or 0 if a `T` has no `[]`.
+template <class T, class = void> inline constexpr std::size_t entry_size = 0;
+template <class T>
+inline constexpr std::size_t entry_size<T, std::void_t<Entry<T>>> = sizeof(Entry<T>); // entry_size
+
 /// It converts to a `Scalar` and to nothing else, and so finds an aggregate's first number.
 template <class Scalar> struct Only {
   template <class T, std::enable_if_t<std::is_same_v<T, Scalar>, int> = 0> operator T() const;
@@ -330,13 +350,14 @@ template <> struct Preference<0> {}; // Preference
 
 /// Whether the numbers inside a `T` are `Scalar`s. The first way that `T` allows is taken.
 template <class Scalar, class T> constexpr bool is_made_of();
-template <class Scalar, class T, std::enable_if_t<!std::is_pointer_v<T>, Entry<T>*> = nullptr>
+template <class Scalar, class T,
+          std::enable_if_t<std::is_member_object_pointer_v<decltype(&T::x)>, int> = 0>
 constexpr bool has_lanes(Preference<4>) {
-  return is_made_of<Scalar, Entry<T>>();
+  return is_made_of<Scalar, decltype(T::x)>();
 }
-template <class Scalar, class T, class Lane = decltype(T::x)>
+template <class Scalar, class T, std::enable_if_t<!std::is_pointer_v<T>, Entry<T>*> = nullptr>
 constexpr bool has_lanes(Preference<3>) {
-  return is_made_of<Scalar, Lane>();
+  return is_made_of<Scalar, Entry<T>>();
 }
 template <class Scalar, class T, class Lanes = decltype(T::m)>
 constexpr bool has_lanes(Preference<2>) {
@@ -351,7 +372,10 @@ template <class Scalar, class T>
 inline constexpr bool starts_with<Scalar, T, std::void_t<decltype(T{Only<Scalar>{}})>> =
     std::is_aggregate_v<T>;
 template <class Scalar, class T> constexpr bool has_lanes(Preference<0>) {
-  return starts_with<Scalar, T>;
+  using Lane = Only<Scalar>;
+  return starts_with<Scalar, T> || std::is_constructible_v<T, Lane, Lane> ||
+         std::is_constructible_v<T, Lane, Lane, Lane> ||
+         std::is_constructible_v<T, Lane, Lane, Lane, Lane>;
 }
 template <class Scalar, class T> constexpr bool is_made_of() {
   if constexpr (std::is_enum_v<T>) {

@@ -29,6 +29,7 @@ void any_range_gives_the_same_bytes() {
 
   const auto frame = Frame::unpack(expected.data(), expected.size());
   check(frame && frame->normal == glm::mat3(1) && frame->lights.size() == 2, "it unpacks");
+  check(std::vector(frame->lights.begin(), frame->lights.end()).size() == 2, "it iterates");
   for (const Packed& light : frame->lights) {
     check(light.get_color() == lamp.color && light.as_Point() && !light.as_Sun(), "it decodes");
   }

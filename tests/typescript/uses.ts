@@ -64,7 +64,7 @@ export function aBadLightIsNamedWithItsPosition(): void {
   refuses(() => packScene({ key: { kind: "Probe" } }), "Light.kind: ");
   refuses(
     () => packScene({ key: { color: [1, 0, 0] } as never }),
-    "Packed: expected only the fields a, b",
+    "Packed: expected only a, b",
   );
   refuses(
     () => schema.validateLight({ kind: "Point", range: 0 }),

@@ -73,6 +73,8 @@ fn type_name(node: &TomlValue<'_>) -> Result<String, Diagnostic> {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_:<>, ".contains(c);
     let is_balanced = name.matches('<').count() == name.matches('>').count();
     match !name.is_empty() && name.chars().all(is_allowed) && is_balanced {
+        // Bare, it could be hidden by something of the schema's.
+        true if !name.contains("::") => Ok(format!("::{name}")),
         true => Ok(name.into()),
         false => Err(refusal(&text, "the name of a C++ type", "\"glm::vec3\"")),
     }

@@ -6,7 +6,7 @@ use super::names;
 use super::text::{comment, quoted};
 use crate::emit::host::braces::text::joined;
 use crate::keyword::Keyword;
-use crate::layout::FieldLayout;
+use crate::layout::{FieldLayout, Stored, TypeLayout};
 use crate::model::{EngineType, Schema, Shape, Type};
 use crate::plan::RecordPlan;
 use crate::scalar::Scalar;
@@ -37,7 +37,7 @@ pub(super) fn of_engine_types(schema: &Schema) -> String {
 
 /// Both forms of the assertion, and the part of it that an enclosing struct's uses.
 pub(super) fn macros(module: &Module<'_>, plan: &RecordPlan<'_>) -> String {
-    let (name, stem) = (plan.name(), module.macro_stem());
+    let (name, stem) = (plan.name(), module.home.macro_stem());
     let members: Vec<&FieldLayout> =
         plan.layout.fields.iter().filter(|own| !own.field.ty.is_runtime_array()).collect();
     let (size, what) = match plan.layout.runtime_array() {
@@ -118,6 +118,12 @@ fn of_member(
             &format!("{label} must take {size} bytes"),
         ),
     ];
+    checks.extend(entry_sizes(ty).map(|(sizes, stride)| {
+        let found =
+            format!("{}<decltype({OWNER}::{member})>", module.home.path("detail::entry_size"));
+        let tests = joined(sizes.iter().map(|size| format!("{found} == {size}")), " || \\\n    ");
+        assertion(&tests, &format!("{label} must have its entries {stride} bytes apart"))
+    }));
     let scalar = field.stored_lanes().0;
     let lanes: &[Scalar] = match field.ty.innermost() {
         Type::Struct(_) => return checks,
@@ -131,8 +137,8 @@ fn of_member(
     };
     let tests = lanes.iter().map(|lane| {
         format!(
-            "::{}::detail::is_made_of<{}, decltype({OWNER}::{member})>()",
-            module.namespace,
+            "{}<{}, decltype({OWNER}::{member})>()",
+            module.home.path("detail::is_made_of"),
             stored_type(*lane)
         )
     });
@@ -143,18 +149,34 @@ fn of_member(
     checks
 }
 
+/// Where the whole size does not settle it: the sizes that `member[0]` may have, and the stride.
+fn entry_sizes(ty: &TypeLayout) -> Option<(Vec<u64>, u64)> {
+    match &ty.stored {
+        Stored::Array { element, stride, .. }
+            if element.size() < *stride || ty.record().is_some() =>
+        {
+            Some((vec![*stride], *stride))
+        }
+        // A padded matrix may also be plain numbers, or have no `[]`.
+        Stored::Matrix(matrix) if matrix.vector_size() < matrix.stride => {
+            Some((vec![matrix.stride, matrix.scalar.size(), 0], matrix.stride))
+        }
+        _ => None,
+    }
+}
+
 /// The members of the struct that this member is, or is an array of.
 fn of_contents(
     module: &Module<'_>,
     FieldLayout { field, ty, .. }: &FieldLayout,
     member: &str,
 ) -> Option<String> {
-    let entry = |outer| format!("::{}::detail::Entry<{outer}>", module.namespace);
+    let entry = |outer| format!("{}<{outer}>", module.home.path("detail::Entry"));
     let inner =
         field.ty.lengths().fold(format!("decltype({OWNER}::{member})"), |outer, _| entry(outer));
     Some(format!(
         "LIGHTGEN_MEMBERS_{}_{}({inner})",
-        module.macro_stem(),
+        module.home.macro_stem(),
         ty.record()?.record.name()
     ))
 }

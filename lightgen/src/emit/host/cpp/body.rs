@@ -41,7 +41,7 @@ impl Body<'_> {
     /// How to name something in the schema's namespace from here.
     pub(super) fn global(&self, name: &str) -> String {
         match self.notes.members.contains(name) {
-            true => format!("::{}::{name}", self.module.namespace),
+            true => self.module.home.path(name),
             false => name.into(),
         }
     }

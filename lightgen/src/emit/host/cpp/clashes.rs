@@ -80,7 +80,13 @@ pub(super) fn check<'a>(
             .extend(companions.iter().filter(|(_, has)| *has).map(|(own, _)| (own.of(name), name)));
         let texts = shaders.iter().filter(|_| plan.buffer.is_some());
         items.extend(texts.map(|shader| (shader_text(Some(name), shader.target), name)));
-        claim_all(members(plan, selection.packing_of(plan.layout)), diagnostics);
+        // Of a struct's members, only a field can have its name.
+        let is_field = plan.fields.iter().any(|own| names::field(own.field) == names::item(name));
+        let itself = (!is_field).then(|| (names::item(name), name));
+        claim_all(
+            members(plan, selection.packing_of(plan.layout)).into_iter().chain(itself),
+            diagnostics,
+        );
         claim_all(
             plan.arguments().map(|own| (names::in_report(own.field), &own.field.name)),
             diagnostics,

@@ -14,7 +14,8 @@ use crate::plan::RecordPlan;
 
 /// Each standard header, and what shows that it is needed.
 const INCLUDES: [(&str, &[&str]); 10] = [
-    ("array", &["std::array"]),
+    // With all three standard libraries, it has the tags of iterators too, and `<iterator>` is slow.
+    ("array", &["std::array", "std::input_iterator_tag"]),
     ("cstddef", &[""]),
     ("cstdint", &[""]),
     ("cstring", &["std::mem"]),
@@ -33,11 +34,12 @@ const BYTE_ORDER: &str = "
 ";
 
 const QUIET: &str = "
-// A schema may compare whatever it likes, and its shaders may be long.
+// A schema may compare and name whatever it likes, and its shaders may be long.
 #if defined(__GNUC__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored \"-Wfloat-equal\"
 #pragma GCC diagnostic ignored \"-Woverlength-strings\"
+#pragma GCC diagnostic ignored \"-Wshadow\"
 #pragma GCC diagnostic ignored \"-Wtautological-compare\"
 #pragma GCC diagnostic ignored \"-Wtype-limits\"
 #endif
@@ -61,7 +63,8 @@ pub(super) fn text(
     shaders: &[ShaderText],
 ) -> Result<String, Diagnostic> {
     let macros: String = plans.iter().map(|plan| assertions::macros(&module, plan)).collect();
-    let (namespace, stem, schema) = (module.namespace.clone(), module.macro_stem(), module.schema);
+    let ((opening, closing), stem, schema) =
+        (module.home.braces(), module.home.macro_stem(), module.schema);
     let items = assertions::of_engine_types(schema) + &module.finish()?;
     let maths = maths::declarations(&items);
     let code = runtime::helpers_of(&format!("{items}{macros}")) + &maths + &items;
@@ -78,7 +81,7 @@ pub(super) fn text(
     let includes =
         standard.map(|(name, _)| format!("<{name}>")).chain(schema.cpp.includes.iter().cloned());
     let body = format!(
-        "\n{}{BYTE_ORDER}{in_line}{QUIET}\nnamespace {namespace} {{\n{code}{}\n}} // namespace {namespace}\n{LOUD}{macros}",
+        "\n{}{BYTE_ORDER}{in_line}{QUIET}\n{opening}{code}{}\n{closing}{LOUD}{macros}",
         includes.map(|path| format!("#include {path}\n")).collect::<String>()
             + if maths.is_empty() { "" } else { maths::INCLUDE },
         texts.collect::<String>(),

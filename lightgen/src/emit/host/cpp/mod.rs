@@ -13,6 +13,7 @@ mod enums;
 mod expressions;
 mod functions;
 mod header;
+mod home;
 mod lights;
 mod load;
 mod maths;
@@ -31,6 +32,7 @@ mod uniforms;
 mod updates;
 mod values;
 
+use home::Home;
 use module::Module;
 
 use crate::diagnostic::Diagnostics;
@@ -53,13 +55,9 @@ pub(in crate::emit) fn emit(
         false => None,
     };
     let names = clashes::check(&selection, &plans, shaders, fitted.is_some(), diagnostics);
-    let namespace =
-        diagnostics.ok(names::namespace(job.origin.stem(), schema.cpp.namespace.as_ref()));
-    let module = Module::new(
-        namespace.filter(|_| diagnostics.error_count() == errors_before)?,
-        schema,
-        names,
-    );
+    let home = diagnostics.ok(Home::new(job.origin.stem(), schema.cpp.namespace.as_ref()));
+    let module =
+        Module::new(home.filter(|_| diagnostics.error_count() == errors_before)?, schema, names);
 
     selection.constants.iter().for_each(|constant| values::declare_constant(&module, constant));
     selection.enums.iter().for_each(|item| enums::declare(&module, item));

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
+use super::home::Home;
 use super::names;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Schema, Shape};
@@ -10,7 +11,7 @@ use crate::naming::{Namespace, without_leading_digit};
 use crate::scalar::Scalar;
 
 pub(crate) struct Module<'a> {
-    pub namespace: String,
+    pub(super) home: Home,
     pub schema: &'a Schema,
     state: RefCell<State>,
 }
@@ -36,7 +37,7 @@ struct State {
 }
 
 impl<'a> Module<'a> {
-    pub(super) fn new(namespace: String, schema: &'a Schema, names: Namespace) -> Self {
+    pub(super) fn new(home: Home, schema: &'a Schema, names: Namespace) -> Self {
         let state = State {
             names,
             locals: HashSet::new(),
@@ -44,12 +45,7 @@ impl<'a> Module<'a> {
             parts: Default::default(),
             fault: None,
         };
-        Self { namespace, schema, state: RefCell::new(state) }
-    }
-
-    /// What stands for the schema in the names of macros. An escape is no part of it.
-    pub(super) fn macro_stem(&self) -> String {
-        self.namespace.replace("::", "_").trim_matches('_').into()
+        Self { home, schema, state: RefCell::new(state) }
     }
 
     pub(super) fn engine_type(&self, scalar: Scalar, shape: Shape) -> Option<&'a str> {
@@ -67,12 +63,9 @@ impl<'a> Module<'a> {
 
     /// Whether a local may have this name. If so, no later declaration takes it.
     pub(super) fn take_for_local(&self, name: &str) -> bool {
-        let is_engines = self.schema.engine_types.iter().any(|own| own.name == name);
         let mut state = self.state.borrow_mut();
-        let is_free = !state.names.has(name)
-            && !names::is_forbidden(name)
-            && !names::is_own_item(name)
-            && !is_engines;
+        let is_free =
+            !state.names.has(name) && !names::is_forbidden(name) && !names::is_own_item(name);
         if is_free {
             state.locals.insert(name.into());
         }

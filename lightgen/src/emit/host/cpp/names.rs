@@ -1,7 +1,6 @@
 //! What the schema's items are called in C++: as the schema spells them, unless that is taken.
 
 use super::runtime;
-use crate::diagnostic::Diagnostic;
 use crate::emit::host::braces::spelling::constant;
 pub(super) use crate::emit::host::braces::spelling::{label, raised};
 use crate::model::{Field, Packing, StoredKind};
@@ -21,7 +20,8 @@ static KEYWORDS: Words = Words::new(
 
 /// The usual macros: of the standard library, of GNU dialects, and of Windows, X11 and Qt.
 static MACROS: Words = Words::new(
-    "BIG_ENDIAN BUFSIZ BYTE_ORDER EDOM EINVAL EOF ERANGE EXIT_FAILURE EXIT_SUCCESS FD_SETSIZE HUGE \
+    "BIG_ENDIAN BUFSIZ BYTE_ORDER EDOM EINVAL EOF ERANGE EXIT_FAILURE EXIT_SUCCESS FD_SETSIZE LINE_MAX MAX_CANON MAX_INPUT NAME_MAX \
+     SEEK_CUR SEEK_END SEEK_SET TIME_UTC HUGE \
      HUGE_VAL HUGE_VALF HUGE_VALL INFINITY LITTLE_ENDIAN MATH_ERREXCEPT MATH_ERRNO MAXFLOAT NAN \
      NDEBUG NULL PATH_MAX PDP_ENDIAN RAND_MAX SNAN SNANF SNANL alloca assert errno howmany htobe32 \
      i386 issubnormal linux major math_errhandling minor offsetof setjmp stderr stdin stdout \
@@ -56,13 +56,6 @@ static OWN_ITEMS: Words = Words::new("GLSL GLSL_ES WGSL contains detail maths st
 static OWN_MEMBERS: Words = Words::new(
     "BINDING DATA_SIZE GROUP PUSH_RANGE SIZE UNIFORMS dynamic_stride encode from_light from_source \
      kind_code load pack pack_into size_for store stores unpack update_fields",
-);
-
-/// What the C library declares, which no namespace can be called too.
-static C_NAMES: Words = Words::new(
-    "abs access atan ceil clock close cos div drem erf exit exp finite floor free gamma index j0 j1 \
-     jn link log log2 main nan open pause pipe pow rand random read remainder remove rename round \
-     select signal sin sleep sqrt stat sync system tan time trunc wait write y0 y1 yn",
 );
 
 /// Whether no identifier can be spelt so.
@@ -157,23 +150,6 @@ pub(super) fn lane(name: &str, index: usize, count: usize) -> String {
         _ if count == 1 => name.into(),
         Some(letter) if count <= 4 => format!("{stem}_{letter}"),
         _ => format!("{stem}_{index}"),
-    }
-}
-
-/// The one that the schema states, or else its file's stem.
-pub(super) fn namespace(stem: &str, stated: Option<&Name>) -> Result<String, Diagnostic> {
-    let is_taken = |name: &str| escaped(name) != name || name == "std" || name == "detail";
-    let Some(stated) = stated else {
-        let plain = stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        let plain = without_leading_digit(&plain);
-        let is_used = C_NAMES.has(&plain) || ["std", "detail"].contains(&&*plain);
-        return Ok(if is_used { format!("{plain}_") } else { escaped(&plain) });
-    };
-    match stated.value.split("::").find(|part| is_taken(part)) {
-        Some(part) => Err(Diagnostic::error(format!("no namespace can be called `{part}`"))
-            .at(&stated.span)
-            .help("choose another name")),
-        None => Ok(stated.value.clone()),
     }
 }
 

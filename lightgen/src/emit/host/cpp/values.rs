@@ -15,7 +15,7 @@ pub(super) fn declare_constant(module: &Module<'_>, Constant { header, value, is
     let ty = Type::Numeric(scalar, value.shape);
     let lanes: Vec<Code> =
         value.lanes.iter().map(|lane| Code::spelt(*lane, scalar, *is_hex)).collect();
-    // An engine's type may have no `constexpr` constructor.
+    // An engine's type is made from its bytes, which no constant expression can do.
     let qualifier =
         if module.engine_type(scalar, value.shape).is_some() { "const" } else { "constexpr" };
     let (name, value) = (names::item(&header.name), body.assembled(&lanes, &ty));
@@ -55,6 +55,9 @@ impl Body<'_> {
             (_, Shape::Matrix { rows, .. }) if self.module.engine_type(scalar, shape).is_none() => {
                 let texts: Vec<String> = texts.collect();
                 braced([braced(texts.chunks(rows.into()).map(braced))])
+            }
+            _ if self.module.engine_type(scalar, shape).is_some() => {
+                format!("detail::made<{}>({})", self.ty(ty), braced(texts))
             }
             _ => braced(texts),
         }

@@ -99,3 +99,24 @@ fn members_may_have_other_names_types_and_structs() {
         "{found:?}"
     );
 }
+
+#[test]
+fn padded_entries_must_be_as_far_apart() {
+    let generated = generate(
+        "struct.S = { layout = 'std140', fields = ['m: mat3x3f', 'all: array<f32, 2>', 'c: vec4f'] }",
+    );
+    let source = format!(
+        "{GLM}{}
+        struct Color {{ Color(float, float, float, float); float r, g, b, a; }};
+        struct Good {{ glm::mat3x4 m; glm::vec4 all[2]; Color c; }};
+        LIGHTGEN_ASSERT_case_S(Good);
+        struct Bad {{ glm::mat4x3 m; float all[8]; Color c; }};
+        LIGHTGEN_ASSERT_case_S(Bad);",
+        include(&generated.common("hpp"))
+    );
+    let Some(found) = failures(&source) else { return };
+    assert_eq!(
+        found,
+        ["m", "all"].map(|field| format!("Bad: S.{field} must have its entries 16 bytes apart"))
+    );
+}

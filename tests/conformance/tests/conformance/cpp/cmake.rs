@@ -22,7 +22,7 @@ fn follows_the_schema(generator: &str) {
         "Lightgen.cmake",
         &fs::read_to_string(workspace().join("lightgen/cmake/Lightgen.cmake")).unwrap(),
     );
-    let opening = "cmake_minimum_required(VERSION 3.21)\nproject(engine CXX)\nadd_executable(engine main.cpp)\nenable_testing()\n";
+    let opening = "cmake_minimum_required(VERSION 3.21)\nproject(engine CXX)\nadd_executable(engine main.cpp)\n";
     project.write(
         "CMakeLists.txt",
         &(opening.to_owned() + &crate::manual::blocks("docs/cpp.md", "cmake")[0]),

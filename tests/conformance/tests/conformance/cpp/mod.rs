@@ -68,6 +68,26 @@ fn packers_take_any_range_and_say_why_they_fail() {
 }
 
 #[test]
+fn schemas_share_a_namespace_and_types_keep_their_order_in_memory() {
+    let Some([dialect, ..]) = Dialect::find() else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let headers = ["First", "Second"].map(|name| {
+        let schema = format!(
+            "cpp = {{ namespace = 'gpu', includes = ['<glm/gtc/quaternion.hpp>'], types.vec4f = 'glm::quat' }}
+            const.{name}Kind = 1
+            enum.{name}Mode.values.{name}Kind = 0
+            struct.{name}.fields = [{{ name = 'turn', type = 'vec4f', default = [1, 2, 3, 4] }}]"
+        );
+        let file = folder.path().join(format!("{name}.toml"));
+        std::fs::write(&file, schema).unwrap();
+        Generated::from_file(&file, &[Target::Cpp]).unwrap()
+    });
+    let main = "#include \"prelude.hpp\"\nint main() { prelude::show_bytes(gpu::Second{}.pack().data(), gpu::First::SIZE); }";
+    let source = headers.iter().map(|own| include(&own.common("hpp"))).collect::<String>() + main;
+    assert_eq!(run(dialect, &[&source], &[]), "0000803f000000400000404000008040\n");
+}
+
+#[test]
 fn a_wrong_engine_type_is_named() {
     let Some([dialect, ..]) = Dialect::find() else { return };
     for ty in ["glm::dvec3", "glm::ivec3", "glm::vec2"] {
