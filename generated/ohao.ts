@@ -3512,7 +3512,7 @@ function startOf(source: Bytes, needed: number, field: string): number {
   const size = source.byteLength;
   if (size < needed) throw expected(field, `${needed} bytes`, size);
   if (at % 4 !== 0) throw expected(field, "a byteOffset that is a multiple of 4", at);
-  if (at + size > 2 ** 32) throw expected(field, "an end within 4 GiB", at + size);
+  if (at + size > 2 ** 32) throw expected(field, "under 4 GiB", at + size);
   return at;
 }
 
@@ -3580,12 +3580,13 @@ function isLight(value: unknown, fields: string[], hasEnumKind: boolean): boolea
 function requireKeys(value: unknown, keys: string[], field: string): void {
   requireRecord(value, field);
   const other = Object.keys(value as object).find((key) => !keys.includes(key));
-  if (other !== undefined) throw expected(field, `only the fields ${keys.join(", ")}`, other);
+  if (other !== undefined) throw expected(field, `only ${keys.join(", ")}`, other);
 }
 
 function requireNumbers(value: unknown, length: number, field: string): void {
   const lanes = isList(value) && value.length === length ? Array.from(value) : [null];
-  if (lanes.some((lane) => typeof lane !== "number")) throw expected(field, `${length} numbers`, value);
+  if (lanes.some((lane) => typeof lane !== "number"))
+    throw expected(field, `${length} numbers`, value);
 }
 
 function sized(source: Bytes, size: number, field: string): Bytes {

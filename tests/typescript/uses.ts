@@ -62,10 +62,7 @@ export function aBadLightIsNamedWithItsPosition(): void {
     refuses(second(light), "Scene.lights[1]: Light");
   refuses(second({ kind: "Point", shadow: -1 }), "Scene.lights[1]: Light.shadow: ");
   refuses(() => packScene({ key: { kind: "Probe" } }), "Light.kind: ");
-  refuses(
-    () => packScene({ key: { color: [1, 0, 0] } as never }),
-    "Packed: expected only a, b",
-  );
+  refuses(() => packScene({ key: { color: [1, 0, 0] } as never }), "Packed: expected only a, b");
   refuses(
     () => schema.validateLight({ kind: "Point", range: 0 }),
     "Light: a Point needs range > 0",
