@@ -1,21 +1,10 @@
 //! The table `[cpp]`.
 
+use super::declarations::CppOptions;
 use super::lexer::is_identifier;
 use super::table::{Table, TomlValue};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::{Name, Spanned};
-
-#[derive(Clone, Default)]
-pub(crate) struct CppOptions {
-    pub namespace: Option<Name>,
-    /// Each with its quotes or angle brackets.
-    pub includes: Vec<String>,
-    /// The name of a vector or a matrix, and the engine's type for it.
-    pub types: Vec<(Spanned<String>, String)>,
-    /// `None` leaves it to `[rust]`.
-    pub has_twins: Option<bool>,
-    pub omits_shader_text: bool,
-}
 
 pub(super) fn options(node: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<CppOptions> {
     let keys = ["namespace", "includes", "types", "repr_c", "shader_text"];

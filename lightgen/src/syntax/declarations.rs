@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::cpp::CppOptions;
 use super::expression::{Expr, Statement, TypeExpr, ValueTypeExpr};
 use crate::keyword::{Access, FalloffKey, LightShape, Overflow, RuleName, Space, keywords};
 use crate::source::{Name, Span, Spanned};
@@ -25,6 +24,19 @@ pub(crate) struct Document {
 pub(crate) struct RustOptions {
     pub twins: Option<Twins>,
     /// The Rust does not quote the shaders.
+    pub omits_shader_text: bool,
+}
+
+/// The table `[cpp]`.
+#[derive(Clone, Default)]
+pub(crate) struct CppOptions {
+    pub namespace: Option<Name>,
+    /// Each with its quotes or angle brackets.
+    pub includes: Vec<String>,
+    /// The name of a vector or a matrix, and the engine's type for it.
+    pub types: Vec<(Spanned<String>, String)>,
+    /// `None` leaves it to `[rust]`.
+    pub has_twins: Option<bool>,
     pub omits_shader_text: bool,
 }
 

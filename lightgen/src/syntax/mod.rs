@@ -16,11 +16,10 @@ mod parser;
 mod statement_parser;
 mod table;
 
-pub(crate) use cpp::CppOptions;
 pub(crate) use declarations::{
-    Binding, Bodies, Body, EnumEntry, Falloff, FalloffPart, Field, Format, Function, Init, Item,
-    ItemKind, Light, Limit, PackedKind, Packing, Part, Record, RustOptions, Slot, StatedLimits,
-    Twins, library_key, packing_key,
+    Binding, Bodies, Body, CppOptions, EnumEntry, Falloff, FalloffPart, Field, Format, Function,
+    Init, Item, ItemKind, Light, Limit, PackedKind, Packing, Part, Record, RustOptions, Slot,
+    StatedLimits, Twins, library_key, packing_key,
 };
 pub(crate) use expression::{
     BinaryOp, Expr, ExprKind, Literal, Statement, StatementKind, TypeExpr, UnaryOp, ValueTypeExpr,
