@@ -82,7 +82,9 @@ public:
   T& operator[](std::size_t index) { return m_entries[index]; }
   const T* begin() const { return m_entries.data(); }
   const T* end() const { return m_entries.data() + m_size; }
-  void clear() { m_size = 0; }
+  /// After `unpack`: by how many an atomic count ran past the capacity.
+  std::size_t dropped = 0;
+  void clear() { m_size = dropped = 0; }
   /// False if it is full.
   [[nodiscard]] bool push_back(const T& entry) {
     if (m_size == Capacity) return false;
@@ -92,9 +94,9 @@ public:
   /// Replaces its entries with those that fit.
   template <class Range> ListReport assign(Range&& entries) {
     clear();
-    std::size_t dropped = 0;
-    for (const auto& entry : entries) dropped += push_back(entry) ? 0U : 1U;
-    return {m_size, dropped};
+    std::size_t refused = 0;
+    for (const auto& entry : entries) refused += push_back(entry) ? 0U : 1U;
+    return {m_size, refused};
   }
   // Those past its size mean nothing.
 private:
@@ -107,6 +109,8 @@ template <class T> struct Entries {
   const unsigned char* bytes = nullptr;
   std::size_t length = 0;
   T (*load)(const unsigned char*, std::size_t, PackError&) = nullptr;
+  /// By how many an atomic count ran past the room that the list has.
+  std::size_t dropped = 0;
   std::size_t size() const { return length; }
   T operator[](std::size_t index) const {
     PackError checked_by_unpack;

@@ -242,6 +242,26 @@ pub(super) fn checked_count(
     }
 }
 
+// Helper: Appended
+/// A list that shaders append to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Appended<T> {
+    /// The entries that it had room for.
+    pub entries: T,
+    /// By how many its count ran past that room. Packing ignores this.
+    pub dropped: usize,
+}
+
+pub(super) fn appended<T>(
+    list: &'static str,
+    count: i64,
+    most: usize,
+    entries: impl FnOnce(usize) -> Result<T, PackError>,
+) -> Result<Appended<T>, PackError> {
+    let count = usize::try_from(count).map_err(|_| PackError::BadCount { list })?;
+    Ok(Appended { entries: entries(count.min(most))?, dropped: count.saturating_sub(most) })
+}
+
 // Helper: UsedEntries
 
 /// How many entries of an array there are up to its last byte that is not zero.

@@ -38,8 +38,10 @@ pub(crate) const INLINED_DEPTH: usize = 200;
 pub(crate) const FOLDED_OPERATIONS: usize = 10_000_000;
 /// Parameters of a function. WGSL and SPIR-V allow no more.
 pub(crate) const PARAMETER_COUNT: usize = 255;
-/// Slots of a packing whose struct lightgen designs.
+/// Slots of a packing whose struct lightgen designs, and values in one slot.
 pub(crate) const DESIGNED_SLOTS: usize = 256;
 
+/// Scalars, vectors and matrices in a struct that shaders or functions encode.
+pub(crate) const WRITTEN_VALUES: u64 = 1024;
 /// Errors that one run prints.
 pub(crate) const ERRORS_SHOWN: usize = 50;

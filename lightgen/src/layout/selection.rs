@@ -40,7 +40,7 @@ impl Layout {
             available.map(|function| &function.header)
         };
         let shared = || named_values().chain(structs()).chain(functions());
-        let shader_graph = Graph::new(shared());
+        let shader_graph = Graph::new(shared()).with_slots(&schema.packings);
         let host_graph = Graph::new(shared().chain(lights()).chain(packings()));
         let graph = if side == Side::Host { &host_graph } else { &shader_graph };
 
@@ -167,15 +167,28 @@ fn header(layout: &BufferLayout) -> &Header {
     &layout.buffer.record.header
 }
 
-/// The items of each name. A struct and its packing have one name, and are reached together.
-struct Graph<'a>(HashMap<&'a str, Vec<&'a Header>>);
+/// What the items of each name use. A struct and its packing have one name, and are reached together.
+struct Graph<'a>(HashMap<&'a str, Vec<&'a str>>);
 
 impl<'a> Graph<'a> {
     fn new(headers: impl Iterator<Item = &'a Header>) -> Self {
         let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
-        headers
-            .for_each(|header| by_name.entry(header.name.value.as_str()).or_default().push(header));
+        headers.for_each(|header| {
+            by_name
+                .entry(header.name.value.as_str())
+                .or_default()
+                .extend(header.uses.iter().map(String::as_str))
+        });
         Self(by_name)
+    }
+
+    /// Adds what the decoders of packed structs give.
+    fn with_slots(mut self, packings: &'a [Rc<Packing>]) -> Self {
+        for packing in packings {
+            let held = packing.held_structs().map(|record| record.name().value.as_str());
+            self.0.entry(&packing.name().value).or_default().extend(held);
+        }
+        self
     }
 
     /// The names of `roots` and of everything that they use.
@@ -187,8 +200,7 @@ impl<'a> Graph<'a> {
         let mut reached = BTreeSet::new();
         while let Some(name) = waiting.pop() {
             if reached.insert(name) {
-                let items = self.0.get(name).into_iter().flatten();
-                waiting.extend(items.flat_map(|header| &header.uses).map(String::as_str));
+                waiting.extend(self.0.get(name).into_iter().flatten());
             }
         }
         reached

@@ -77,6 +77,8 @@ pub(crate) struct Record {
     /// Its names in hand-written shaders.
     pub aliases: Vec<Name>,
     pub size_pin: Option<Spanned<u64>>,
+    /// Shaders get its encoders.
+    pub is_written: bool,
     pub nesting: Nesting,
 }
 
@@ -85,6 +87,8 @@ pub(crate) struct Record {
 pub(crate) struct Nesting {
     pub depth: usize,
     pub field_count: usize,
+    /// The scalars, vectors and matrices inside it, counting each entry of an array.
+    pub value_count: u64,
     pub has_atomic: bool,
     /// Something inside it is a 64-bit scalar.
     pub has_wide_scalar: bool,
@@ -217,6 +221,8 @@ pub(crate) struct Packing {
     pub record: Rc<Record>,
     /// The schema does not declare the struct.
     pub is_designed: bool,
+    /// Shaders get its encoders.
+    pub is_written: bool,
     pub source: Source,
     pub tag: Option<Rc<Slot>>,
     /// The slots that every kind has, in order of place.
@@ -270,6 +276,19 @@ pub(crate) struct Slot {
     pub pieces: Vec<Piece>,
     /// Its value, from the fields of the packed struct.
     pub decoded: Typed,
+    /// A slot that holds an array or a struct is several of these, which share its name.
+    pub part_of: Option<Membership>,
+}
+
+/// The place of one scalar, vector or matrix in an array or a struct.
+#[derive(Clone)]
+pub(crate) struct Membership {
+    pub whole: Type,
+    pub steps: Vec<Step>,
+    /// The type that the steps lead to.
+    pub ty: Type,
+    /// How many come before it in the whole.
+    pub position: usize,
 }
 
 /// How a slot's value gets into its lanes.
@@ -304,7 +323,7 @@ pub(crate) struct Piece {
 }
 
 /// A format, and a type of value that it takes. The value becomes one code for each component, or
-/// one in all for `oct16`.
+/// one in all for `oct16`, `rgb9e5` and `rg11b10`.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Encoding {
     pub(super) format: Format,
@@ -321,6 +340,8 @@ pub(crate) struct Function {
     /// Every path through it returns.
     pub body: Vec<Statement>,
     pub usage: Usage,
+    /// What shaders call instead, since they have no `f64`.
+    pub in_shaders: Option<Rc<Function>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -333,6 +354,8 @@ pub(crate) enum FunctionOrigin {
     Format,
     /// Part of a packing, and not for users to call.
     Packing,
+    /// It makes or changes a packed struct, for the schema's functions.
+    Writer,
 }
 
 #[derive(Clone)]

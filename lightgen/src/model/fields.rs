@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::{Overflow, Space};
 use crate::limits;
 use crate::scalar::Scalar;
-use crate::source::Name;
+use crate::source::{Name, Span};
 use crate::syntax::{self, TypeExpr};
 
 /// `space` is `None` for a struct.
@@ -30,14 +30,32 @@ pub(super) fn record(
     check_flattened_once(&fields)?;
     check_distinct(fields.iter().flat_map(|field| &field.hoisted), &fields, diagnostics)?;
     let nesting = nesting(&header.name, &fields)?;
+    record.write.iter().try_for_each(|key| check_writable(&header.name, nesting, key))?;
     Ok(Record {
         header,
         fields,
         rule: record.rule.as_ref().map(|rule| rule.value),
         aliases: record.aliases.clone(),
         size_pin,
+        is_written: record.write.is_some(),
         nesting,
     })
+}
+
+/// An encoder takes and returns the whole struct.
+pub(super) fn check_writable(name: &Name, nesting: Nesting, key: &Span) -> Resolved<()> {
+    let problem = match nesting.value_count {
+        _ if nesting.has_atomic => "it holds an atomic, which a shader cannot copy".into(),
+        count if count > limits::WRITTEN_VALUES => {
+            format!("it holds over {} values", limits::WRITTEN_VALUES)
+        }
+        _ => return Ok(()),
+    };
+    fault(
+        format!("`{name}` can have no encoder: {problem}"),
+        key,
+        "put the fields that shaders encode in a struct of their own",
+    )
 }
 
 /// The fields of a light, or those that a kind adds to the `common` ones.
@@ -107,6 +125,7 @@ fn nesting(name: &Name, fields: &[Rc<Field>]) -> Resolved<Nesting> {
         let inner = match field.ty.innermost() {
             Type::Struct(record) => record.nesting,
             other => Nesting {
+                value_count: 1,
                 has_atomic: matches!(other, Type::Atomic(_)),
                 has_wide_scalar: other.lanes().0.size() == 8,
                 ..Nesting::default()
@@ -114,6 +133,8 @@ fn nesting(name: &Name, fields: &[Rc<Field>]) -> Resolved<Nesting> {
         };
         total.depth = total.depth.max(1 + field.ty.array_depth() + inner.depth);
         total.field_count = total.field_count.saturating_add(1 + inner.field_count);
+        let values = field.ty.lengths().fold(inner.value_count, u64::saturating_mul);
+        total.value_count = total.value_count.saturating_add(values);
         total.has_atomic |= inner.has_atomic;
         total.has_wide_scalar |= inner.has_wide_scalar;
     }
@@ -290,10 +311,14 @@ impl<'a> Siblings<'a> {
         };
         let can_count =
             |scalar| scalar != Scalar::F16 && (scalar != Scalar::Bool || !is_array(counted));
-        if optional_type(field).is_some()
-            || !matches!(*ty, Type::Numeric(scalar, Shape::Scalar) if can_count(scalar))
-        {
-            let help = "use `u32`, `i32` or `f32`; an option's may also be `bool`";
+        let suits = match *ty {
+            Type::Numeric(scalar, Shape::Scalar) => can_count(scalar),
+            Type::Atomic(_) => is_array(counted),
+            _ => false,
+        };
+        if optional_type(field).is_some() || !suits {
+            let help =
+                "use `u32`, `i32` or `f32`; a list's may also be an atomic, and an option's `bool`";
             return fault(
                 format!("this count cannot be `{}`", field.ty.span.text()),
                 &field.ty.span,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::definitions::{Field, HostValue, Type};
+use super::definitions::{Field, HostValue, Step, Type};
 use super::expr::{Element, Lane, Value};
 
 impl Default for HostValue {
@@ -26,6 +26,13 @@ impl HostValue {
             Self::Repeat(entry) => Some(entry),
             _ => None,
         }
+    }
+
+    pub fn follow<'a>(value: Option<&'a Self>, steps: &'a [Step]) -> Option<&'a Self> {
+        steps.iter().fold(value, |outer, step| match step {
+            Step::Field(field) => Self::field(outer, field),
+            Step::Entry(index) => Self::entry(outer, *index),
+        })
     }
 
     /// The lanes of a value whose type is neither a struct nor an array.

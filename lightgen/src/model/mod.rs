@@ -35,6 +35,7 @@ pub(crate) use definitions::{
 pub(crate) use expr::{
     BinaryOp, Builtin, Datum, EXTRA_BITS, Element, Frame, Lane, Op, UnaryOp, Value, narrow, widen,
 };
+pub(crate) use packing::{Assembly, WholeSlot, Writer};
 pub(crate) use resolve::{Defines, resolve};
 pub(crate) use shape::{Shape, numeric_type};
 

@@ -46,6 +46,8 @@ impl<'a> Mentions<'a> {
             ItemKind::Falloff(falloff) => {
                 mentions.types.insert(&falloff.of.value, &falloff.of.span);
                 let parts = falloff.kinds.iter().map(|(_, part)| part).chain([&falloff.common]);
+                let functions = parts.clone().filter_map(|part| part.function.as_ref());
+                mentions.calls.extend(functions.map(|name| (name.value.as_str(), &name.span)));
                 mentions.exprs(parts.flat_map(|part| part.inputs.values()));
             }
             ItemKind::Packing(packing) => {
@@ -54,6 +56,7 @@ impl<'a> Mentions<'a> {
                 );
                 mentions.exprs(packing.kinds.iter().filter_map(|kind| kind.code.as_ref()));
                 mentions.exprs(packing.tag.iter().flat_map(places));
+                mentions.exprs(&packing.size);
                 for values in [&packing.common]
                     .into_iter()
                     .chain(packing.kinds.iter().map(|kind| &kind.values))

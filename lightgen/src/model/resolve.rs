@@ -63,7 +63,7 @@ pub(crate) fn resolve(
             name: item.name.clone(),
             doc: item.doc.clone(),
             is_imported: file + 1 != files.len(),
-            uses: uses.map(|&name| name.to_owned()).collect(),
+            uses: uses.map(|&key| declarations[key].item.name.value.clone()).collect(),
         };
         let scope = Scope {
             declarations: &declarations,
@@ -83,6 +83,10 @@ pub(crate) fn resolve(
     schema.constants.sort_by(|a, b| a.header.name.value.cmp(&b.header.name.value));
     schema.enums.sort_by(|a, b| a.header.name.value.cmp(&b.header.name.value));
     schema.lights.sort_by(|a, b| a.header.name.value.cmp(&b.header.name.value));
+    // A packed struct's decoders follow it at once, and name the structs that its slots hold.
+    let held: HashSet<_> =
+        schema.packings.iter().flat_map(|own| own.held_structs()).map(Rc::as_ptr).collect();
+    schema.structs.sort_by_key(|record| !held.contains(&Rc::as_ptr(record)));
     packing::warn_of_unstored_fields(&schema, diagnostics);
     packing::warn_of_inexact_constants(&schema, diagnostics);
     schema

@@ -42,8 +42,11 @@ pub(super) fn callee_keys<'a>(
     let own = key_of(name, |kind| matches!(kind, ItemKind::Function(_) | ItemKind::Struct(_)));
     let stem = name.strip_suffix("_sample").or(name.strip_suffix("_irradiance"));
     let falloff = stem.and_then(|stem| key_of(stem, |kind| matches!(kind, ItemKind::Falloff(_))));
+    let written =
+        packings_of_writer(name).filter_map(|packing| key_of(&packing_key(packing), |_| true));
     own.into_iter()
         .chain(falloff)
+        .chain(written)
         .filter(|_| !is_library)
         .chain(key_of(&library_key(name), |_| true))
         .collect()
@@ -134,4 +137,10 @@ impl<'a> Scope<'a> {
             .filter(move |(_, entry)| wanted(&entry.item.kind))
             .map(|(_, entry)| entry.item.name.value.as_str())
     }
+}
+
+/// The names of the packings that might have a writer called `name`.
+fn packings_of_writer(name: &str) -> impl Iterator<Item = &str> {
+    let ends = name.match_indices("_from_").chain(name.match_indices("_with_"));
+    ends.map(|(end, _)| &name[..end]).chain(name.strip_suffix("_pack"))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::records::{Growth, List, RecordPlan};
+use super::records::{Count, Growth, List, LiveEntries, RecordPlan};
 use crate::keyword::Overflow;
 use crate::layout::{BufferLayout, Declared, FieldLayout, WORD};
 use crate::model::{Field, Role, Type};
@@ -32,7 +32,7 @@ pub(super) fn capacity(list: Declared<'_>, buffer: Option<&BufferLayout>) -> Opt
     let counts = buffer.record.fields.iter().filter(|placed| placed.field.counts(list.field));
     let countable = counts.map(|count| match count.field.ty {
         Type::Numeric(Scalar::F32, _) => 1 << f32::MANTISSA_DIGITS,
-        Type::Numeric(Scalar::I32, _) => i32::MAX.unsigned_abs().into(),
+        Type::Numeric(Scalar::I32, _) | Type::Atomic(Scalar::I32) => i32::MAX.unsigned_abs().into(),
         _ => u32::MAX.into(),
     });
     countable.chain(within_budget).min()
@@ -74,6 +74,12 @@ pub(crate) fn can_overflow(ty: &Type) -> bool {
 impl List<'_> {
     pub fn is_flattened(&self) -> bool {
         self.columns.iter().any(|column| column.member.is_some())
+    }
+
+    /// Shaders append to it, so its count may pass its capacity. Unpacking then gives the entries that
+    /// it has room for, and says how many it had none for.
+    pub fn is_appended(&self) -> bool {
+        matches!(self.live_entries, LiveEntries::Counted(Count { ty: Type::Atomic(_), .. }))
     }
 
     /// A scene can be read only once, so too many lights are found only after the others are stored.

@@ -69,7 +69,10 @@ impl<'a> Planner<'a> {
         buffer: Option<&'a BufferLayout>,
     ) -> Vec<Rc<FieldPlan<'a>>> {
         let mut counts = HashMap::new();
-        for placed in layout.fields.iter().rev() {
+        let mut candidates: Vec<_> = layout.fields.iter().collect();
+        // Shaders keep only an atomic count up to date.
+        candidates.sort_by_key(|placed| !matches!(placed.field.ty, Type::Atomic(_)));
+        for placed in candidates.into_iter().rev() {
             if let Role::Count { list } = &placed.field.role {
                 counts.insert(list.as_str(), placed);
             }
@@ -94,7 +97,7 @@ impl<'a> Planner<'a> {
         fields.collect()
     }
 
-    /// `count` is the first field that counts this one.
+    /// `count` is the field that the length is read from.
     fn field(
         &mut self,
         declared: Declared<'a>,

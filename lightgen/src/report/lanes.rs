@@ -164,11 +164,11 @@ fn parts(
 fn label(slot: &Slot) -> String {
     match &slot.storage {
         Storage::Bits(encoding) if encoding.format() != Format::F32 => {
-            format!("{} ({})", slot.name, encoding.format())
+            format!("{} ({})", slot.path(), encoding.format())
         }
         Storage::Value(place, scalar) if *scalar != place.holder.0 => {
             format!("{} ({scalar})", slot.name)
         }
-        _ => slot.name.value.clone(),
+        _ => slot.path(),
     }
 }

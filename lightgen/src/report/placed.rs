@@ -5,7 +5,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value, 
 use super::lanes::LETTERS;
 use crate::diagnostic::Diagnostic;
 use crate::layout::Layout;
-use crate::model::{Packing, Piece, Slot, Storage};
+use crate::model::{Packing, Piece, Slot, Storage, WholeSlot};
 
 /// `text` is the schema's own file. All the rest of it stays as it is written.
 pub(crate) fn placed(layout: &Layout, text: &str) -> Result<String, Diagnostic> {
@@ -24,6 +24,7 @@ pub(crate) fn placed(layout: &Layout, text: &str) -> Result<String, Diagnostic> 
             continue;
         };
         place_all(packing, written);
+        written.remove("size");
         let size = layout
             .structs
             .iter()
@@ -56,24 +57,20 @@ fn declaration(packing: &Packing, size: u64) -> Table {
 
 fn place_all(packing: &Packing, written: &mut dyn TableLike) {
     if let Some(tag) = &packing.tag {
-        written.insert("tag", value(places(tag)));
+        written.insert("tag", value(places(&[tag])));
     }
-    for slot in &packing.common {
+    for slot in &packing.whole_common() {
         child(written, "slots").and_then(|slots| place(slot, slots));
     }
     for form in &packing.forms {
-        for slot in form
-            .slots
-            .iter()
-            .filter(|slot| packing.common.iter().all(|common| common.name.value != slot.name.value))
-        {
+        for slot in form.whole_slots().iter().filter(|slot| !packing.is_common(slot)) {
             child(written, "kinds")
                 .and_then(|kinds| place(slot, child(child(kinds, &form.name.value)?, "slots")?));
         }
     }
 }
 
-fn place(slot: &Slot, slots: &mut dyn TableLike) -> Option<()> {
+fn place(slot: &WholeSlot<'_>, slots: &mut dyn TableLike) -> Option<()> {
     let written = slots.get_mut(&slot.name.value)?;
     if let Some(bare) = written.as_value_mut().filter(|written| !written.is_inline_table()) {
         let mut table = Value::from(InlineTable::from_iter([("value", bare.clone())]));
@@ -81,11 +78,12 @@ fn place(slot: &Slot, slots: &mut dyn TableLike) -> Option<()> {
         *bare = table;
     }
     let keys = written.as_table_like_mut()?;
-    keys.insert("at", value(places(slot)));
+    keys.insert("at", value(places(&slot.parts)));
     // Without a format, whole lanes would convert the value to their own type.
     let is_converted =
         slot.pieces.iter().any(|piece| piece.is_whole() && piece.lane.holder.0 != slot.ty().0);
     if let Storage::Bits(encoding) = slot.storage
+        && slot.part_of.is_none()
         && (is_converted || matches!(slot.ty().1, crate::model::Shape::Matrix { .. }))
     {
         keys.entry("format").or_insert(value(encoding.format().to_string()));
@@ -96,8 +94,8 @@ fn place(slot: &Slot, slots: &mut dyn TableLike) -> Option<()> {
     Some(())
 }
 
-fn places(slot: &Slot) -> Value {
-    let places = slot.pieces.chunk_by(Piece::joins).map(|pieces| {
+fn places(parts: &[&Slot]) -> Value {
+    let places = parts.iter().flat_map(|part| part.pieces.chunk_by(Piece::joins)).map(|pieces| {
         let lanes = pieces.iter().flat_map(|piece| &piece.lane.lanes);
         let letters: String = lanes.filter_map(|lane| LETTERS.get(usize::from(*lane))).collect();
         let range =

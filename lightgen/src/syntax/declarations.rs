@@ -89,6 +89,8 @@ pub(crate) struct Record {
     pub fields: Vec<Field>,
     pub rule: Option<Spanned<RuleName>>,
     pub aliases: Vec<Name>,
+    /// Where `write` is set to true.
+    pub write: Option<Span>,
     pub size: Option<Expr>,
 }
 
@@ -153,6 +155,8 @@ pub(crate) struct Part {
 
 pub(crate) struct Packing {
     pub from: Name,
+    pub size: Option<Expr>,
+    pub write: Option<Span>,
     pub tag: Option<Slot>,
     pub skip: Vec<Name>,
     pub omit: Vec<Name>,
@@ -205,6 +209,8 @@ pub(crate) struct Falloff {
 /// What a falloff says of every kind, or of one.
 pub(crate) struct FalloffPart {
     pub shape: Option<LightShape>,
+    /// The function that gives the irradiance.
+    pub function: Option<Name>,
     pub inputs: BTreeMap<FalloffKey, Expr>,
 }
 
@@ -240,6 +246,8 @@ pub(crate) enum Format {
     F16,
     F32,
     Oct16,
+    Rgb9e5,
+    Rg11b10,
     Unorm(u32),
     Snorm(u32),
     Bits(u32),
@@ -252,6 +260,8 @@ impl fmt::Display for Format {
             Self::F16 => f.write_str("f16"),
             Self::F32 => f.write_str("f32"),
             Self::Oct16 => f.write_str("oct16"),
+            Self::Rgb9e5 => f.write_str("rgb9e5"),
+            Self::Rg11b10 => f.write_str("rg11b10"),
             Self::Unorm(width) => write!(f, "unorm{width}"),
             Self::Snorm(width) => write!(f, "snorm{width}"),
             Self::Bits(width) => write!(f, "bits{width}"),

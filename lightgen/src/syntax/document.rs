@@ -218,8 +218,12 @@ fn structure(
     node: &TomlValue<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Option<(String, ItemKind)> {
-    let mut table = open("struct", name, node, &RECORD_KEYS, diagnostics)?;
-    Some((table.doc(), ItemKind::Struct(record(&mut table)?)))
+    let mut table =
+        open("struct", name, node, &[&RECORD_KEYS[..], &["write"]].concat(), diagnostics)?;
+    Some((
+        table.doc(),
+        ItemKind::Struct(Record { write: table.flag("write"), ..record(&mut table)? }),
+    ))
 }
 
 fn buffer(
@@ -249,5 +253,5 @@ fn record(table: &mut Table<'_, '_>) -> Option<Record> {
     let size = table.optional("size", TomlValue::expr);
     let nodes = table.required("fields", "[\"color: vec3f\"]", field::nodes)?;
     let fields = nodes.iter().filter_map(|node| field::read(node, table.diagnostics)).collect();
-    Some(Record { fields, rule, size, aliases })
+    Some(Record { fields, rule, size, aliases, write: None })
 }

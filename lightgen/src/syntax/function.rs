@@ -70,7 +70,7 @@ pub(super) fn falloff(
     diagnostics: &mut Diagnostics,
 ) -> Option<(String, ItemKind)> {
     let part_keys: Vec<&str> =
-        FalloffKey::ALL.iter().map(|key| key.word()).chain(["shape", "doc"]).collect();
+        FalloffKey::ALL.iter().map(|key| key.word()).chain(["shape", "function", "doc"]).collect();
     let mut table =
         open("falloff", name, node, &[&["of", "kinds"], &part_keys[..]].concat(), diagnostics)?;
     let entries = table.optional("kinds", TomlValue::entries).unwrap_or_default();
@@ -89,6 +89,7 @@ fn part(table: &mut Table<'_, '_>) -> FalloffPart {
         .filter_map(|&key| Some((key, table.optional(key.word(), TomlValue::expr)?)));
     FalloffPart {
         inputs: inputs.collect(),
+        function: table.optional("function", TomlValue::name),
         shape: table.optional("shape", TomlValue::keyword).map(|shape| shape.value),
     }
 }

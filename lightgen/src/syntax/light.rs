@@ -53,7 +53,7 @@ pub(super) fn packing(
     node: &TomlValue<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Option<(String, ItemKind)> {
-    let keys = ["from", "tag", "skip", "omit", "let", "slots", "kinds", "doc"];
+    let keys = ["from", "size", "write", "tag", "skip", "omit", "let", "slots", "kinds", "doc"];
     let mut table = open("packing", name, node, &keys, diagnostics)?;
     let entries = table.optional("kinds", TomlValue::entries).unwrap_or_default();
     let kinds = entries
@@ -63,6 +63,8 @@ pub(super) fn packing(
     let tag = table.optional("tag", |node| Ok(node.clone()));
     let packing = Packing {
         kinds,
+        size: table.optional("size", TomlValue::expr),
+        write: table.flag("write"),
         tag: tag.and_then(|node| read_tag(&node, table.diagnostics)),
         skip: table.optional("skip", |node| node.list(TomlValue::name)).unwrap_or_default(),
         omit: table.optional("omit", |node| node.list(TomlValue::name)).unwrap_or_default(),

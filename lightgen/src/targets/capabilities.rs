@@ -30,6 +30,8 @@ pub(crate) struct Capabilities {
     pub padding: Padding,
     /// Without them, an array of arrays becomes one long array and a getter.
     pub has_nested_arrays: bool,
+    /// A constructor with no arguments gives a struct of zeros.
+    pub has_zero_values: bool,
     /// With them, two schemas may declare the same item and still be used in one shader.
     pub has_include_guards: bool,
 }

@@ -65,6 +65,7 @@ const RUST: Capabilities = Capabilities {
     matrices: Matrices::AsArrays,
     padding: Padding::Everywhere,
     has_nested_arrays: true,
+    has_zero_values: true,
     has_include_guards: false,
 };
 
@@ -113,6 +114,7 @@ const WGSL: Capabilities = Capabilities {
     matrices: Matrices::ByColumns,
     padding: Padding::WhereNeeded,
     has_nested_arrays: true,
+    has_zero_values: true,
     has_include_guards: false,
 };
 
@@ -152,6 +154,7 @@ const GLSL: Capabilities = Capabilities {
     matrices: Matrices::ByColumnsOrRows,
     padding: Padding::WhereNeeded,
     has_nested_arrays: true,
+    has_zero_values: false,
     has_include_guards: true,
 };
 

@@ -256,6 +256,12 @@ fn check_count(node: &LocatedJson<'_>, field: &Field, list: &str, length: u64) -
     if leaves::read(node, &field.ty)?.iter().all(|lane| lane.as_float() == length as f64) {
         return Ok(());
     }
-    let error = node.error(format_args!("this is {}, but `{list}` holds {length}", node.json));
+    let cause = if matches!(field.ty, Type::Atomic(_)) {
+        "; it had no room for the others that shaders appended"
+    } else {
+        ""
+    };
+    let error =
+        node.error(format_args!("this is {}, but `{list}` holds {length}{cause}", node.json));
     Err(error.help("leave the count out; lightgen writes it"))
 }

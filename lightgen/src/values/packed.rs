@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::json::Json;
+use super::json::{Json, List};
 use super::leaves;
 use super::located::LocatedJson;
 use crate::diagnostic::Diagnostic;
 use crate::model::{
-    Element, Field, Frame, HostValue, Kind, Packing, Role, StoredKind, Type, Value,
+    Assembly, Element, Field, Frame, HostValue, Kind, Packing, Role, StoredKind, Type, Value,
 };
 use crate::plan::AS_STORED;
 use crate::source::Name;
@@ -63,18 +63,31 @@ pub(super) fn as_stored(fields: Json<'_>) -> Json<'_> {
 }
 
 fn from_slots(given: &LocatedJson<'_>, packing: &Packing, form: &StoredKind) -> Result<HostValue> {
-    let names = form.slots.iter().map(|slot| slot.name.value.as_str());
-    given.check_keys(names, format_args!("`{}` has no slot", form.name))?;
-    let slots = form.slots.iter().filter_map(|slot| {
-        let lanes = match (given.get(&slot.name.value), slot.host_type()) {
-            (Some(node), ty) => leaves::read(&node, &ty),
-            // A slot that is left out stays zero, which may be no code of an enum.
-            (None, ty @ Type::Enum(_)) => Ok(HostValue::lanes(None, &ty)),
-            (None, _) => return None,
-        };
-        Some(lanes.map(|lanes| (slot.as_ref(), lanes)))
-    });
-    packing.pack_slots(form, slots.collect::<Result<_>>()?).map_err(|cause| given.error(cause))
+    let wholes = form.whole_slots();
+    given.check_keys(
+        wholes.iter().map(|slot| slot.name.value.as_str()),
+        format_args!("`{}` has no slot", form.name),
+    )?;
+    let mut slots = Vec::new();
+    for slot in &wholes {
+        let value = given
+            .get(&slot.name.value)
+            .map(|node| read_value(&node, &slot.named_type()))
+            .transpose()?;
+        // A slot that is left out stays zero, which may be no code of an enum.
+        if value.is_some() || slot.part_of.is_some() || matches!(slot.host_type(), Type::Enum(_)) {
+            slots.extend(slot.parts.iter().map(|part| {
+                (
+                    *part,
+                    HostValue::lanes(
+                        HostValue::follow(value.as_ref(), part.steps()),
+                        &part.host_type(),
+                    ),
+                )
+            }));
+        }
+    }
+    packing.pack_slots(form, slots).map_err(|cause| given.error(cause))
 }
 
 /// The light whose struct has these fields, as `{ "kind": ..., "slots": ... }`.
@@ -83,9 +96,31 @@ pub(super) fn write<'a>(
     packed: &HostValue,
 ) -> std::result::Result<Json<'a>, String> {
     let form = packing.form_of(packed)?;
-    let slots = form.slots.iter().map(|slot| {
-        let value = Frame::new(Some(packed)).number(&slot.decoded)?;
-        Ok((slot.name.value.clone(), leaves::write(&value.lanes, &slot.host_type())?))
+    let slots = form.whole_slots().into_iter().map(|slot| {
+        let value =
+            slot.assemble(|assembly: Assembly<'_, std::result::Result<Json<'a>, String>>| {
+                match assembly {
+                    Assembly::Part(part) => leaves::write(
+                        &Frame::new(Some(packed)).number(&part.decoded)?.lanes,
+                        &part.host_type(),
+                    ),
+                    Assembly::Entries(_, entries) => {
+                        let entries: Vec<_> =
+                            entries.into_iter().collect::<std::result::Result<_, _>>()?;
+                        Ok(Json::List(List::Lazy(
+                            entries.len(),
+                            Rc::new(move |index| entries[index].clone()),
+                        )))
+                    }
+                    Assembly::Fields(record, values) => {
+                        let fields = record.fields.iter().zip(values).map(|(field, value)| {
+                            value.map(|value| (field.name.value.clone(), value))
+                        });
+                        fields.collect::<std::result::Result<_, _>>().map(Json::Object)
+                    }
+                }
+            });
+        Ok((slot.name.value.clone(), value?))
     });
     let slots = ("slots".into(), Json::Object(slots.collect::<std::result::Result<_, String>>()?));
     let kind = packing.light().map(|_| ("kind".into(), Json::Text(form.name.value.clone())));

@@ -74,6 +74,7 @@ impl<'a> Unpacker<'a> {
         let live = match &list.live_entries {
             LiveEntries::Counted(count) => match self.count(count, record) {
                 count if count as u64 as f64 == count && count as u64 <= most => count as u64,
+                count if count > 0.0 && list.is_appended() => most,
                 count => {
                     return Json::Invalid(format!(
                         "its count is {count}, but there is room for {most} entries"

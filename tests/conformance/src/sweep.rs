@@ -28,6 +28,8 @@ pub fn sweep(
                 "for (var i = run.x * {BATCH}; i < (run.x + 1) * {BATCH}; i++) {{ results[i] = probe(i); }}\n"
             ),
         );
+        // Unlike wgpu, this shows where a test's own text is wrong.
+        crate::naga_module(&source);
         results.push(("WGSL", gpu.run_wgsl(&source, input, runs, runs * BATCH)));
         let body = format!(
             "for (uint i = 0u, first = gl_WorkGroupID.x * {BATCH}u; i < {BATCH}u; i++) results[first + i] = probe(first + i);\n"

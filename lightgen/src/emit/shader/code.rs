@@ -10,6 +10,8 @@ pub(super) enum Type {
     Numeric(Scalar, Shape),
     Atomic(Scalar),
     Named(String),
+    /// The innermost type, and the lengths, outermost first. Only a function takes or gives one.
+    Array(Box<Type>, Vec<u64>),
 }
 
 pub(super) struct Function {
@@ -31,6 +33,8 @@ pub(super) enum Statement {
     Var(String, Type, Expr),
     Assign(Place, Expr),
     If(Expr, Vec<Statement>, Vec<Statement>),
+    /// A loop whose index, of this name, counts up to this number.
+    Repeat(String, u64, Vec<Statement>),
     Return(Expr),
 }
 
@@ -113,6 +117,7 @@ pub(super) enum Intrinsic {
     Normalize,
     Pow,
     Radians,
+    Reflect,
     /// A half goes to the even neighbour.
     Round,
     Sign,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::code::Type;
 use super::declarations::{Block, Constant, Content, DeclaredRecord, Item, Member, Shader, Struct};
-use super::declarer::{Declarer, KnownStruct, Owner};
+use super::declarer::{Declarer, Owner};
 use super::language::Language;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::emit::text::{buffer_summary, doc_lines};
@@ -57,29 +57,33 @@ pub(super) fn declare<'a>(
         globals,
         diagnostics,
         items,
-        structs: HashMap::new(),
+        bodies: HashMap::new(),
+        declared: HashMap::new(),
+        accesses: HashMap::new(),
         on_demand: HashMap::new(),
         current_item: String::new(),
     };
     selection.packings.iter().for_each(|packing| declarer.claim_decoder_names(packing));
+    selection.structs.iter().for_each(|layout| {
+        declarer.claim_encoder_names(&layout.record, selection.packing_of(layout))
+    });
     for (layout, body) in &fitted.structs {
         let header = &layout.record.header;
         let mut doc = doc_lines(&header.doc);
         doc.extend(body.is_in_memory.then(|| format!("{} bytes.", layout.size)));
         let owner = Owner::Struct { has_atomic: layout.record.nesting.has_atomic };
+        declarer.current_item = vocabulary.global(&header.name.value);
         let declared = declarer.record(vocabulary.global(&header.name.value), doc, body, owner);
-        let structs = declared.helpers.iter().chain([&declared.main]).cloned().collect();
-        let (name, accesses) = (declared.main.name.clone(), declared.accesses.clone());
-        declarer.structs.insert(
-            header.name.value.clone(),
-            KnownStruct { body: Rc::clone(body), accesses, structs },
-        );
+        let (name, structs) =
+            (declared.main.name.clone(), declared.helpers.iter().chain([&declared.main]));
+        declarer.declared.extend(structs.map(|own| (own.name.clone(), own.clone())));
+        declarer.bodies.insert(header.name.value.clone(), Rc::clone(body));
         declarer.items.push(Item { name: name.clone(), content: Content::Struct(declared) });
         if let Some(packing) = selection.packing_of(layout) {
-            declarer.current_item.clone_from(&name);
             let content = Content::Decoders(declarer.decoders(packing));
             declarer.items.push(Item { name, content });
         }
+        declarer.add_encoders(&layout.record, selection.packing_of(layout));
     }
     declarer.items.extend(selection.sample.map(|record| sample(record, vocabulary)));
     for function in &selection.functions {
@@ -87,11 +91,8 @@ pub(super) fn declare<'a>(
         declarer.current_item.clone_from(&name);
         declarer.add_function(function, name);
     }
-    let blocks = fitted
-        .blocks
-        .iter()
-        .map(|block| self::block(block, fitted, &variables, &mut declarer))
-        .collect();
+    let blocks =
+        fitted.blocks.iter().map(|block| self::block(block, &variables, &mut declarer)).collect();
     Shader { items: declarer.items, blocks, globals: declarer.globals }
 }
 
@@ -139,7 +140,7 @@ fn constant(constant: &model::Constant, vocabulary: &Vocabulary) -> Item {
     let (name, mut doc) = (vocabulary.global(&header.name.value), doc_lines(&header.doc));
     let content = if value.is_host_only() {
         doc.push(format!(
-            "{name} is in the Rust only: shaders have no 64-bit or non-finite constants."
+            "{name} is for hosts only: shaders have no 64-bit or non-finite constants."
         ));
         Content::Constants { doc, constants: Vec::new() }
     } else {
@@ -175,7 +176,6 @@ fn enumeration(
 
 fn block<'a>(
     block: &fit::Block<'a>,
-    fitted: &Fitted<'_>,
     variables: &BTreeSet<String>,
     declarer: &mut Declarer<'_>,
 ) -> Block<'a> {
@@ -199,11 +199,8 @@ fn block<'a>(
     let mut declared =
         declarer.record(vocabulary.global(&header.name.value), doc, body, Owner::Block);
     for field in layout.buffer.record.fields.iter().filter(|field| !field.hoisted.is_empty()) {
-        let is_its_struct = |record: &Rc<Record>| matches!(field.ty.innermost(), model::Type::Struct(own) if Rc::ptr_eq(own, record));
-        if let Some((_, body)) =
-            fitted.structs.iter().find(|(layout, _)| is_its_struct(&layout.record))
-        {
-            declarer.add_gatherer(field, body, &mut declared);
+        if let Some(body) = declarer.bodies.get(&field.ty.innermost().to_string()).cloned() {
+            declarer.add_gatherer(field, &body, &mut declared);
         }
     }
     Block { layout, native, native_size: body.size(native), instance, declared }

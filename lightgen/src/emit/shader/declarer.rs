@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::code::Expr;
+use super::code::{Expr, Type};
 use super::declarations::{FieldAccess, Item, Struct};
 use super::language::Language;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::layout::fit::Body;
+use crate::model::{Field, Record};
 use crate::naming::{Namespace, Vocabulary, snake};
 use crate::source::letters;
 
@@ -20,19 +21,15 @@ pub(super) struct Declarer<'a> {
     /// The common file so far.
     pub items: Vec<Item>,
     /// The structs declared so far, by their names in the schema.
-    pub structs: HashMap<String, KnownStruct>,
+    pub bodies: HashMap<String, Rc<Body>>,
+    /// The same and their helper structs, by their names here.
+    pub declared: HashMap<String, Struct>,
+    /// How to reach each field of those structs and of their padded copies, by their names here.
+    pub accesses: HashMap<String, HashMap<String, FieldAccess>>,
     /// The names of the functions that are declared only once something calls them.
     pub on_demand: HashMap<String, String>,
     /// The packing or the function of the schema that is being declared.
     pub current_item: String,
-}
-
-/// How to make and read one of the schema's structs.
-pub(super) struct KnownStruct {
-    pub body: Rc<Body>,
-    pub accesses: HashMap<String, FieldAccess>,
-    /// It, and the helper structs that it holds.
-    pub structs: Vec<Struct>,
 }
 
 impl Declarer<'_> {
@@ -56,6 +53,16 @@ impl Declarer<'_> {
         self.on_demand.insert(key.into(), name.clone());
         declare(self, name.clone());
         name
+    }
+
+    /// How to reach a field of the struct that is called `owner` here.
+    pub fn access(&self, owner: &Type, field: &Field) -> Option<FieldAccess> {
+        let Type::Named(owner) = owner else { return None };
+        self.accesses.get(owner)?.get(&field.name.value).cloned()
+    }
+
+    pub fn type_of(&self, record: &Record) -> Type {
+        Type::Named(self.vocabulary.global(&record.name().value))
     }
 
     pub fn function_name(&mut self, owner: &str, what: &str) -> String {

@@ -1,13 +1,11 @@
 //! What a shader gets for a packing: kind constants, getters, and a decoder for each kind.
 
-use std::rc::Rc;
-
 use super::code::{Expr, Function, Parameter, Statement, Type};
-use super::declarations::{Constant, Decoders, Member, Struct};
+use super::declarations::{ArrayLength, Constant, Decoders, Member, Struct};
 use super::declarer::Declarer;
 use super::lowering::Lowering;
 use crate::emit::text::doc_lines;
-use crate::model::{Element, Lane, Packing, Slot, StoredKind, Value};
+use crate::model::{Assembly, Element, Lane, Packing, Shape, Slot, StoredKind, Value, WholeSlot};
 use crate::naming::{Namespace, camel, member_constant};
 use crate::scalar::Scalar;
 
@@ -18,9 +16,9 @@ impl Declarer<'_> {
         claims.extend(
             packing.tag.iter().map(|tag| (self.packing_function(packing, "kind"), &tag.name)),
         );
+        let common = packing.whole_common();
         claims.extend(
-            packing
-                .common
+            common
                 .iter()
                 .map(|slot| (self.packing_function(packing, &slot.name.value), &slot.name)),
         );
@@ -63,20 +61,27 @@ impl Declarer<'_> {
     fn decoders_of(&mut self, entry: &Entry<'_>) -> Decoders {
         let packing = entry.packing;
         let constants = packing.forms.iter().filter_map(|form| self.code(packing, form)).collect();
-        let tag = packing.tag.iter().map(|tag| ("kind", tag));
-        let getters = tag
-            .chain(packing.common.iter().map(|slot| (slot.name.value.as_str(), slot)))
-            .map(|(what, slot)| {
-                let (lets, values) = entry.read(&[slot], self);
-                let body = lets.into_iter().chain(values.into_iter().map(Statement::Return));
-                entry.function(
-                    self.packing_function(packing, what),
-                    doc_lines(&slot.doc),
-                    slot_type(slot),
-                    body.collect(),
-                )
-            });
-        let getters = getters.collect();
+        let mut getters = Vec::new();
+        if let Some(tag) = &packing.tag {
+            let (lets, values) = entry.read(&[tag], self);
+            let body = lets.into_iter().chain(values.into_iter().map(Statement::Return)).collect();
+            getters.push(entry.function(
+                self.packing_function(packing, "kind"),
+                Vec::new(),
+                Type::Numeric(Scalar::U32, Shape::Scalar),
+                body,
+            ));
+        }
+        for slot in packing.whole_common() {
+            let (mut body, values) = entry.read(&slot.parts, self);
+            body.push(Statement::Return(self.assembled(&slot, &mut values.into_iter())));
+            getters.push(entry.function(
+                self.packing_function(packing, &slot.name.value),
+                doc_lines(&slot.doc),
+                self.value_type(&slot.decoded_type()),
+                body,
+            ));
+        }
         let kinds = packing.decodable().map(|form| self.decoder(form, entry)).collect();
         Decoders { doc: doc_lines(&packing.header.doc), constants, getters, kinds }
     }
@@ -99,21 +104,46 @@ impl Declarer<'_> {
         })
     }
 
+    /// A slot's value, from the `values` of its parts.
+    fn assembled(&mut self, slot: &WholeSlot<'_>, values: &mut dyn Iterator<Item = Expr>) -> Expr {
+        slot.assemble(|assembly| match assembly {
+            Assembly::Part(_) => {
+                values.next().unwrap_or_else(|| self.unreachable("a slot lacks a part"))
+            }
+            Assembly::Entries(ty, entries) => {
+                Expr::Array(self.value_type(ty.innermost()), vec![ty.length()], entries)
+            }
+            Assembly::Fields(record, values) => Expr::Call(self.packer(record), values),
+        })
+    }
+
     fn decoder(&mut self, form: &StoredKind, entry: &Entry<'_>) -> (Struct, Function) {
         let (packing, vocabulary) = (entry.packing, self.vocabulary);
         let mut scope = Namespace::new(vocabulary.language);
-        let own_slots: Vec<_> = form.slots.iter().filter(|slot| !packing.is_common(slot)).collect();
-        let (mut body, own_values) = entry.read(&own_slots, self);
+        // An encoder's caller may build the struct by position.
+        let slots =
+            if packing.is_written { packing.in_written_order(form) } else { form.whole_slots() };
+        let own = slots.iter().filter(|slot| !packing.is_common(slot));
+        let (mut body, own_values) =
+            entry.read(&own.flat_map(|slot| slot.parts.clone()).collect::<Vec<_>>(), self);
         let (mut members, mut arguments, mut own_values) =
             (Vec::new(), Vec::new(), own_values.into_iter());
-        for slot in &form.slots {
+        for slot in &slots {
             let name =
                 scope.claim(vocabulary.member(&slot.name.value), &slot.name, self.diagnostics);
-            members.push(Member::plain(name, doc_lines(&slot.doc), slot_type(slot)));
-            let getter = self.packing_function(packing, &slot.name.value);
-            let common =
-                packing.is_common(slot).then(|| Expr::Call(getter, vec![Expr::name(&entry.name)]));
-            arguments.extend(common.or_else(|| own_values.next()));
+            let ty = slot.decoded_type();
+            let lengths = ty.lengths().map(ArrayLength::Number).collect();
+            members.push(Member {
+                lengths,
+                ..Member::plain(name, doc_lines(&slot.doc), self.value_type(ty.innermost()))
+            });
+            arguments.push(match packing.is_common(slot) {
+                true => Expr::Call(
+                    self.packing_function(packing, &slot.name.value),
+                    vec![Expr::name(&entry.name)],
+                ),
+                false => self.assembled(slot, &mut own_values),
+            });
         }
         let (name, mut doc) = (self.kind_struct(packing, form), doc_lines(&form.doc));
         doc.push(format!("The slots of {}, where its kind is {}.", packing.name(), form.name));
@@ -145,17 +175,8 @@ impl Entry<'_> {
     }
 
     /// The statements that must come first, and the value of each slot.
-    fn read(
-        &self,
-        slots: &[&Rc<Slot>],
-        declarer: &mut Declarer<'_>,
-    ) -> (Vec<Statement>, Vec<Expr>) {
+    fn read(&self, slots: &[&Slot], declarer: &mut Declarer<'_>) -> (Vec<Statement>, Vec<Expr>) {
         let values: Vec<_> = slots.iter().map(|slot| &slot.decoded).collect();
         Lowering::of_fields(declarer, (&self.name, &self.packing.record), &values)
     }
-}
-
-fn slot_type(slot: &Slot) -> Type {
-    let (scalar, shape) = slot.ty();
-    Type::Numeric(scalar, shape)
 }

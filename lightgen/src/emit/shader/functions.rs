@@ -13,7 +13,7 @@ impl Declarer<'_> {
         let mut doc = doc_lines(&function.header.doc);
         if function.usage.is_host_only {
             doc.push(format!(
-                "{name} is in the Rust only: it uses a 64-bit type or a number that is not finite."
+                "{name} is for hosts only: it uses a 64-bit type or a number that is not finite."
             ));
             return self
                 .items
@@ -24,11 +24,13 @@ impl Declarer<'_> {
     }
 
     pub(super) fn library_function(&mut self, function: &model::Function) -> Callee {
-        let wish = &function.header.name.value;
-        if let Some((_, built_in)) = self.language.unpackers.iter().find(|(name, _)| name == wish) {
+        let function = function.in_shaders.as_deref().unwrap_or(function);
+        let wish = function.header.name.value.trim_end_matches("_in_shaders");
+        if let Some((_, built_in)) = self.language.unpackers.iter().find(|(name, _)| *name == wish)
+        {
             return Callee::Intrinsic(Intrinsic::Own(built_in));
         }
-        Callee::Declared(self.once(&format!("library {wish}"), wish, |declarer, name| {
+        Callee::Declared(self.once(&function.identity(), wish, |declarer, name| {
             declarer.add_function(function, name)
         }))
     }

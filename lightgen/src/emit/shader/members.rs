@@ -45,6 +45,9 @@ impl Declarer<'_> {
                 self.add_access(field, &members, owner, &mut declared);
             }
         }
+        if owner != Owner::Block {
+            self.accesses.insert(declared.main.name.clone(), declared.accesses.clone());
+        }
         declared
     }
 

@@ -9,6 +9,8 @@ mod declarations;
 mod declare;
 mod declarer;
 mod decoders;
+mod encoders;
+mod fields;
 mod functions;
 mod getters;
 mod language;

@@ -3,7 +3,7 @@
 use super::code::{Access, Expr, Function, Intrinsic, Parameter, Statement, Type};
 use super::conversions;
 use super::language::{Comparison, Helpers, Irregular, Language, Operation};
-use crate::model::{BinaryOp, Builtin, Element, Lane, Op, Shape, UnaryOp, Value};
+use crate::model::{BinaryOp, Builtin, Element, Lane, Op, Shape, Typed, UnaryOp, Value};
 use crate::scalar::Scalar;
 
 pub(super) fn lower(
@@ -30,6 +30,11 @@ pub(super) fn lower(
         }
         Op::Construct(..) => {
             Expr::Construct(Type::Numeric(scalar, shape), operation.operands.clone())
+        }
+        Op::Bitcast(Scalar::F32)
+            if shape == Shape::Scalar && operation.arguments.iter().all(Typed::is_constant) =>
+        {
+            Expr::Call(helpers.unique_helper(float_of_bits(operation.scalar())), vec![first()])
         }
         Op::Bitcast(to) => {
             Expr::intrinsic(Intrinsic::Bitcast { from: operation.scalar(), to, shape }, [first()])
@@ -151,6 +156,8 @@ fn builtin(
         Builtin::Normalize => Intrinsic::Normalize,
         Builtin::Pow => Intrinsic::Pow,
         Builtin::Radians => Intrinsic::Radians,
+        Builtin::Reflect => Intrinsic::Reflect,
+        Builtin::Transpose => Intrinsic::Transpose,
         Builtin::Round => Intrinsic::Round,
         Builtin::Sign => Intrinsic::Sign,
         Builtin::Sin => Intrinsic::Sin,
@@ -160,6 +167,18 @@ fn builtin(
         Builtin::Trunc => Intrinsic::Trunc,
     };
     Expr::Intrinsic(intrinsic, operation.all_spread())
+}
+
+/// As a constant, a NaN would be an error and a denormal might become zero.
+fn float_of_bits(from: Scalar) -> Function {
+    let cast = Intrinsic::Bitcast { from, to: Scalar::F32, shape: Shape::Scalar };
+    Function {
+        name: format!("float_of_{from}"),
+        doc: Vec::new(),
+        parameters: vec![Parameter::Value("bits".into(), Type::Numeric(from, Shape::Scalar))],
+        returns: Type::Numeric(Scalar::F32, Shape::Scalar),
+        body: vec![Statement::Return(Expr::intrinsic(cast, [Expr::name("bits")]))],
+    }
 }
 
 fn normalize_or_zero(shape: Shape) -> Function {

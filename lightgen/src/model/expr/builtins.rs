@@ -18,9 +18,11 @@ keywords! {
         Degrees = "degrees", Distance = "distance", Dot = "dot", Exp = "exp", Exp2 = "exp2",
         Floor = "floor", Fract = "fract", InverseSqrt = "inverseSqrt", Length = "length",
         Log = "log", Log2 = "log2", Max = "max", Min = "min", Mix = "mix", Normalize = "normalize",
-        NormalizeOrZero = "normalize_or_zero", Pow = "pow", Radians = "radians", Round = "round",
+        NormalizeOrZero = "normalize_or_zero", Pow = "pow", Radians = "radians",
+        Reflect = "reflect", Round = "round",
         Saturate = "saturate", Select = "select", Sign = "sign", Sin = "sin",
-        Smoothstep = "smoothstep", Sqrt = "sqrt", Step = "step", Tan = "tan", Trunc = "trunc",
+        Smoothstep = "smoothstep", Sqrt = "sqrt", Step = "step", Tan = "tan",
+        Transpose = "transpose", Trunc = "trunc",
     }
 }
 
@@ -52,7 +54,7 @@ impl Builtin {
     fn arity(self) -> usize {
         use Builtin::*;
         match self {
-            Atan2 | Cross | Distance | Dot | Max | Min | Pow | Step => 2,
+            Atan2 | Cross | Distance | Dot | Max | Min | Pow | Reflect | Step => 2,
             Clamp | Mix | Select | Smoothstep => 3,
             _ => 1,
         }
@@ -66,12 +68,12 @@ impl Builtin {
                 if arity == 1 { "" } else { "s" }
             ));
         }
-        if self != Self::Select
+        if !matches!(self, Self::Select | Self::Transpose)
             && arguments.iter().any(|argument| matches!(argument.shape, Shape::Matrix { .. }))
         {
             return Err(format!("`{self}` does not take a matrix"));
         }
-        let is_geometric = matches!(self, Self::Cross | Self::Distance | Self::Dot);
+        let is_geometric = matches!(self, Self::Cross | Self::Distance | Self::Dot | Self::Reflect);
         if is_geometric && arguments.iter().any(|argument| argument.shape != arguments[0].shape) {
             return Err(format!("`{self}` takes two vectors of one size"));
         }
@@ -120,10 +122,12 @@ impl Builtin {
             Self::Normalize => normalize(x),
             Self::NormalizeOrZero => normalize_or_zero(x),
             Self::Radians => binary(Multiply, x, float(PI / 180.0)),
+            Self::Reflect => reflect(x, y),
             Self::Saturate => saturate(x),
             Self::Select => select(x, y, z),
             Self::Sign => sign(x),
             Self::Smoothstep => smoothstep(x, y, z),
+            Self::Transpose => transpose(x),
         }
     }
 }
@@ -227,6 +231,20 @@ fn normalize_or_zero(v: Value) -> Folded {
         [Lane::Float(squared)] if squared > 0.0 && squared.is_finite() => normalize(v),
         _ => lanewise(v, |_| 0.0),
     }
+}
+
+fn reflect(incident: Value, normal: Value) -> Folded {
+    let twice = binary(Multiply, float(2.0), dot(floats(normal.clone())?, incident.clone())?)?;
+    binary(Subtract, incident, binary(Multiply, twice, normal)?)
+}
+
+fn transpose(matrix: Value) -> Folded {
+    let Shape::Matrix { columns, rows } = matrix.shape else {
+        return Err(format!("`transpose` takes a matrix, not {}", matrix.describe()));
+    };
+    let row = |first| matrix.lanes.iter().skip(first).step_by(rows.into()).copied();
+    let lanes = (0..rows.into()).flat_map(row).collect();
+    Ok(Value { shape: Shape::Matrix { columns: rows, rows: columns }, lanes, ..matrix })
 }
 
 fn cross(a: Value, b: Value) -> Folded {

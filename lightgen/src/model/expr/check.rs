@@ -2,6 +2,7 @@
 
 mod calls;
 mod parts;
+mod writers;
 
 use std::rc::Rc;
 

@@ -7,8 +7,8 @@ use super::builtins::Maths;
 use super::domain;
 use super::value::{Folded, Lane, Value};
 use crate::model::definitions::{
-    Assignment, Call, Function, HostValue, Input, KindBranch, Node, Place, Statement, Step,
-    StructExpr, StructNode, Term, Type, Typed,
+    Assignment, Call, Function, HostValue, Input, KindBranch, Node, Place, Statement, StructExpr,
+    StructNode, Term, Type, Typed,
 };
 
 /// The value of a term. A packed light, and its decoded slots too, are its struct's fields.
@@ -149,10 +149,7 @@ impl<'a> Frame<'a> {
     fn input<T>(&self, input: &Input, read: impl FnOnce(Option<&HostValue>) -> T) -> Folded<T> {
         let base = input.base.as_ref().map(|base| self.structure(base)).transpose()?;
         let start = base.as_ref().map_or(self.source, |base| base.fields());
-        Ok(read(input.steps.iter().fold(start, |given, step| match step {
-            Step::Field(field) => HostValue::field(given, field),
-            Step::Entry(index) => HostValue::entry(given, *index),
-        })))
+        Ok(read(HostValue::follow(start, &input.steps)))
     }
 
     /// What the statements return, if they do.
@@ -220,10 +217,30 @@ fn zero(ty: &Type) -> HostValue {
     }
 }
 
+/// The same value with a number in every lane, for a type that holds no struct.
+fn spelt_out(value: Option<&HostValue>, ty: &Type) -> HostValue {
+    match ty {
+        Type::Array(entry, _) => HostValue::Each(
+            (0..ty.length() as usize)
+                .map(|index| spelt_out(HostValue::entry(value, index), entry))
+                .collect(),
+        ),
+        _ => HostValue::Numeric(Value {
+            lanes: HostValue::lanes(value, ty),
+            ..Value::zero(ty.lanes().0, ty.lanes().1)
+        }),
+    }
+}
+
 /// The field, or the entry of one, that `place` lies in.
 fn holder_of<'a>(packed: &'a mut Datum, place: &Place) -> Option<&'a mut Value> {
     let Datum::Struct(HostValue::Fields(fields)) = packed else { return None };
-    let field = fields.get_mut(&place.field.name.value)?;
+    let field = fields
+        .entry(place.field.name.value.clone())
+        .or_insert_with(|| spelt_out(place.field.default.as_ref(), &place.field.ty));
+    if !matches!(field, HostValue::Numeric(_) | HostValue::Each(_)) {
+        *field = spelt_out(Some(field), &place.field.ty);
+    }
     let entry = place.entries.iter().try_fold(field, |outer, index| match outer {
         HostValue::Each(entries) => entries.get_mut(*index as usize),
         _ => None,

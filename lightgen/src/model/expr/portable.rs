@@ -41,7 +41,9 @@ pub(super) fn check(op: &Op, arguments: &[Typed]) -> Folded<()> {
             "this `smoothstep` has equal edges; use `step`"
         }
         (
-            Op::Builtin(Builtin::Dot | Builtin::Normalize | Builtin::NormalizeOrZero),
+            Op::Builtin(
+                Builtin::Dot | Builtin::Normalize | Builtin::NormalizeOrZero | Builtin::Reflect,
+            ),
             [first, ..],
         ) if first.value.shape == Shape::Scalar => "this function takes a vector",
         (Op::Unary(_) | Op::Builtin(Builtin::Select), _) if arguments.iter().any(is_matrix) => {

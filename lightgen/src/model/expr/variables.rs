@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use crate::diagnostic::Diagnostic;
 use crate::model::definitions::{
-    Field, Input, Local, Node, Role, Slot, Step, StructExpr, StructNode, StructType, Term, Type,
-    Typed, ValueType,
+    Field, Input, Local, Membership, Node, Role, Slot, Step, StructExpr, StructNode, StructType,
+    Term, Type, Typed, ValueType,
 };
+use crate::model::packing::WholeSlot;
 use crate::source::Span;
 
 #[derive(Clone)]
@@ -21,7 +22,27 @@ pub(in crate::model) struct Variables<'a> {
     bound: Vec<String>,
     /// All that each name stands for, with the one in force last.
     values: HashMap<String, Vec<Term>>,
+    /// The slots that hold an array or a struct. Anything else of the same name hides one.
+    wholes: HashMap<String, SlotParts>,
     local_count: usize,
+}
+
+/// Some or all of the parts of a slot, each with what reads it.
+#[derive(Clone, Default)]
+pub(super) struct SlotParts {
+    pub parts: Vec<(Membership, Typed)>,
+    /// How many of each part's steps an expression has taken.
+    pub depth: usize,
+}
+
+impl SlotParts {
+    pub fn new(name: &str, all: &[Rc<Slot>], read: impl Fn(&Rc<Slot>) -> Typed) -> Self {
+        let own = all.iter().filter(|part| part.name.value == name);
+        let mut parts: Vec<_> =
+            own.filter_map(|part| Some((part.part_of.clone()?, read(part)))).collect();
+        parts.sort_by_key(|(part, _)| part.position);
+        Self { parts, depth: 0 }
+    }
 }
 
 impl<'a> Variables<'a> {
@@ -38,6 +59,7 @@ impl<'a> Variables<'a> {
             fields: &[],
             bound: Vec::new(),
             values: HashMap::new(),
+            wholes: HashMap::new(),
             local_count: 0,
         }
     }
@@ -45,12 +67,25 @@ impl<'a> Variables<'a> {
     /// Lets the `slots` of `light` be named alone, where nothing else has their names.
     pub fn add_slots(&mut self, owner: &str, light: &StructExpr, slots: &[Rc<Slot>]) {
         self.lack = format!("{owner} has no slot");
-        self.offered = slots.iter().map(|slot| slot.name.value.clone()).collect();
+        self.offered = WholeSlot::among(slots).iter().map(|slot| slot.name.value.clone()).collect();
         self.bound.splice(..0, self.offered.iter().cloned());
-        for slot in slots {
+        for slot in slots.iter().filter(|slot| slot.part_of.is_none()) {
             let values = self.values.entry(slot.name.value.clone()).or_default();
             values.insert(0, Term::Number(light.slot(slot)));
         }
+        self.add_wholes(slots, |slot| light.slot(slot));
+    }
+
+    /// Has `read` give the parts of those `slots` that hold an array or a struct.
+    pub fn add_wholes(&mut self, slots: &[Rc<Slot>], read: impl Fn(&Rc<Slot>) -> Typed) {
+        for slot in WholeSlot::among(slots).iter().filter(|slot| slot.part_of.is_some()) {
+            self.wholes
+                .insert(slot.name.value.clone(), SlotParts::new(&slot.name.value, slots, &read));
+        }
+    }
+
+    pub(super) fn whole(&self, name: &str) -> Option<SlotParts> {
+        self.wholes.get(name).cloned()
     }
 
     /// A local that no name stands for yet.
@@ -125,6 +160,10 @@ pub(super) fn listing(names: &[String]) -> String {
 
 impl StructExpr {
     pub(in crate::model) fn slot(&self, slot: &Rc<Slot>) -> Typed {
+        // A getter would decode the whole only for this part.
+        if slot.part_of.is_some() && matches!(self.ty, StructType::Packed(_)) {
+            return slot.decoded.clone().read_from(self);
+        }
         Typed::runtime(slot.ty(), Node::Slot(Box::new(self.clone()), Rc::clone(slot)))
     }
 }

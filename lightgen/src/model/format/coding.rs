@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::encoding::{assemble, components};
 use super::runs::{Run, union};
 use crate::model::definitions::{
-    Coding, Encoding, Function, FunctionOrigin, Header, Local, Node, Statement, Term, Type, Typed,
+    Call, Coding, Encoding, Function, FunctionOrigin, Header, Local, Node, Statement, Term, Type,
+    Typed,
 };
 use crate::model::expr::Folded;
 use crate::model::fault::{Resolved, fault, located};
@@ -71,6 +72,30 @@ impl Coding {
         let encoder = function("encode", "value", ty, Encoding::to_words)?;
         let decoder = function("decode", "bits", (Scalar::U32, words), Encoding::of_words)?;
         Ok(Self { encoding, words, encoder, decoder })
+    }
+
+    /// `value` as it is after packing and unpacking.
+    pub(in crate::model) fn rounded(&self, value: Typed) -> Folded<Typed> {
+        let call = |function: &Rc<Function>, value| {
+            Call { function: Rc::clone(function), arguments: vec![Term::Number(value)] }
+                .into_term()
+                .number()
+        };
+        call(&self.decoder, call(&self.encoder, value)?)
+    }
+
+    /// What `rounded` was given, if `value` came from there. A shader stores that at once.
+    pub fn unrounded<'a>(&self, value: &'a Typed) -> &'a Typed {
+        let argument = |function: &Rc<Function>, value: &'a Typed| match &value.node {
+            Node::Call(call) if Rc::ptr_eq(&call.function, function) => match &call.arguments[..] {
+                [Term::Number(only)] => Some(only),
+                _ => None,
+            },
+            _ => None,
+        };
+        argument(&self.decoder, value)
+            .and_then(|words| argument(&self.encoder, words))
+            .unwrap_or(value)
     }
 }
 

@@ -12,13 +12,20 @@ impl Format {
     pub(in crate::model) fn takes_floats(self) -> bool {
         !matches!(self, Self::FloatBits | Self::Bits(_))
     }
+
+    /// Whether a whole `vec3f` becomes one code.
+    fn is_joint(self) -> bool {
+        matches!(self, Self::Oct16 | Self::Rgb9e5 | Self::Rg11b10)
+    }
 }
 
 impl Encoding {
     pub(in crate::model) fn new(format: Format, (scalar, shape): (Scalar, Shape)) -> Folded<Self> {
         let is_word = matches!(scalar, Scalar::I32 | Scalar::U32);
         let (suits, taken) = match format {
-            Format::Oct16 => ((scalar, shape) == (Scalar::F32, Shape::Vector(3)), "a `vec3f`"),
+            _ if format.is_joint() => {
+                ((scalar, shape) == (Scalar::F32, Shape::Vector(3)), "a `vec3f`")
+            }
             Format::FloatBits => (is_word, "32-bit integers"),
             Format::Bits(_) => {
                 (is_word || scalar == Scalar::Bool, "32-bit integers, enums and `bool`s")
@@ -46,7 +53,9 @@ impl Encoding {
     pub(in crate::model) fn width(self) -> u32 {
         match self.format {
             Format::F16 => 16,
-            Format::FloatBits | Format::F32 | Format::Oct16 => 32,
+            Format::FloatBits | Format::F32 | Format::Oct16 | Format::Rgb9e5 | Format::Rg11b10 => {
+                32
+            }
             Format::Unorm(width) | Format::Snorm(width) | Format::Bits(width) => width,
         }
     }
@@ -60,7 +69,7 @@ impl Encoding {
     }
 
     pub fn bits(self) -> u32 {
-        self.width() * if self.format == Format::Oct16 { 1 } else { self.shape.lanes() as u32 }
+        self.width() * if self.format.is_joint() { 1 } else { self.shape.lanes() as u32 }
     }
 
     /// Whether each code is its component's own 32 bits.
@@ -102,8 +111,7 @@ impl Encoding {
         value: &Typed,
         runs: &[Run],
     ) -> Folded<Vec<(usize, Typed)>> {
-        let sources =
-            if self.format == Format::Oct16 { vec![value.clone()] } else { components(value)? };
+        let sources = if self.format.is_joint() { vec![value.clone()] } else { components(value)? };
         let codes = sources.into_iter().zip(runs::by_code(runs, self.width()));
         let parts = codes.map(|(source, runs)| runs::insert(&self.code(source)?, &runs));
         Ok(parts.collect::<Folded<Vec<_>>>()?.concat())
@@ -114,7 +122,7 @@ impl Encoding {
         match (self.format, self.scalar) {
             _ if self.is_raw() => x.reinterpret(Scalar::U32),
             (Format::F16, _) => library::call("encode_f16", [x]),
-            (Format::Oct16, _) => library::call("encode_oct16", [x]),
+            (format, _) if format.is_joint() => library::call(&format!("encode_{format}"), [x]),
             (Format::Unorm(width), _) => library::call("encode_unorm", [x, greatest(width)]),
             (Format::Snorm(width), _) => library::call("encode_snorm", [x, greatest(width - 1)]),
             (_, Scalar::I32) => library::call("encode_signed", [x, greatest(self.width() - 1)]),
@@ -128,6 +136,12 @@ impl Encoding {
         if self.format == Format::Oct16 {
             let point = Self { format: Format::Snorm(16), shape: Shape::Vector(2), ..self };
             return library::call("decode_octahedral", [point.decode(runs, words)?]);
+        }
+        if self.format.is_joint() {
+            return library::call(
+                &format!("decode_{}", self.format),
+                [runs::extract(runs, words)?],
+            );
         }
         let codes = runs::by_code(runs, self.width());
         let columns = codes
@@ -206,12 +220,15 @@ fn unpacked(function: &str, width: u32, codes: &[Vec<Run>], words: &[Typed]) -> 
     calls.collect()
 }
 
-pub(super) fn assemble((scalar, shape): (Scalar, Shape), parts: Vec<Typed>) -> Folded<Typed> {
+pub(in crate::model) fn assemble(
+    (scalar, shape): (Scalar, Shape),
+    parts: Vec<Typed>,
+) -> Folded<Typed> {
     Typed::apply(Op::Construct(Some(scalar), shape), parts)
 }
 
 /// Its scalars, column by column.
-pub(super) fn components(value: &Typed) -> Folded<Vec<Typed>> {
+pub(in crate::model) fn components(value: &Typed) -> Folded<Vec<Typed>> {
     let Some(part) = value.value.shape.part() else { return Ok(vec![value.clone()]) };
     let parts = (0..value.value.shape.lanes() / part.lanes())
         .map(|index| components(&Typed::apply(Op::Index(index), vec![value.clone()])?));

@@ -1,5 +1,6 @@
 //! The functions of `std/formats.toml`.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -8,13 +9,23 @@ use crate::model::definitions::{Call, Function, FunctionOrigin, Header, Term, Ty
 use crate::model::expr::Folded;
 use crate::model::function;
 use crate::model::scope::Scope;
-use crate::syntax::{self, Item, ItemKind};
+use crate::syntax::{self, ItemKind};
 
 thread_local! {
-    static FUNCTIONS: HashMap<String, Rc<Function>> = syntax::format_functions().items.iter().filter_map(compile).collect();
+    /// Each is compiled when it is first called.
+    static FUNCTIONS: RefCell<HashMap<String, Option<Rc<Function>>>> = RefCell::default();
 }
 
-fn compile(item: &Item) -> Option<(String, Rc<Function>)> {
+fn with_shader_form(name: &str) -> Option<Rc<Function>> {
+    let mut function = compile(name)?;
+    function.in_shaders = compile(&format!("{name}_in_shaders")).map(Rc::new);
+    function.usage.is_host_only &= function.in_shaders.is_none();
+    Some(Rc::new(function))
+}
+
+fn compile(name: &str) -> Option<Function> {
+    let library = syntax::format_functions();
+    let item = library.items.iter().find(|item| item.name.value == name)?;
     let ItemKind::Function(written) = &item.kind else { return None };
     let header = Header {
         name: item.name.clone(),
@@ -30,14 +41,13 @@ fn compile(item: &Item) -> Option<(String, Rc<Function>)> {
         folding: &Default::default(),
     };
     let function = function::function(header, written, scope, &mut Diagnostics::default()).ok()?;
-    Some((
-        item.name.value.clone(),
-        Rc::new(Function { origin: FunctionOrigin::Format, ..function }),
-    ))
+    Some(Function { origin: FunctionOrigin::Format, ..function })
 }
 
 pub(super) fn call(name: &str, arguments: impl IntoIterator<Item = Typed>) -> Folded<Typed> {
-    let function = FUNCTIONS.with(|functions| functions.get(name).cloned());
+    let function = FUNCTIONS.with_borrow_mut(|functions| {
+        functions.entry(name.into()).or_insert_with(|| with_shader_form(name)).clone()
+    });
     let function =
         function.ok_or_else(|| format!("`{name}` is missing, which is a bug in lightgen"))?;
     Call { function, arguments: arguments.into_iter().map(Term::Number).collect() }

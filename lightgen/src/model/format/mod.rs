@@ -5,4 +5,5 @@ mod encoding;
 mod library;
 mod runs;
 
+pub(super) use encoding::{assemble, components};
 pub(super) use runs::{Run, union};

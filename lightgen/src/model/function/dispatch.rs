@@ -66,7 +66,7 @@ pub(super) fn bodies(
 pub(super) struct Branch<'a> {
     pub variables: Variables<'a>,
     /// What its slots are read from.
-    light: StructExpr,
+    pub light: StructExpr,
     branch: KindBranch,
 }
 
@@ -110,7 +110,8 @@ impl<'a> Branch<'a> {
     ) -> Self {
         let Self { mut variables, branch, .. } = Self::open(packing, form, variables);
         let light = packed_light(packing);
-        for slot in &form.slots {
+        variables.add_wholes(&form.slots, |slot| light.slot(slot));
+        for slot in form.slots.iter().filter(|slot| slot.part_of.is_none()) {
             let is_common = packing.common.iter().any(|common| Rc::ptr_eq(common, slot));
             let value =
                 if is_common { light.slot(slot) } else { slot.decoded.clone().read_from(&light) };
@@ -155,6 +156,9 @@ pub(super) fn or_zero(branches: Vec<KindBranch>, returns: &ValueType) -> Vec<Sta
     let zero = |(scalar, shape): (Scalar, Shape)| Typed::constant(Value::zero(scalar, shape));
     let result = match returns {
         &ValueType::Number(scalar, shape) => Term::Number(zero((scalar, shape))),
+        ValueType::Struct(ty @ StructType::Packed(_)) => {
+            Term::Struct(StructExpr { ty: ty.clone(), node: StructNode::Zeroed })
+        }
         ValueType::Struct(ty) => {
             let fields = ty.record().fields.iter().map(|field| zero(field.ty.lanes()));
             Term::Struct(StructExpr {

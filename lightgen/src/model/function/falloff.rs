@@ -101,19 +101,26 @@ fn irradiance(
     sample: &Rc<Function>,
 ) -> Resolved<Function> {
     let (mut variables, parameters, references) = parameters(packing, &["position", "normal"]);
-    let skies = kinds.iter().filter(|kind| kind.shape == LightShape::Hemisphere).map(|kind| {
+    let is_special =
+        |kind: &&Inputs<'_>| kind.function.is_some() || kind.shape == LightShape::Hemisphere;
+    let special = kinds.iter().filter(is_special).map(|kind| {
         let mut branch = Branch::open(packing, kind.form, variables.clone());
-        let body = shading::hemisphere(kind, &references[2], &mut branch.variables)?;
+        let body = match kind.function {
+            Some(name) => {
+                shading::through(kind.own_function(name, packing)?, &branch.light, &references)
+            }
+            None => shading::hemisphere(kind, &references[2], &mut branch.variables)?,
+        };
         Ok(branch.close(body))
     });
-    let skies = skies.collect::<Resolved<_>>()?;
+    let special = special.collect::<Resolved<_>>()?;
     let rest = located(shading::lambert(sample, &references, &mut variables), &header.name.span)?;
     let header = named(
         header,
         "irradiance",
         "The light on a surface at `position` with this unit `normal`, with no 1/pi.",
     );
-    Function::new(header, parameters, VECTOR, dispatch::or_else(skies, rest))
+    Function::new(header, parameters, VECTOR, dispatch::or_else(special, rest))
 }
 
 /// Every falloff's has the same name and fields, and a writer declares it once.
@@ -151,6 +158,7 @@ fn sample_struct(falloff: &Name) -> Record {
         rule: None,
         aliases: Vec::new(),
         size_pin: None,
+        is_written: false,
         nesting: Nesting::default(),
     }
 }

@@ -31,6 +31,11 @@ impl KindBranch {
 }
 
 impl Function {
+    /// It is the same for two functions outside the schema only if they do the same.
+    pub fn identity(&self) -> String {
+        format!("{} {}", self.header.name, self.header.doc)
+    }
+
     pub(super) fn new(
         mut header: Header,
         parameters: Vec<(Local, ValueType)>,
@@ -56,7 +61,15 @@ impl Function {
                 ValueType::Struct(_) => false,
             });
         header.uses.extend(usage.uses());
-        Ok(Self { header, origin: FunctionOrigin::Schema, parameters, returns, body, usage })
+        Ok(Self {
+            header,
+            origin: FunctionOrigin::Schema,
+            parameters,
+            returns,
+            body,
+            usage,
+            in_shaders: None,
+        })
     }
 }
 
@@ -94,7 +107,7 @@ pub(super) fn function(
 
 fn result_type(written: &syntax::ValueTypeExpr, scope: Scope<'_>) -> Resolved<ValueType> {
     let ty = scope.value_type(written)?;
-    if let ValueType::Struct(aggregate) = &ty {
+    if let ValueType::Struct(aggregate @ (StructType::Struct(_) | StructType::Slots(..))) = &ty {
         scope.check_constructible(aggregate.record(), &written.ty.span)?;
     }
     Ok(ty)

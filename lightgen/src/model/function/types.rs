@@ -62,14 +62,16 @@ impl Scope<'_> {
         let name = record.name();
         if self.declarations.contains_key(packing_key(&name.value).as_str()) {
             return fault(
-                format!("a function cannot make a `{name}`"),
+                format!("a function cannot make a `{name}` from its fields"),
                 span,
-                "only its packing fills that struct",
+                format!(
+                    "call `{name}_from_Kind` or `{name}_with_slot`, or for a packing from a struct `{name}_pack`"
+                ),
             );
         }
         let odd = record.fields.iter().find(|field| {
-            let is_plain = matches!(field.ty, Type::Numeric(scalar, Shape::Scalar | Shape::Vector(_)) if scalar != Scalar::F16);
-            !is_plain || field.role != Role::Value || field.format.is_some()
+            let is_plain = matches!(field.ty, Type::Numeric(scalar, _) if scalar != Scalar::F16);
+            !is_plain || field.role != Role::Value
         });
         odd.map_or(Ok(()), |field| {
             let message =
@@ -77,7 +79,7 @@ impl Scope<'_> {
             fault(
                 message,
                 span,
-                "such a struct holds only scalars and vectors, with no `f16` or `format`",
+                "such a struct holds only scalars, vectors and matrices, and no `f16`",
             )
         })
     }

@@ -103,8 +103,15 @@ fn function(
     };
     // Unlike a schema's function it has no limit on its size, since a packing has none.
     let (usage, origin) = (Usage::of_body(&body), FunctionOrigin::Packing);
-    let function =
-        Function { header, origin, parameters: parameters.declarations(), returns, body, usage };
+    let function = Function {
+        header,
+        origin,
+        parameters: parameters.declarations(),
+        returns,
+        body,
+        usage,
+        in_shaders: None,
+    };
     Ok((Rc::new(function), parameters))
 }
 

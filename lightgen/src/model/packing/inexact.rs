@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::model::definitions::{
-    HostValue, Input, Node, Place, Recipe, Schema, Slot, Spelling, Step, Storage, Term, Type, Typed,
+    HostValue, Input, Node, Place, Recipe, Schema, Slot, Spelling, Storage, Term, Type, Typed,
 };
 use crate::model::expr::{Builtin, Element, Lane, Op};
 use crate::scalar::Scalar;
@@ -85,10 +85,7 @@ impl Search<'_> {
             let number = codes.chain(all_flags).find(|code| !self.holds(*code))?;
             return Some((number, format!("that value of `{}`", item.header.name)));
         }
-        let default = input.steps.iter().fold(None, |outer, step| match step {
-            Step::Field(field) => HostValue::field(outer, field),
-            Step::Entry(index) => HostValue::entry(outer, *index),
-        });
+        let default = HostValue::follow(None, &input.steps);
         if let Some(number) = self.among(&HostValue::lanes(default, &input.ty)) {
             return Some((number, "the field's default".into()));
         }

@@ -14,17 +14,22 @@ mod slot;
 mod stated_slots;
 mod unstored;
 mod values;
+mod wholes;
+mod writers;
 
 use std::rc::Rc;
 
 pub(super) use inexact::warn_of_inexact_constants;
 pub(super) use unstored::warn_of_unstored_fields;
+pub(crate) use wholes::{Assembly, WholeSlot};
+pub(crate) use writers::Writer;
 
 use super::definitions::{
-    Field, Header, Kind, Light, Packing, Recipe, Record, Role, Slot, Source, StoredKind, Type,
-    Usage,
+    Field, Header, Kind, Light, Packing, Recipe, Record, Role, Slot, Source, Step, StoredKind,
+    Type, Usage,
 };
 use super::fault::{Resolved, fault};
+use super::fields::check_writable;
 use super::scope::{Definition, Scope};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Name;
@@ -71,8 +76,38 @@ impl Packing {
     }
 
     /// Whether every kind has this slot, which then has a getter that their decoders call.
-    pub fn is_common(&self, slot: &Rc<Slot>) -> bool {
-        self.common.iter().any(|common| Rc::ptr_eq(common, slot))
+    pub fn is_common(&self, slot: &Slot) -> bool {
+        self.common.iter().any(|common| std::ptr::eq(common.as_ref(), slot))
+    }
+
+    /// The common slots, as the schema names them.
+    pub fn whole_common(&self) -> Vec<WholeSlot<'_>> {
+        WholeSlot::among(&self.common)
+    }
+
+    /// A kind's slots as they are written, the common ones first. Unlike the order of their places,
+    /// this one stays when a slot is renamed or widened.
+    pub fn in_written_order<'a>(&self, form: &'a StoredKind) -> Vec<WholeSlot<'a>> {
+        let mut slots = form.whole_slots();
+        slots.sort_by_key(|slot| (!self.is_common(slot), slot.name.span.range.start));
+        slots
+    }
+
+    /// The structs that its slots hold, which shaders need in order to decode those.
+    pub fn held_structs(&self) -> impl Iterator<Item = &Rc<Record>> {
+        let parts =
+            self.forms.iter().flat_map(|form| &form.slots).filter_map(|slot| slot.part_of.as_ref());
+        let types = parts.flat_map(|part| {
+            let fields = part.steps.iter().filter_map(|step| match step {
+                Step::Field(field) => Some(&field.ty),
+                Step::Entry(_) => None,
+            });
+            fields.chain([&part.whole])
+        });
+        types.filter_map(|ty| match ty.innermost() {
+            Type::Struct(record) => Some(record),
+            _ => None,
+        })
     }
 
     /// The kinds that get a decoder. No shader language has a struct without members.
@@ -112,10 +147,19 @@ pub(super) fn packing(
 ) -> Resolved<Packing> {
     let (record, source) =
         (target(&header.name, written, scope)?, source(&written.from, &header.name, scope)?);
+    if let (Some(_), Some(size)) = (&record, &written.size) {
+        let message =
+            "a packing's `size` pins a struct that lightgen designs, and this one is declared";
+        return fault(message, &size.span, format!("move the key to `[struct.{}]`", header.name));
+    }
     unstored::check_omitted(&written.omit, &source, diagnostics);
     let entries =
         kinds::entries(&header.name, written, record.is_none(), &source, scope, diagnostics)?;
     let slots = recipes::build(&header, record.as_ref(), written, &entries, scope, diagnostics)?;
+    written
+        .write
+        .iter()
+        .try_for_each(|key| check_writable(&header.name, slots.record.nesting, key))?;
     header.uses.extend(slots.common_encoder.iter().flat_map(|function| function.usage.uses()));
     header
         .uses
@@ -124,6 +168,7 @@ pub(super) fn packing(
         header,
         record: slots.record,
         is_designed: record.is_none(),
+        is_written: written.write.is_some(),
         source,
         tag: slots.tag,
         common: slots.common,

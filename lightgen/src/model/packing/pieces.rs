@@ -1,7 +1,9 @@
 //! The bits that a slot takes, lane by lane.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
+use crate::limits;
 use crate::model::definitions::{Piece, Place, Record, Type};
 use crate::model::fault::{Resolved, fault};
 use crate::model::scope::Scope;
@@ -9,8 +11,8 @@ use crate::model::shape::Shape;
 use crate::scalar::Scalar;
 use crate::syntax::{Expr, ExprKind};
 
-/// The bits of a `mat4x4f`, which is the largest slot.
-const MOST_BITS: u64 = 512;
+/// The bits of the largest slot, an array of `mat4x4f`s.
+const MOST_BITS: u64 = 512 * limits::DESIGNED_SLOTS as u64;
 const WORD: u64 = u32::BITS as u64;
 
 impl Piece {
@@ -77,6 +79,22 @@ impl Piece {
         pieces.collect()
     }
 
+    /// Removes the first `count` bits of `pieces`, and gives them.
+    pub(super) fn take(pieces: &mut VecDeque<Self>, mut count: u32) -> Vec<Self> {
+        let mut taken = Vec::new();
+        while count > 0
+            && let Some(Self { lane, bits }) = pieces.pop_front()
+        {
+            let end = bits.end.min(bits.start + count);
+            if end < bits.end {
+                pieces.push_front(Self { lane: lane.clone(), bits: end..bits.end });
+            }
+            count -= end - bits.start;
+            taken.push(Self { lane, bits: bits.start..end });
+        }
+        taken
+    }
+
     pub fn is_whole(&self) -> bool {
         self.bits.len() as u64 == 8 * self.lane.holder.0.size()
     }
@@ -97,6 +115,18 @@ impl Piece {
             && other.is_whole()
             && (self.lane.position, &self.lane.entries, vector(self))
                 == (other.lane.position, &other.lane.entries, vector(other))
+    }
+
+    /// The matrix whose lanes are `pieces`, in order, if there is one.
+    pub(super) fn whole_matrix(pieces: &[Self]) -> Option<Place> {
+        let first = &pieces.first()?.lane;
+        let lanes = (0..first.holder.1.lanes() as u8).collect();
+        let matrix = Place { lanes, shape: first.holder.1, ..first.clone() };
+        let own = Self::of_lanes(&matrix);
+        own.iter()
+            .map(|piece| (piece.lane.key(), &piece.bits))
+            .eq(pieces.iter().map(|piece| (piece.lane.key(), &piece.bits)))
+            .then_some(matrix)
     }
 
     /// The one place that `pieces` make up, if there is one.

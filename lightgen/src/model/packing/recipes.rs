@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::kinds::KindEntry;
 use super::sharing::{Draft, Write};
 use super::stated_slots::{self, Wanted};
-use super::values::{self, Checked};
+use super::values::{self, Checked, Declared};
 use super::{design, encoders, slot};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::model::definitions::{Function, Header, Recipe, Record, Slot, StoredKind, Type, Typed};
@@ -36,6 +36,7 @@ pub(super) fn build(
     let checked: Vec<_> =
         entries.iter().map(|entry| values::check(written, entry, scope, diagnostics)).collect();
     let checked = report_all(checked, diagnostics)?;
+    values::check_wholes(&checked)?;
     warn_of_unused_lets(written, &checked, diagnostics);
 
     let (name, has_several) = (
@@ -47,21 +48,35 @@ pub(super) fn build(
     let declared_tag = written.tag.as_ref().or(has_several.then_some(&own_tag));
     let wanted = wanted(declared_tag, entries, &checked);
     let (record, slots): (_, Vec<_>) = match record {
-        Some(record) => (
-            Rc::clone(record),
-            wanted.iter().map(|slot| report(slot.place(record, scope), diagnostics)).collect(),
-        ),
-        None => design::design(header, &wanted, declared_tag, diagnostics)
-            .map(|(record, slots)| (record, slots.into_iter().map(Some).collect()))?,
+        Some(record) => {
+            (Rc::clone(record), stated_slots::place_all(&wanted, record, scope, diagnostics))
+        }
+        None => design::design(
+            header,
+            scope.bytes(written.size.as_ref(), "`size`")?,
+            &wanted,
+            declared_tag,
+            diagnostics,
+        )
+        .map(|(record, slots)| (record, slots.into_iter().map(Some).collect()))?,
     };
-    let slots: HashMap<_, _> =
-        wanted.iter().map(|slot| std::ptr::from_ref(slot.declared)).zip(slots).collect();
-    let slot_of = |declared: &syntax::Slot| slots.get(&std::ptr::from_ref(declared))?.clone();
+    let slots: HashMap<_, _> = wanted.iter().map(|slot| slot.key()).zip(slots).collect();
+    let slot_of = |declared: &Declared<'_>| slots.get(&declared.key())?.clone();
     let codes = entries.iter().filter_map(|entry| entry.code.as_ref());
     let tag = declared_tag.and_then(|declared| {
-        report(stated_slots::tag(declared, slot_of(declared)?, codes), diagnostics)
+        report(
+            stated_slots::tag(declared, slot_of(&Declared::whole(declared))?, codes),
+            diagnostics,
+        )
     });
-    let mut common: Vec<_> = written.common.slots.iter().filter_map(slot_of).collect();
+    let is_common = |slot: &&Wanted<'_>| {
+        written.common.slots.iter().any(|own| std::ptr::eq(own, slot.declared))
+    };
+    let mut common: Vec<_> = wanted
+        .iter()
+        .filter(is_common)
+        .filter_map(|slot| slots.get(&slot.key())?.clone())
+        .collect();
     common.sort_by(|a, b| a.compare(b));
 
     let (mut filled, mut forms) = (Vec::new(), Vec::new());
@@ -134,10 +149,17 @@ fn wanted<'a>(
     let (mut wanted, mut positions) = (Vec::<Wanted<'a>>::new(), HashMap::new());
     for (index, (entry, kind)) in entries.iter().zip(checked).enumerate() {
         let code = Typed::unsigned(entry.code.as_ref().map_or(0, |code| code.value));
-        let slots = kind.slots.iter().map(|(declared, value, _)| (*declared, value));
-        for (declared, value) in tag.map(|tag| (tag, &code)).into_iter().chain(slots) {
-            let position = *positions.entry(std::ptr::from_ref(declared)).or_insert_with(|| {
-                wanted.push(Wanted { declared, values: Vec::new(), kinds: Vec::new() });
+        let slots = kind.slots.iter().map(|(declared, value, _)| (declared.clone(), value));
+        for (declared, value) in
+            tag.map(|tag| (Declared::whole(tag), &code)).into_iter().chain(slots)
+        {
+            let position = *positions.entry(declared.key()).or_insert_with(|| {
+                wanted.push(Wanted {
+                    declared: declared.slot,
+                    part_of: declared.part_of,
+                    values: Vec::new(),
+                    kinds: Vec::new(),
+                });
                 wanted.len() - 1
             });
             wanted[position].values.push(value.clone());
@@ -164,10 +186,11 @@ fn check_overlaps(
     entry: &KindEntry<'_>,
     diagnostics: &mut Diagnostics,
 ) {
-    let is_tag = |slot| tag.is_some_and(|tag| Rc::ptr_eq(tag, slot));
+    let is_tag = |slot: &Rc<Slot>| tag.is_some_and(|tag| Rc::ptr_eq(tag, slot));
     let is_common = |slot| is_tag(slot) || common.iter().any(|other| Rc::ptr_eq(other, slot));
-    let describe =
-        |slot| if is_tag(slot) { "the tag".into() } else { format!("slot `{}`", slot.name) };
+    let describe = |slot: &Rc<Slot>| {
+        if is_tag(slot) { "the tag".into() } else { format!("slot `{}`", slot.path()) }
+    };
     let mut by_lane = HashMap::<_, Vec<_>>::new();
     for slot in tag.into_iter().chain(&form.slots) {
         let overlap = slot.pieces.iter().find_map(|piece| {

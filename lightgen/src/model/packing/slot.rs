@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::model::definitions::{
-    Encoding, Local, Node, Piece, Place, Slot, Storage, Term, Type, Typed,
+    Encoding, Local, Membership, Node, Piece, Place, Slot, Storage, Term, Type, Typed,
 };
 use crate::model::expr::Folded;
 use crate::model::fault::{Resolved, located};
@@ -22,12 +22,13 @@ impl Slot {
             Piece::of_lanes(&place),
             place.read().and_then(|lanes| lanes.convert(scalar.on_host())),
         );
-        Self::new(declared, Storage::Value(place, scalar), pieces, decoded)
+        Self::new(declared, None, Storage::Value(place, scalar), pieces, decoded)
     }
 
     /// The `pieces` have exactly the encoding's bits.
     pub(super) fn in_bits(
         declared: &syntax::Slot,
+        part_of: Option<Membership>,
         pieces: Vec<Piece>,
         encoding: Encoding,
     ) -> Resolved<Rc<Self>> {
@@ -41,11 +42,12 @@ impl Slot {
                 words.and_then(|words| encoding.decode(&runs(&pieces), &words))
             }
         };
-        Self::new(declared, Storage::Bits(encoding), pieces, decoded)
+        Self::new(declared, part_of, Storage::Bits(encoding), pieces, decoded)
     }
 
     fn new(
         declared: &syntax::Slot,
+        part_of: Option<Membership>,
         storage: Storage,
         pieces: Vec<Piece>,
         decoded: Folded<Typed>,
@@ -53,7 +55,7 @@ impl Slot {
         let span = declared.at.as_ref().map_or(&declared.name.span, |at| &at.span).clone();
         let (name, doc, decoded) =
             (declared.name.clone(), declared.doc.clone(), located(decoded, &span)?);
-        Ok(Rc::new(Self { name, doc, span, storage, pieces, decoded }))
+        Ok(Rc::new(Self { name, doc, span, storage, pieces, decoded, part_of }))
     }
 
     /// The type that expressions see.
@@ -68,7 +70,10 @@ impl Slot {
                 ty @ Type::Enum(_) => ty.clone(),
                 _ => Type::Numeric(*scalar, place.shape),
             },
-            Storage::Bits(_) => Type::Numeric(self.ty().0, self.ty().1),
+            Storage::Bits(_) => self
+                .part_of
+                .as_ref()
+                .map_or(Type::Numeric(self.ty().0, self.ty().1), |part| part.ty.clone()),
         }
     }
 
@@ -94,7 +99,9 @@ impl Slot {
 
 /// The lanes that hold each component's own bits, if they are one place.
 fn raw_place(pieces: &[Piece], encoding: Encoding) -> Option<Place> {
-    Piece::joined(pieces).filter(|place| encoding.is_raw() && place.shape == encoding.ty().1)
+    Piece::joined(pieces)
+        .or_else(|| Piece::whole_matrix(pieces))
+        .filter(|place| encoding.is_raw() && place.shape == encoding.ty().1)
 }
 
 /// A word is known by the first piece that lies in it.
@@ -112,11 +119,20 @@ pub(super) fn writes<'a>(
     values: impl IntoIterator<Item = (&'a Slot, Typed)>,
     locals: &mut Vec<(Local, Term)>,
 ) -> Folded<Vec<(Place, Typed)>> {
+    let writes = unrounded_writes(values, locals)?.into_iter();
+    writes.map(|(place, value)| rounded(value, &place).map(|value| (place, value))).collect()
+}
+
+/// The same before the format of any place's field has rounded them.
+pub(super) fn unrounded_writes<'a>(
+    values: impl IntoIterator<Item = (&'a Slot, Typed)>,
+    locals: &mut Vec<(Local, Term)>,
+) -> Folded<Vec<(Place, Typed)>> {
     let (mut writes, mut parts) = (Vec::new(), Vec::new());
     for (slot, mut value) in values {
         let encoding = match &slot.storage {
             Storage::Value(place, _) => {
-                writes.push((place.clone(), converted(value, place)?));
+                writes.push((place.clone(), value.convert(place.holder.0.on_host())?));
                 continue;
             }
             &Storage::Bits(encoding) => encoding,
@@ -145,8 +161,7 @@ pub(super) fn writes<'a>(
 }
 
 /// A field with a format is rounded at once, so that the host reads what a shader will.
-fn converted(value: Typed, place: &Place) -> Folded<Typed> {
-    let value = value.convert(place.holder.0.on_host())?;
+fn rounded(value: Typed, place: &Place) -> Folded<Typed> {
     match &place.field.coding {
         Some(format) => Encoding::new(format.encoding.format(), value.ty())?.rounded(&value),
         None => Ok(value),

@@ -1,13 +1,15 @@
 //! A slot as the schema writes it: its type, its place, and whether its values fit.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
-use crate::diagnostic::Diagnostic;
+use super::values::Declared;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::model::definitions::{
-    Encoding, Input, Node, Piece, Place, Record, Slot, Storage, Type, Typed,
+    Encoding, Input, Membership, Node, Piece, Place, Record, Slot, Step, Storage, Type, Typed,
 };
 use crate::model::expr::{Element, Lane};
-use crate::model::fault::{Resolved, fault, located};
+use crate::model::fault::{Resolved, fault, located, report};
 use crate::model::scope::Scope;
 use crate::model::shape::Shape;
 use crate::scalar::Scalar;
@@ -17,13 +19,105 @@ use crate::syntax::{self, Expr, ExprKind, Format};
 /// One declaration of a slot, which all the kinds that fill it share.
 pub(super) struct Wanted<'a> {
     pub declared: &'a syntax::Slot,
+    pub part_of: Option<Membership>,
     /// The value that each of those kinds gives the slot.
     pub values: Vec<Typed>,
     /// The stored kinds that have it, by position.
     pub kinds: Vec<usize>,
 }
 
+/// Each slot where its `at` puts it; `None` where that was reported as a fault.
+pub(super) fn place_all(
+    wanted: &[Wanted<'_>],
+    record: &Record,
+    scope: Scope<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Option<Rc<Slot>>> {
+    let wholes = wanted.chunk_by(|a, b| std::ptr::eq(a.declared, b.declared));
+    let placed = wholes.flat_map(|parts| {
+        let slots = match (&parts[0].part_of, &parts[0].declared.at) {
+            (Some(_), Some(at)) => place_parts(parts, at, record, scope),
+            _ => parts[0].place(record, scope).map(|slot| vec![slot]),
+        };
+        report(slots, diagnostics)
+            .map_or(vec![None; parts.len()], |slots| slots.into_iter().map(Some).collect())
+    });
+    placed.collect()
+}
+
+/// With a place for each, the parts take one each. Otherwise they fill the places in turn.
+fn place_parts(
+    parts: &[Wanted<'_>],
+    at: &Spanned<Vec<Expr>>,
+    record: &Record,
+    scope: Scope<'_>,
+) -> Resolved<Vec<Rc<Slot>>> {
+    if at.value.len() == parts.len() {
+        let own = |(part, at): (&Wanted<'_>, &Expr)| {
+            part.in_bits(&at.span.with(std::slice::from_ref(at)), record, scope)
+        };
+        return parts.iter().zip(&at.value).map(own).collect();
+    }
+    let pieces: Resolved<Vec<_>> =
+        at.value.iter().map(|at| Piece::resolve(at, record, scope)).collect();
+    let mut pieces = VecDeque::from(pieces?.concat());
+    let encodings = parts
+        .iter()
+        .map(|part| part.encoding(|scalar, _| usual_width(scalar)))
+        .collect::<Resolved<Vec<_>>>()?;
+    let needed: usize = encodings.iter().map(|encoding| encoding.bits() as usize).sum();
+    let given: usize = pieces.iter().map(|piece| piece.bits.len()).sum();
+    if !(needed..=needed + most_spare(&at.value[..]) as usize).contains(&given) {
+        let error =
+            Diagnostic::error(format!("slot `{}` takes {needed} bits", parts[0].declared.name));
+        return Err(error
+            .label(&at.span, format!("this has {given}"))
+            .help(format!(
+                "give it just those, or list a place for each of its {} values",
+                parts.len()
+            ))
+            .into());
+    }
+    let slots = parts.iter().zip(encodings).map(|(part, encoding)| {
+        Slot::in_bits(
+            part.declared,
+            part.part_of.clone(),
+            Piece::take(&mut pieces, encoding.bits()),
+            encoding,
+        )
+    });
+    slots.collect()
+}
+
+/// A lane that is named whole need not be filled.
+fn most_spare(at: &[Expr]) -> u32 {
+    if at.last().is_some_and(is_range) { 0 } else { u32::BITS - 1 }
+}
+
+/// The bits of an integer or a `bool` that has no format and no place of its own.
+pub(super) fn usual_width(scalar: Scalar) -> u32 {
+    if scalar == Scalar::Bool { 1 } else { u32::BITS }
+}
+
 impl Wanted<'_> {
+    pub fn key(&self) -> (*const syntax::Slot, usize) {
+        Declared { slot: self.declared, part_of: self.part_of.clone() }.key()
+    }
+
+    /// A part has the format of the field that it comes from, or else the slot's if that takes it.
+    fn format(&self) -> Option<Spanned<Format>> {
+        let stated = self.declared.format.clone();
+        let Some(part) = &self.part_of else { return stated };
+        let field = part.steps.iter().rev().find_map(|step| match step {
+            Step::Field(field) => Some(field),
+            Step::Entry(_) => None,
+        });
+        let own = field.and_then(|field| {
+            Some(field.ty_span.with(field.format.filter(|_| !field.is_float_bits())?))
+        });
+        own.or(stated.filter(|format| format.value.takes_floats() == part.ty.lanes().0.is_float()))
+    }
+
     /// The type of its values, unless they are all bare numbers.
     fn scalar(&self) -> Option<Scalar> {
         self.values.iter().find_map(|value| match value.value.element {
@@ -34,7 +128,8 @@ impl Wanted<'_> {
 
     /// `width` is the bits for each integer if no format is written.
     pub fn encoding(&self, width: impl FnOnce(Scalar, Shape) -> u32) -> Resolved<Encoding> {
-        let written = self.declared.format.as_ref();
+        let written = self.format();
+        let written = written.as_ref();
         let lanes = || self.values.iter().flat_map(|value| &value.value.lanes);
         let scalar = match self.scalar() {
             Some(scalar) if scalar.is_float() => Scalar::F32,
@@ -73,7 +168,7 @@ impl Wanted<'_> {
             [only] if declared.format.is_none() && !is_range(only) => {
                 self.by_value(Place::resolve(only, record, scope)?)
             }
-            _ => self.in_bits(at, record, scope),
+            _ => self.in_bits(&at.span.with(&at.value), record, scope),
         }
     }
 
@@ -97,7 +192,7 @@ impl Wanted<'_> {
 
     fn in_bits(
         &self,
-        at: &Spanned<Vec<Expr>>,
+        at: &Spanned<&[Expr]>,
         record: &Record,
         scope: Scope<'_>,
     ) -> Resolved<Rc<Slot>> {
@@ -118,10 +213,9 @@ impl Wanted<'_> {
             );
             return fault(message, &at.span, "remove `format`");
         }
-        // A lane that is named whole need not be filled.
-        let most_spare = if at.value.last().is_some_and(is_range) { 0 } else { u32::BITS - 1 };
-        let Some((last, spare)) =
-            pieces.last_mut().zip(given.checked_sub(needed).filter(|spare| *spare <= most_spare))
+        let Some((last, spare)) = pieces
+            .last_mut()
+            .zip(given.checked_sub(needed).filter(|spare| *spare <= most_spare(at.value)))
         else {
             let (name, (scalar, shape)) = (&self.declared.name, encoding.ty());
             let message = format!(
@@ -143,7 +237,7 @@ impl Wanted<'_> {
                 "each bit of the value needs its own",
             );
         }
-        Slot::in_bits(self.declared, pieces, encoding)
+        Slot::in_bits(self.declared, self.part_of.clone(), pieces, encoding)
     }
 }
 

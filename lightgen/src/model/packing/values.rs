@@ -1,12 +1,12 @@
 //! The values of one kind's slots, checked against that kind's own fields.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::kinds::KindEntry;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::model::definitions::{Local, Term, Typed};
+use crate::model::definitions::{Local, Membership, Term, Typed};
 use crate::model::expr::{Checker, Variables};
-use crate::model::fault::{Fault, Resolved, report, report_all};
+use crate::model::fault::{Fault, Resolved, fault, report, report_all};
 use crate::model::order::Mentions;
 use crate::model::scope::Scope;
 use crate::source::{Name, Span};
@@ -14,10 +14,67 @@ use crate::syntax::{self, Expr, Slot};
 
 pub(super) struct Checked<'a> {
     pub locals: Vec<(Local, Term)>,
-    /// Each slot's declaration, with this kind's value for it and where that is written.
-    pub slots: Vec<(&'a Slot, Typed, &'a Span)>,
+    /// Each slot, with this kind's value for it and where that is written.
+    pub slots: Vec<(Declared<'a>, Typed, &'a Span)>,
     /// Where the `let`s that it uses start.
     pub used_lets: Vec<usize>,
+}
+
+/// A slot's declaration, or one part of the array or the struct that it holds.
+#[derive(Clone)]
+pub(super) struct Declared<'a> {
+    pub slot: &'a Slot,
+    pub part_of: Option<Membership>,
+}
+
+impl<'a> Declared<'a> {
+    pub fn whole(slot: &'a Slot) -> Self {
+        Self { slot, part_of: None }
+    }
+
+    /// It is the same for every kind that fills the slot.
+    pub fn key(&self) -> (*const Slot, usize) {
+        (std::ptr::from_ref(self.slot), self.part_of.as_ref().map_or(0, |part| part.position))
+    }
+}
+
+fn parts<'a>(
+    slot: &'a Slot,
+    expr: &'a Expr,
+    checker: &Checker<'_>,
+) -> Resolved<Vec<(Declared<'a>, Typed, &'a Span)>> {
+    let parts = checker.parts(expr)?;
+    if let Some(format) = &slot.format
+        && parts.iter().all(|(part, value)| {
+            part.is_some() && format.value.takes_floats() != value.scalar().is_float()
+        })
+    {
+        return fault(
+            format!("`{}` takes nothing in slot `{}`", format.value, slot.name),
+            &format.span,
+            "remove `format`",
+        );
+    }
+    Ok(parts
+        .into_iter()
+        .map(|(part_of, value)| (Declared { slot, part_of }, value, &expr.span))
+        .collect())
+}
+
+/// A kind may override a slot's value, but an array or a struct must keep its type.
+pub(super) fn check_wholes(checked: &[Checked<'_>]) -> Resolved<()> {
+    let mut first_values = HashMap::new();
+    for (Declared { slot, part_of }, _, span) in checked.iter().flat_map(|kind| &kind.slots) {
+        let whole = part_of.as_ref().map(|part| part.whole.to_string());
+        let (first, first_span) =
+            first_values.entry(std::ptr::from_ref(*slot)).or_insert((whole.clone(), span));
+        if *first != whole {
+            let error =
+                Diagnostic::error(format!("two kinds give slot `{}` different types", slot.name));
+            return Err(error.at(span).label(first_span, "the other one").into());
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn check<'a>(
@@ -49,10 +106,8 @@ pub(super) fn check<'a>(
         );
     }
     let checker = Checker::with_variables(scope, &variables);
-    let checked = slots
-        .iter()
-        .map(|&(slot, expr)| Ok((slot, checker.check(expr).map_err(blame)?, &expr.span)));
-    let slots = report_all(checked, diagnostics)?;
+    let checked = slots.iter().map(|&(slot, expr)| parts(slot, expr, &checker).map_err(blame));
+    let slots = report_all(checked, diagnostics)?.concat();
     let used_lets = lets.iter().map(|(name, _)| name.span.range.start).collect();
     Ok(Checked { locals, slots, used_lets })
 }

@@ -126,6 +126,7 @@ fn every_built_in_that_rounds_agrees_everywhere() {
     let calls = "acos(x); asin(x); atan(x); atan2(x, y); cos(x); sin(x); tan(x); degrees(x); radians(x); exp(x); exp2(x); \
         log(y); log2(y); pow(y, x); sqrt(y); inverseSqrt(y); smoothstep(0.1, y + 1, x + 1); smoothstep(1, 0, x); normalize(x); \
         normalize_or_zero(x * floor(y.x)); vec4f(normalize_or_zero(x.xy), length(x.x), distance(x, y)); vec4f(cross(x.xyz, y.xyz), length(y)); \
+        reflect(x, y); (transpose(mat2x3f(x.xyz, y.xyz)) * y.wzy).xyxy; \
         x * mat4x4f(x, y, a, b); (mat2x2f(x.xy, y.xy) * mat2x2f(y.x, y.y, y.z, 1) - 2 * mat2x2f(x.zw, y.zw))[1].xyxy";
     let calls: Vec<&str> = calls.split("; ").collect();
     let bodies: Vec<String> =

@@ -30,3 +30,4 @@ mod replay;
 mod scenes;
 mod seeded;
 mod typescript;
+mod writing;

@@ -177,3 +177,10 @@ fn the_architecture_shows_real_output_and_names_real_files() {
         );
     }
 }
+
+#[test]
+fn the_shader_that_writes_compiles() {
+    let declarations = generate(&blocks("docs/writing.md", "toml")[0]).joined("Visible", "wgsl");
+    let statements = &blocks("docs/writing.md", "wgsl")[0];
+    naga_module(&format!("{declarations}fn example(light: GpuLamp) {{\n{statements}}}"));
+}

@@ -55,6 +55,10 @@ pub(crate) fn lower<A: Arithmetic>(
             Some(inner) => lowering.product(left, right, inner),
             None => lowering.each(op, &operands),
         },
+        (Op::Builtin(Builtin::Transpose), [matrix], [Shape::Matrix { rows, .. }]) => {
+            let row = |first| matrix.iter().skip(first).step_by(usize::from(*rows)).cloned();
+            (0..usize::from(*rows)).flat_map(row).collect()
+        }
         (Op::Builtin(builtin), ..) => lowering.builtin(*builtin, &operands),
         _ => lowering.each(op, &operands),
     }
@@ -197,6 +201,14 @@ impl<A: Arithmetic> Lowering<'_, A> {
             }
             (Builtin::Normalize, [v]) => self.normalize(v).0,
             (Builtin::NormalizeOrZero, [v]) => self.normalize_or_zero(v),
+            (Builtin::Reflect, [incident, normal]) => {
+                let (incident, normal) =
+                    (self.shared(incident, "incident"), self.shared(normal, "normal"));
+                let (two, along) = (self.float(2.0), self.dot(&normal, &incident));
+                let twice = self.binary(Multiply, &two, &along);
+                let change = self.binary(Multiply, &twice, &normal);
+                self.binary(Subtract, &incident, &change)
+            }
             (Builtin::Saturate, [x]) => {
                 let (zero, one) = (self.float(0.0), self.float(1.0));
                 self.call(Builtin::Clamp, &[x, &zero, &one])

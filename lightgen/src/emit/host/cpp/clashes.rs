@@ -63,7 +63,7 @@ pub(super) fn check<'a>(
         for form in packing.decodable() {
             items.push((names::slots(packing, form), &form.name));
             claim_all(
-                form.slots.iter().map(|slot| (names::member(&slot.name), &slot.name)),
+                form.whole_slots().iter().map(|slot| (names::member(&slot.name), &slot.name)),
                 diagnostics,
             );
         }
@@ -119,7 +119,11 @@ pub(super) fn members<'a>(plan: &RecordPlan<'a>, packing: Option<&'a Packing>) -
     }
     if let Some(packing) = packing {
         members.extend(
-            packing.common.iter().map(|slot| (names::method("get", &slot.name, ""), &slot.name)),
+            packing
+                .whole_common()
+                .into_iter()
+                .filter_map(|slot| slot.parts.first().copied())
+                .map(|slot| (names::method("get", &slot.name, ""), &slot.name)),
         );
         members.extend(
             packing.decodable().map(|form| (names::method("as", &form.name, ""), &form.name)),

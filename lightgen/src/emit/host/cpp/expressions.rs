@@ -70,6 +70,13 @@ pub(super) fn member(object: &str, name: &str) -> String {
     if object.is_empty() { name.into() } else { format!("{object}.{name}") }
 }
 
+fn path(object: String, steps: &[Step]) -> String {
+    steps.iter().fold(object, |outer, step| match step {
+        Step::Field(field) => member(&outer, &names::field(field)),
+        Step::Entry(index) => format!("{outer}[{index}]"),
+    })
+}
+
 impl Body<'_> {
     /// A variable of this type.
     pub(super) fn hold(&self, variable: String, ty: &ValueType) -> Held {
@@ -171,10 +178,11 @@ impl Body<'_> {
     pub(super) fn slot(&mut self, light: Held, slot: &Slot) -> Held {
         let (name, (scalar, shape)) = (&slot.name.value, slot.ty());
         if let Held::Struct { object, form: Form::Slots } = &light {
-            return self.hold(
-                member(object, &names::member(&slot.name)),
-                &ValueType::Number(scalar, shape),
-            );
+            let value = path(member(object, &names::member(&slot.name)), slot.steps());
+            return match &slot.part_of {
+                Some(part) => Held::lanes(self.lanes_of(&value, &part.ty)),
+                None => self.hold(value, &ValueType::Number(scalar, shape)),
+            };
         }
         let scope = Scope { source: light, ..Scope::default() };
         let Held::Number { lanes, whole } = self.value(&scope, &slot.decoded) else {
@@ -221,10 +229,7 @@ impl Body<'_> {
         let Held::Struct { object, form } = start else {
             return self.module.impossible("an expression takes apart what has no parts");
         };
-        let path = steps.iter().fold(object, |outer, step| match step {
-            Step::Field(field) => member(&outer, &names::field(field)),
-            Step::Entry(index) => format!("{outer}[{index}]"),
-        });
+        let path = path(object, steps);
         match (ty, steps.first()) {
             (Type::Enum(_), _) => Held::lanes(self.lanes_of(&path, ty)),
             (Type::Numeric(..), Some(Step::Field(field))) if form == Form::Packed => {

@@ -45,8 +45,7 @@ impl Body<'_> {
         if function.origin == FunctionOrigin::Schema {
             return self.item(&function.header.name);
         }
-        let (name, is_new) =
-            self.module.name(format!("{:?}", Rc::as_ptr(function)), &function.header.name.value);
+        let (name, is_new) = self.module.name(function.identity(), &function.header.name.value);
         if is_new {
             define(self.module, function, &name);
         }

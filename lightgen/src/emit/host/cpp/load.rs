@@ -85,6 +85,20 @@ pub(super) fn declare(class: &mut Class<'_>, plan: &RecordPlan<'_>) {
     }
 }
 
+fn least(a: String, b: String) -> String {
+    format!("detail::least<std::size_t>({a}, {b})")
+}
+
+/// The entries that a list has room for, in a buffer of `size` bytes.
+fn room(list: &List<'_>, size: &str) -> String {
+    let room =
+        list.growth.map(|growth| format!("({size} - {}) / {}", growth.offset, growth.stride));
+    room.into_iter()
+        .chain(list.capacity.map(|capacity| format!("{capacity}u")))
+        .reduce(least)
+        .unwrap_or_default()
+}
+
 impl Body<'_> {
     /// Leaves unless there are as many bytes as are `needed`.
     pub(super) fn require_bytes(&mut self, plan: &RecordPlan<'_>, size: &str, needed: &str) {
@@ -127,18 +141,28 @@ impl Body<'_> {
                 }
             }
             Content::List(list) => {
-                let length =
+                let mut length =
                     self.live_entries(list, &names::label(plan.name(), &own.field.name), source);
+                let mut dropped = None;
+                if list.is_appended() {
+                    let count = self.define("const std::size_t", "count", &length);
+                    length = least(count.clone(), room(list, &source.size));
+                    dropped = Some(format!("{count} - {length}"));
+                }
                 let length = self.define("const std::size_t", "length", &length);
                 let function = names::method("load", &own.field.name, "_entry");
                 let (bytes, error) = (source.bytes.text(), &source.error);
                 if !own.is_argument {
+                    dropped
+                        .iter()
+                        .for_each(|dropped| self.effect(format!("{place}.dropped = {dropped};")));
                     return self.repeat(&length, |body, index| {
                         let entry = body.load_entry(list, index, source);
                         body.effect(format!("static_cast<void>({place}.push_back({entry}));"));
                     });
                 }
-                self.effect(format!("{place} = {{{bytes}, {length}, {function}}};"));
+                let dropped = dropped.map(|dropped| format!(", {dropped}")).unwrap_or_default();
+                self.effect(format!("{place} = {{{bytes}, {length}, {function}{dropped}}};"));
                 if own.has_fallible_codec() {
                     self.repeat(&length, |body, index| {
                         body.effect(format!("{function}({bytes}, {index}, {error});"))
@@ -174,11 +198,7 @@ impl Body<'_> {
         label: &str,
         source @ Source { bytes, error, size }: &Source,
     ) -> String {
-        let room =
-            list.growth.map(|growth| format!("({size} - {}) / {}", growth.offset, growth.stride));
-        let least = |a: String, b: String| format!("detail::least<std::size_t>({a}, {b})");
-        let capacity = list.capacity.map(|capacity| format!("{capacity}u"));
-        let most = room.into_iter().chain(capacity).reduce(least).unwrap_or_default();
+        let most = if list.is_appended() { "UINT32_MAX".into() } else { room(list, size) };
         match &list.live_entries {
             LiveEntries::All => most,
             LiveEntries::Counted(count) => {

@@ -7,20 +7,26 @@ use super::names;
 use super::text::{braced, comment};
 use super::values::initialised;
 use crate::emit::host::braces::text::joined;
-use crate::model::{Light, Packing, Slot, Source, StoredKind, Type};
+use crate::model::{Assembly, Light, Packing, Slot, Source, StoredKind, WholeSlot};
 
 pub(super) fn declare(class: &mut Class<'_>, packing: &Packing) {
     match &packing.source {
         Source::Light(light) => from_light(class, packing, light),
         Source::Struct(_) => from_source(class, packing),
     }
-    packing
-        .tag
-        .iter()
-        .for_each(|tag| getter(class, tag, &comment("", "The code of its kind."), "kind_code"));
-    for slot in &packing.common {
-        getter(class, slot, &comment(&slot.doc, ""), &names::method("get", &slot.name, ""));
+    if let Some(tag) = &packing.tag {
+        let mut body = class.body();
+        let code = body.computed(&Scope::about("", Form::Packed), &tag.decoded);
+        body.effect(format!("return {code};"));
+        class.noted_method(
+            body,
+            "The code of its kind.",
+            Receiver::Const,
+            "std::uint32_t",
+            "kind_code",
+        );
     }
+    packing.whole_common().iter().for_each(|slot| getter(class, slot));
     packing.decodable().for_each(|form| decoder(class, packing, form));
 }
 
@@ -86,14 +92,17 @@ fn from_light(class: &mut Class<'_>, packing: &Packing, light: &Light) {
     );
 }
 
-fn getter(class: &mut Class<'_>, slot: &Slot, doc: &str, name: &str) {
+fn getter(class: &mut Class<'_>, slot: &WholeSlot<'_>) {
     let mut body = class.body();
-    let (value, ty) = (
-        body.computed(&Scope::about("", Form::Packed), &slot.decoded),
-        body.numeric_type(slot.ty()),
-    );
+    let (value, ty) = (body.decoded(slot), body.ty(&slot.decoded_type()));
     body.effect(format!("return {value};"));
-    class.method(body, doc, Receiver::Const, &ty, name);
+    class.method(
+        body,
+        &comment(&slot.doc, ""),
+        Receiver::Const,
+        &ty,
+        &names::method("get", &slot.name, ""),
+    );
 }
 
 fn decoder(class: &mut Class<'_>, packing: &Packing, form: &StoredKind) {
@@ -110,9 +119,10 @@ fn decoder(class: &mut Class<'_>, packing: &Packing, form: &StoredKind) {
         }
         None => ("Its slots.".into(), ty.clone()),
     };
-    let slots = form.slots.iter().map(|slot| match packing.is_common(slot) {
+    let slots = form.whole_slots();
+    let slots = slots.iter().map(|slot| match packing.is_common(slot) {
         true => format!("{}()", names::method("get", &slot.name, "")),
-        false => body.computed(&Scope::about("", Form::Packed), &slot.decoded),
+        false => body.decoded(slot),
     });
     let slots = braced(slots.collect::<Vec<_>>());
     body.effect(format!("return {ty}{slots};"));
@@ -126,10 +136,11 @@ fn decoder(class: &mut Class<'_>, packing: &Packing, form: &StoredKind) {
 }
 
 fn declare_slots(packed: &Class<'_>, packing: &Packing, form: &StoredKind) {
-    let members = || form.slots.iter().map(|slot| names::member(&slot.name));
+    let slots = form.whole_slots();
+    let members = || slots.iter().map(|slot| names::member(&slot.name));
     let mut class = Class::new(packed.module, names::slots(packing, form), members());
-    for (slot, name) in form.slots.iter().zip(members()) {
-        let (body, ty) = (class.body(), Type::Numeric(slot.ty().0, slot.ty().1));
+    for (slot, name) in slots.iter().zip(members()) {
+        let (body, ty) = (class.body(), slot.decoded_type());
         class.line(
             &comment(&slot.doc, ""),
             &format!("{} {name}{};", body.ty(&ty), initialised(&body.initialiser(None, &ty))),
@@ -145,6 +156,20 @@ fn declare_slots(packed: &Class<'_>, packing: &Packing, form: &StoredKind) {
 }
 
 impl Body<'_> {
+    /// The initialiser of a slot's value, in a member function of its packed struct.
+    fn decoded(&mut self, slot: &WholeSlot<'_>) -> String {
+        let scope = Scope::about("", Form::Packed);
+        slot.assemble(|assembly| match assembly {
+            Assembly::Part(Slot { part_of: Some(part), decoded, .. }) => {
+                let lanes = self.number(&scope, decoded);
+                self.assembled(&lanes, &part.ty)
+            }
+            Assembly::Part(part) => self.computed(&scope, &part.decoded),
+            Assembly::Entries(_, entries) => braced([braced(entries)]),
+            Assembly::Fields(_, values) => braced(values),
+        })
+    }
+
     /// A block that `fill` writes for the packed form of what is `given`, unless its kind is skipped.
     pub(super) fn with_packed(
         &mut self,

@@ -20,15 +20,7 @@ pub(super) fn print(assignment: &Assignment, local: &Code, printed: Code) -> Tok
         .and_then(|code| u32::try_from(code).ok());
     let value = match (place.field.ty.innermost(), code) {
         (Type::Enum(item), Some(code)) if !item.is_flags => Code::atom(values::code(item, code)),
-        (ty @ Type::Enum(item), _) => {
-            let ty = values::ty(ty);
-            Code::atom(if item.is_flags {
-                quote!(#ty(#printed))
-            } else {
-                quote!(#ty::from_code(#printed).unwrap_or_default())
-            })
-        }
-        _ => printed,
+        (ty, _) => values::from_lanes(ty, printed),
     };
     let (name, entries) = (names::field(&place.field), place.entries.iter().copied().map(number));
     let holder = quote!(#local.#name #([#entries])*);

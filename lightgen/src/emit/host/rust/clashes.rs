@@ -58,9 +58,15 @@ pub(super) fn check(
     }
     for packing in &selection.packings {
         types.extend(packing.decodable().map(|form| (names::slots(packing, form), &form.name)));
-        scope(packing.common.iter().map(|slot| (names::getter(slot), &slot.name)), diagnostics);
+        scope(
+            packing.whole_common().iter().map(|slot| (names::getter(slot), &slot.name)),
+            diagnostics,
+        );
         for form in &packing.forms {
-            scope(form.slots.iter().map(|slot| (names::slot(slot), &slot.name)), diagnostics);
+            scope(
+                form.whole_slots().iter().map(|slot| (names::slot(slot), &slot.name)),
+                diagnostics,
+            );
         }
     }
     types.extend(selection.sample.map(|record| (names::ty(&record.name().value), record.name())));

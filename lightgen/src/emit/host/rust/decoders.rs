@@ -8,7 +8,7 @@ use super::expression::{Printer, initializer};
 use super::print::{doc, note};
 use super::support::Support;
 use super::{names, values};
-use crate::model::{Packing, Slot, StoredKind, Type, Usage};
+use crate::model::{Assembly, Packing, Slot, StoredKind, Usage, WholeSlot};
 
 pub(super) fn declare(packing: &Packing, support: &Support) -> TokenStream {
     let ty = names::ty(&packing.name().value);
@@ -20,9 +20,10 @@ pub(super) fn declare(packing: &Packing, support: &Support) -> TokenStream {
             pub fn code(&self) -> u32 { #value }
         }
     });
-    let getters = packing.common.iter().map(|slot| {
+    let common = packing.whole_common();
+    let getters = common.iter().map(|slot| {
         let (doc, name, ty, value) =
-            (slot_doc(slot), names::getter(slot), slot_type(slot), read(slot, support));
+            (slot_doc(slot), names::getter(slot), slot_type(slot), read_whole(slot, support));
         quote! {
             #doc
             #[inline]
@@ -42,18 +43,36 @@ fn slot_doc(slot: &Slot) -> TokenStream {
     doc(&slot.doc, &format!("The slot `{}`.", slot.name))
 }
 
-fn slot_type(slot: &Slot) -> TokenStream {
-    values::ty(&Type::Numeric(slot.ty().0, slot.ty().1))
+fn slot_type(slot: &WholeSlot<'_>) -> TokenStream {
+    values::ty(&slot.decoded_type())
+}
+
+fn read_whole(slot: &WholeSlot<'_>, support: &Support) -> Code {
+    slot.assemble(|assembly| match assembly {
+        Assembly::Part(part) => match &part.part_of {
+            Some(own) => values::from_lanes(&own.ty, read(part, support)),
+            None => read(part, support),
+        },
+        Assembly::Entries(_, entries) => Code::atom(quote!([#(#entries),*])),
+        Assembly::Fields(record, values) => {
+            let (ty, fields) = (
+                names::ty(&record.name().value),
+                record.fields.iter().map(|field| names::field(field)),
+            );
+            Code::atom(quote!(#ty { #(#fields: #values),* }))
+        }
+    })
 }
 
 fn decoder(packing: &Packing, form: &StoredKind, support: &Support) -> TokenStream {
     let (name, ty, code) = (names::decoder(form), names::slots(packing, form), names::code(form));
-    let fields = form.slots.iter().map(|slot| {
+    let slots = form.whole_slots();
+    let fields = slots.iter().map(|slot| {
         let getter = names::getter(slot);
         let value = if packing.is_common(slot) {
             Code::atom(quote!(self.#getter()))
         } else {
-            read(slot, support)
+            read_whole(slot, support)
         };
         initializer(&names::slot(slot), &value)
     });
@@ -79,7 +98,8 @@ fn slots_struct(packing: &Packing, form: &StoredKind) -> TokenStream {
         names::ty(&packing.name().value),
         form.name
     );
-    let fields = form.slots.iter().map(|slot| {
+    let slots = form.whole_slots();
+    let fields = slots.iter().map(|slot| {
         let (doc, name, ty) = (slot_doc(slot), names::slot(slot), slot_type(slot));
         quote!(#doc pub #name: #ty)
     });

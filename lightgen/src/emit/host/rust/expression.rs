@@ -106,11 +106,13 @@ impl<'a> Printer<'a> {
             Node::Slot(base, slot) => {
                 let (light, field, getter) =
                     (self.struct_expr(base).as_operand(), names::slot(slot), names::getter(slot));
-                Code::atom(if matches!(base.ty, StructType::Slots(..)) {
-                    quote!(#light.#field)
-                } else {
-                    quote!(#light.#getter())
-                })
+                match (&base.ty, &slot.part_of) {
+                    (StructType::Slots(..), Some(part)) => {
+                        as_lanes(path(quote!(#light.#field), &part.steps), &part.ty)
+                    }
+                    (StructType::Slots(..), None) => Code::atom(quote!(#light.#field)),
+                    _ => Code::atom(quote!(#light.#getter())),
+                }
             }
         }
     }
@@ -120,16 +122,7 @@ impl<'a> Printer<'a> {
             .base
             .as_ref()
             .map_or(self.source.clone(), |base| self.struct_expr(base).as_operand());
-        let path = input.steps.iter().fold(base, |outer, step| match step {
-            Step::Field(field) => {
-                let name = names::field(field);
-                quote!(#outer.#name)
-            }
-            Step::Entry(index) => {
-                let index = number(*index as u64);
-                quote!(#outer[#index])
-            }
-        });
+        let path = path(base, &input.steps);
         let is_packed = (input.base.as_ref())
             .map_or(self.is_source_packed, |base| matches!(base.ty, StructType::Packed(_)));
         if let (true, Type::Numeric(..), Some(Step::Field(field))) =
@@ -137,11 +130,7 @@ impl<'a> Printer<'a> {
         {
             return self.operations().as_stored(Code::atom(path), field);
         }
-        match &input.ty {
-            Type::Enum(item) if item.is_flags => Code::atom(quote!(#path.0)),
-            Type::Enum(_) => Code::new(quote!(#path as u32), Rank::Loose),
-            _ => Code::atom(path),
-        }
+        as_lanes(path, &input.ty)
     }
 
     fn is_reference(&self, value: &StructExpr) -> bool {
@@ -157,7 +146,12 @@ impl<'a> Printer<'a> {
                 let fields = value.ty.record().fields.iter();
                 let names = fields.clone().map(|field| names::field(field));
                 let zeroes = fields.map(|field| values::value(None, &field.ty));
-                Code::new(quote!(Self { #(#names: #zeroes),* }), Rank::Loose)
+                // A packing's own encoders are methods of its struct.
+                let ty = match value.ty {
+                    StructType::Struct(_) => quote!(Self),
+                    _ => names::struct_type(&value.ty).into_token_stream(),
+                };
+                Code::new(quote!(#ty { #(#names: #zeroes),* }), Rank::Loose)
             }
             StructNode::Construct(values) => {
                 let fields = value.ty.record().fields.iter().zip(values);
@@ -278,4 +272,26 @@ impl<'a> Printer<'a> {
 /// One field of a struct expression.
 pub(super) fn initializer(name: &Ident, value: &Code) -> TokenStream {
     if *name == value.to_token_stream().to_string() { quote!(#name) } else { quote!(#name: #value) }
+}
+
+fn path(base: TokenStream, steps: &[Step]) -> TokenStream {
+    steps.iter().fold(base, |outer, step| match step {
+        Step::Field(field) => {
+            let name = names::field(field);
+            quote!(#outer.#name)
+        }
+        Step::Entry(index) => {
+            let index = number(*index as u64);
+            quote!(#outer[#index])
+        }
+    })
+}
+
+/// What `path` holds, as expressions see it.
+fn as_lanes(path: TokenStream, ty: &Type) -> Code {
+    match ty {
+        Type::Enum(item) if item.is_flags => Code::atom(quote!(#path.0)),
+        Type::Enum(_) => Code::new(quote!(#path as u32), Rank::Loose),
+        _ => Code::atom(path),
+    }
 }

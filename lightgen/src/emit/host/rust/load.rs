@@ -16,10 +16,7 @@ use crate::scalar::Scalar;
 pub(super) fn declare(plan: &RecordPlan<'_>, support: &Support) -> TokenStream {
     let fields = plan.held().map(|field| {
         let (name, value) = (names::field(field.field), self::field(field, support));
-        let Some(list) = field.list() else { return quote!(#name: #value) };
-        let blank = values::value(None, list.entry_type);
-        let wrap = (!field.has_fallible_codec()).then(|| quote!(.map(Ok)));
-        quote!(#name: BoundedList::collect(#blank, #value #wrap)?)
+        quote!(#name: #value)
     });
     let fields: Vec<_> = fields.collect();
     let bytes = if fields.is_empty() { quote!(_) } else { quote!(bytes) };
@@ -51,12 +48,12 @@ fn part(part: &Part<'_>, support: &Support) -> TokenStream {
     checked(&part.codec, &quote!(&bytes[#bytes]), support)
 }
 
-/// Reads a field from `bytes`. A list is an iterator.
+/// Reads a field from `bytes`. A buffer's list is an iterator.
 pub(super) fn field(plan: &FieldPlan<'_>, support: &Support) -> TokenStream {
     match &plan.content {
         Content::Value(storage) => stored(plan, storage, support),
         Content::Count { part: own, .. } => part(own, support),
-        Content::List(list) => entries(list, support),
+        Content::List(list) => entries(plan, list, support),
         Content::Optional(Optional { storage, count }) => {
             let value = stored(plan, storage, support);
             let Some(count) = count else { return quote!(Some(#value)) };
@@ -107,7 +104,7 @@ fn gatherer(plan: &FieldPlan<'_>, support: &Support) -> Option<TokenStream> {
     (!fields.is_empty()).then(|| function(signature, entry, value, plan.has_fallible_codec()))
 }
 
-fn entries(list: &List<'_>, support: &Support) -> TokenStream {
+fn entries(plan: &FieldPlan<'_>, list: &List<'_>, support: &Support) -> TokenStream {
     let (capacity, gather) = (names::capacity(list), names::method("load", list.field, "_entry"));
     let (places, most, loader) = match &list.columns[..] {
         [column] if !list.is_flattened() => {
@@ -128,8 +125,27 @@ fn entries(list: &List<'_>, support: &Support) -> TokenStream {
             quote!(move |index| Self::#gather(bytes, index)),
         ),
     };
+    let gathered = |live: TokenStream| {
+        let entries = quote!(#places #live.map(#loader));
+        if plan.is_argument {
+            return entries;
+        }
+        let (blank, wrap) = (
+            values::value(None, list.entry_type),
+            (!plan.has_fallible_codec()).then(|| quote!(.map(Ok))),
+        );
+        quote!(BoundedList::collect(#blank, #entries #wrap)?)
+    };
     let live = match &list.live_entries {
         LiveEntries::All => quote!(),
+        LiveEntries::Counted(count) if list.is_appended() => {
+            let (name, stored, entries) =
+                (&list.field.name.value, typed_count(count), gathered(quote!(.take(live))));
+            return support.call(
+                Helper::Appended,
+                quote!(support::appended(#name, #stored.into(), #most, |live| Ok(#entries))?),
+            );
+        }
         LiveEntries::Counted(count) => {
             let (name, stored) = (&list.field.name.value, typed_count(count));
             let cast = (!matches!(count.ty, Type::Numeric(Scalar::F64, _))).then(|| quote!(as f64));
@@ -147,5 +163,5 @@ fn entries(list: &List<'_>, support: &Support) -> TokenStream {
             support.call(Helper::UsedEntries, quote!(.take(#used)))
         }
     };
-    quote!(#places #live.map(#loader))
+    gathered(live)
 }

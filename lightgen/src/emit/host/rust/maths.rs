@@ -152,6 +152,20 @@ fn builtin_definition(
             let length = need(Builtin::Length);
             quote! { <const N: usize>(a: [#t; N], b: [#t; N]) -> #t { #length::<N>(::core::array::from_fn(|lane| a[lane] - b[lane])) } }
         }
+        Builtin::Reflect => {
+            let dot = need(Builtin::Dot);
+            quote! {
+                <const N: usize>(incident: [#t; N], normal: [#t; N]) -> [#t; N] {
+                    let twice = 2.0 * #dot(normal, incident);
+                    ::core::array::from_fn(|lane| incident[lane] - twice * normal[lane])
+                }
+            }
+        }
+        Builtin::Transpose => quote! {
+            <const C: usize, const R: usize>(m: [[#t; R]; C]) -> [[#t; C]; R] {
+                ::core::array::from_fn(|row| m.map(|column| column[row]))
+            }
+        },
         Builtin::Length => {
             let dot = need(Builtin::Dot);
             quote! { <const N: usize>(v: [#t; N]) -> #t { #dot(v, v).sqrt() } }

@@ -201,7 +201,8 @@ impl Operations<'_> {
             | Smoothstep | Step => {
                 return each(&|lanes| helper(builtin, lanes));
             }
-            All | Any | Cross | Distance | Dot | Length | Normalize | NormalizeOrZero => {
+            All | Any | Cross | Distance | Dot | Length | Normalize | NormalizeOrZero | Reflect
+            | Transpose => {
                 let vectors = operands.iter().map(|(operand, shape)| match shape {
                     Shape::Scalar => Code::atom(quote!([#operand])),
                     _ => operand.clone(),

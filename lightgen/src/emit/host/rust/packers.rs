@@ -86,11 +86,16 @@ fn setter(list: &List<'_>, support: &Support) -> TokenStream {
     );
     let doc = note(&format!("Replaces the entries of `{field}`. {}", overflow_note(list)));
     let report = admit(list, &quote!(entries), support);
+    let (reset, field) = match list.is_appended() {
+        true => (quote!(self.#field.dropped = 0;), quote!(#field.entries)),
+        false => (quote!(), quote!(#field)),
+    };
     quote! {
         #doc
         pub fn #name(&mut self, entries: &[#entry]) -> Result<ListReport, PackError> {
             let report = #report;
             self.#field.set(&entries[..report.stored]);
+            #reset
             Ok(report)
         }
     }
@@ -197,10 +202,15 @@ fn unpack_lists(plan: &RecordPlan<'_>, support: &Support) -> TokenStream {
     let values = plan.arguments().map(|field| load::field(field, support));
     let types = plan.arguments().map(|field| {
         let ty = values::ty(field.list().map_or(&field.field.ty, |list| list.entry_type));
-        match (field.is_optional(), field.has_fallible_codec()) {
+        let ty = match (field.is_optional(), field.has_fallible_codec()) {
             (true, _) => quote!(Option<#ty>),
             (false, true) => quote!(impl ExactSizeIterator<Item = Result<#ty, PackError>> + '_),
             (false, false) => quote!(impl ExactSizeIterator<Item = #ty> + '_),
+        };
+        if field.list().is_some_and(List::is_appended) {
+            quote!(support::Appended<#ty>)
+        } else {
+            ty
         }
     });
     let check = plan.is_fallible().then(|| quote!(?));

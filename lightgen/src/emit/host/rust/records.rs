@@ -35,7 +35,15 @@ fn member(plan: &FieldPlan<'_>, support: &Support) -> StructField {
             let (entry, capacity) = (values::ty(list.entry_type), list.capacity.map(number));
             let blank = values::value(None, list.entry_type);
             support.need(Helper::BoundedList);
-            (quote!(BoundedList<#entry, #capacity>), quote!(BoundedList::empty(#blank)))
+            let (ty, empty) =
+                (quote!(BoundedList<#entry, #capacity>), quote!(BoundedList::empty(#blank)));
+            match list.is_appended() {
+                true => (
+                    quote!(support::Appended<#ty>),
+                    quote!(support::Appended { entries: #empty, dropped: 0 }),
+                ),
+                false => (ty, empty),
+            }
         }
         (None, ty) if plan.is_optional() => (quote!(Option<#ty>), quote!(None)),
         (None, ty) => (ty, values::value(field.default.as_ref(), &field.ty)),

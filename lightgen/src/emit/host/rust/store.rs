@@ -77,7 +77,8 @@ pub(super) fn nothing(field: &FieldPlan<'_>) -> TokenStream {
 /// The field, or the parameter that stands for it.
 fn source(plan: &FieldPlan<'_>) -> TokenStream {
     let (parameter, field) = (names::parameter(plan.field), names::field(plan.field));
-    if plan.is_argument { quote!(#parameter) } else { quote!(self.#field) }
+    let entries = plan.list().filter(|list| list.is_appended()).map(|_| quote!(.entries));
+    if plan.is_argument { quote!(#parameter) } else { quote!(self.#field #entries) }
 }
 
 /// Binds what an option stores, whether or not it is present.

@@ -26,6 +26,7 @@ pub(super) enum Helper {
     Uniforms,
     BoundedList,
     CheckedCount,
+    Appended,
     UsedEntries,
     Slices,
     TightBytes,
@@ -68,7 +69,7 @@ impl Support {
             return names::function(wish);
         }
         let mut library = self.library.borrow_mut();
-        let (name, _) = library.entry(wish.clone()).or_insert_with(|| {
+        let (name, _) = library.entry(function.identity()).or_insert_with(|| {
             (names::ident(&self.values.borrow_mut().fresh(wish)), Rc::clone(function))
         });
         name.clone()

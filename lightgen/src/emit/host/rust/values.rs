@@ -5,6 +5,7 @@ use std::rc::Rc;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
+use super::code::Code;
 use super::names;
 use super::print::{doc, hex, literal, number};
 use crate::emit::text::float_digits;
@@ -158,4 +159,14 @@ pub(super) fn code(item: &Enum, code: u32) -> TokenStream {
     let chosen = item.members.iter().filter(|member| is_chosen(member.code));
     let chosen: Vec<_> = chosen.map(|member| names::member(item, member)).collect();
     if chosen.is_empty() { quote!(#ty::default()) } else { quote!(#(#ty::#chosen)|*) }
+}
+
+/// What an expression gives, as a field of type `of` holds it.
+pub(super) fn from_lanes(of: &Type, value: Code) -> Code {
+    let name = ty(of);
+    match of {
+        Type::Enum(item) if item.is_flags => Code::atom(quote!(#name(#value))),
+        Type::Enum(_) => Code::atom(quote!(#name::from_code(#value).unwrap_or_default())),
+        _ => value,
+    }
 }

@@ -27,11 +27,13 @@ struct Exit {
 }
 
 fn is_inlined(function: &Function, scope: &Scope) -> bool {
-    let takes_light = function.parameters.iter().any(|(_, ty)| {
-        matches!(ty, ValueType::Struct(StructType::Packed(_) | StructType::Slots(..)))
-    });
+    let takes_light =
+        function.parameters.iter().map(|(_, ty)| ty).chain([&function.returns]).any(|ty| {
+            matches!(ty, ValueType::Struct(StructType::Packed(_) | StructType::Slots(..)))
+        });
     match function.origin {
         FunctionOrigin::Format | FunctionOrigin::Packing => true,
+        FunctionOrigin::Writer => false,
         FunctionOrigin::Schema | FunctionOrigin::Library => {
             scope.inlines && !takes_light && function.usage.size <= LARGEST_INLINED
         }
@@ -53,7 +55,12 @@ impl Body<'_> {
             }
             returns => {
                 let name = self.name_once(call.clone(), |body| body.define("result", &call));
-                taken_apart(&name, returns)
+                match returns {
+                    ValueType::Struct(StructType::Packed(packing)) => {
+                        self.own_bytes(name, &packing.record)
+                    }
+                    _ => taken_apart(&name, returns),
+                }
             }
         }
     }

@@ -98,6 +98,16 @@ impl Claims<'_> {
                 keys.claim(name, owner, self.diagnostics);
             }
         }
+        let mut unpacked = Namespace::new(LANGUAGE);
+        let dropped = plan
+            .lists()
+            .filter(|list| list.is_appended())
+            .map(|list| (names::dropped(list.field), list.field));
+        for (key, field) in
+            plan.fields.iter().map(|own| (own.field.name.value.clone(), own.field)).chain(dropped)
+        {
+            unpacked.claim(key, &field.name, self.diagnostics);
+        }
         let mut report = Namespace::new(LANGUAGE);
         for field in plan.arguments().map(|plan| plan.field) {
             report.claim(names::in_report(field), &field.name, self.diagnostics);

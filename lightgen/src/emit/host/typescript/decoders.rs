@@ -7,10 +7,10 @@ use super::held::Held;
 use super::load::leaf;
 use super::module::{Module, Private};
 use super::names::{self, Companion};
-use super::text::{jsdoc, object, quoted};
+use super::text::{array, jsdoc, object, quoted};
 use super::types;
 use crate::emit::host::braces::listing::Statement;
-use crate::model::{Packing, StoredKind};
+use crate::model::{Assembly, Packing, StoredKind};
 use crate::plan::RecordPlan;
 
 pub(super) fn declare(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<'_>) {
@@ -35,11 +35,11 @@ pub(super) fn declare(module: &Module<'_>, packing: &Packing, plan: &RecordPlan<
 fn declare_types(module: &Module<'_>, packing: &Packing) {
     let name = packing.name();
     let options = packing.forms.iter().map(|form| {
-        let members = form.slots.iter().map(|slot| {
+        let members = form.whole_slots().into_iter().map(|slot| {
             types::member(
                 &jsdoc(&slot.doc, ""),
                 &slot.name.value,
-                &types::exact(module, &slot.host_type()),
+                &types::exact(module, &slot.named_type()),
             )
         });
         let (note, kind) = match packing.light() {
@@ -64,12 +64,20 @@ fn declare_types(module: &Module<'_>, packing: &Packing) {
 impl Body<'_> {
     /// An object with the slots of a packed `light` of this kind.
     pub(super) fn decoded_slots(&mut self, light: &Held, form: &StoredKind) -> String {
-        let slots = form.slots.iter().map(|slot| {
-            let lanes = self.number(&Scope::about(light.clone()), &slot.decoded);
-            (
-                slot.name.value.as_str(),
-                leaf(&lanes, &slot.host_type(), &names::label(&form.name, &slot.name)),
-            )
+        let slots = form.whole_slots();
+        let slots = slots.iter().map(|slot| {
+            let value = slot.assemble(|assembly| match assembly {
+                Assembly::Part(part) => leaf(
+                    &self.number(&Scope::about(light.clone()), &part.decoded),
+                    &part.host_type(),
+                    &names::label(&form.name, &part.name),
+                ),
+                Assembly::Entries(_, entries) => array(entries),
+                Assembly::Fields(record, values) => {
+                    object(record.fields.iter().map(|field| field.name.value.as_str()).zip(values))
+                }
+            });
+            (slot.name.value.as_str(), value)
         });
         object(slots.collect::<Vec<_>>())
     }

@@ -82,12 +82,18 @@ impl Body<'_> {
             return lanes.into_iter().enumerate().map(named).collect();
         };
         let given = self.given_slot(slots, slot);
-        self.lanes_of(&given, &slot.host_type())
+        let Some(part) = &slot.part_of else { return self.lanes_of(&given, &slot.host_type()) };
+        let whole = self.hold(given, &part.whole);
+        let value = self.follow_from(whole, Some(&part.whole), &part.steps);
+        self.lanes(value)
     }
 
     /// A slot that is left out is zero.
     pub(super) fn given_slot(&mut self, slots: &Given, slot: &Slot) -> Given {
-        let (name, ty) = (&slot.name.value, slot.host_type());
+        let (name, ty) = (
+            &slot.name.value,
+            slot.part_of.as_ref().map_or_else(|| slot.host_type(), |part| part.whole.clone()),
+        );
         let default = defaults::kept(self.module, name, None, &ty);
         self.property(slots, name, &types::given(self.module, &ty), Some(default))
     }

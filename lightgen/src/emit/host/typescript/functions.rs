@@ -13,7 +13,8 @@ use crate::emit::host::braces::listing::Statement as Printed;
 use crate::emit::host::braces::scan::mentions;
 use crate::emit::host::braces::text::joined;
 use crate::model::{
-    Assignment, Function, KindBranch, Local, Statement, StructType, Type, ValueType,
+    Assignment, Function, FunctionOrigin, KindBranch, Local, Statement, StructType, Term, Type,
+    ValueType,
 };
 
 pub(super) fn declare(module: &Module<'_>, functions: &[&Function]) {
@@ -43,10 +44,14 @@ fn define(module: &Module<'_>, function: &Function, name: &str) {
     }
     body.statements(&mut scope, &function.body, &function.returns);
     let returns = match &function.returns {
+        ValueType::Struct(StructType::Packed(_)) => "Uint8Array<ArrayBuffer>".into(),
         ValueType::Struct(ty) => types::exact_fields(module, ty.record()),
         number => types::exact(module, &as_type(number)),
     };
-    body.export(&jsdoc(&function.header.doc, ""), name, &returns);
+    match function.origin {
+        FunctionOrigin::Writer => body.keep(&function.header.doc, name, &returns),
+        _ => body.export(&jsdoc(&function.header.doc, ""), name, &returns),
+    }
 }
 
 fn as_type(ty: &ValueType) -> Type {
@@ -85,6 +90,11 @@ impl Body<'_> {
                     let held = self.term(scope, value);
                     self.bind_local(scope, "const", local, held);
                 }
+                Statement::Var(local, value @ Term::Struct(packed)) => {
+                    let (held, record) = (self.term(scope, value), packed.ty.record());
+                    let bytes = self.define(&local.name, &self.copy_of(&held, record));
+                    scope.locals.insert(local.number, self.own_bytes(bytes, record));
+                }
                 Statement::Var(local, value) => {
                     let held = self.term(scope, value);
                     self.bind_local(scope, "let", local, held);
@@ -104,6 +114,9 @@ impl Body<'_> {
                 Statement::Kind(branch) => self.for_kind(scope, branch, returns),
                 Statement::Return(value) => {
                     let result = match (self.term(scope, value), returns) {
+                        (held, ValueType::Struct(StructType::Packed(packing))) => {
+                            self.copy_of(&held, &packing.record)
+                        }
                         (held, ValueType::Struct(ty)) => self.as_object(&held, ty.record()),
                         (held, number) => self.as_value(held, number),
                     };
@@ -121,7 +134,13 @@ impl Body<'_> {
         scope.locals.insert(local.number, held);
     }
 
-    fn assignment(&mut self, scope: &Scope, Assignment { local, value, .. }: &Assignment) {
+    fn assignment(&mut self, scope: &Scope, Assignment { local, place, value, .. }: &Assignment) {
+        if let (Held::Stored { address, record, .. }, Some((_, place))) =
+            (self.held_by(scope, *local), place)
+        {
+            let values = self.number(scope, value);
+            return self.store_place(&address, &record, place, values);
+        }
         let (variables, mut values) =
             (self.lanes(self.held_by(scope, *local)), self.number(scope, value));
         // A lane must not be overwritten while a later one still needs it.

@@ -6,11 +6,11 @@ use std::rc::Rc;
 use super::body::Body;
 use super::code::Code;
 use super::inputs::Given;
-use super::memory::Address;
+use super::memory::{Address, Cell};
 use super::names::Companion;
 use super::text::quoted;
 use crate::emit::host::braces::sites::Address as _;
-use crate::model::{Field, Record, Step, Type};
+use crate::model::{Field, Place, Record, Step, Type};
 use crate::plan::{Codec, CodecKind, RecordPlan};
 
 #[derive(Clone)]
@@ -79,9 +79,68 @@ impl Body<'_> {
         Held::Stored { address, record: Rc::clone(record), bytes: Some(bytes) }
     }
 
+    /// A packed struct in new bytes of its own, which a generated function gives.
+    pub(super) fn own_bytes(&mut self, bytes: String, record: &Rc<Record>) -> Held {
+        let size = self.module.size_of(record).to_string();
+        let address = self.address_of(&bytes, &size, &record.name().value);
+        Held::Stored { address, record: Rc::clone(record), bytes: Some(bytes) }
+    }
+
+    /// An expression for new bytes with a copy of a packed struct, which is stored or else all zero.
+    pub(super) fn copy_of(&self, packed: &Held, record: &Record) -> String {
+        let size = self.module.size_of(record);
+        match packed {
+            Held::Stored { address, .. } => format!(
+                "{}.slice({}, {})",
+                address.views.bytes,
+                address.byte(),
+                address.plus(size).byte()
+            ),
+            _ => format!("new Uint8Array({size})"),
+        }
+    }
+
+    /// Writes a place of the packed struct at `start`. One in a field with a format is all of that field.
+    pub(super) fn store_place(
+        &mut self,
+        start: &Address,
+        record: &Record,
+        place: &Place,
+        values: Vec<Code>,
+    ) {
+        let module = self.module;
+        let Some((offset, codec)) =
+            module.plan_of(record).and_then(|plan| locate(plan, place.position, &place.entries))
+        else {
+            return module.impossible("a slot lies outside its struct");
+        };
+        if place.within_holder().is_none() {
+            return self.store_lanes(values, &start.plus(offset), codec);
+        }
+        let cells = codec.lanes();
+        for (&(scalar, own), value) in
+            place.lanes.iter().filter_map(|lane| cells.get(usize::from(*lane))).zip(values)
+        {
+            self.store_cells(
+                &start.plus(offset + own),
+                vec![Cell { scalar, offset: 0, value }],
+                scalar.size(),
+            );
+        }
+    }
+
     /// What the `steps` lead to from a struct.
-    pub(super) fn follow(&mut self, mut held: Held, mut steps: &[Step]) -> Held {
-        let mut ty: Option<&Type> = None;
+    pub(super) fn follow(&mut self, held: Held, steps: &[Step]) -> Held {
+        self.follow_from(held, None, steps)
+    }
+
+    /// The same from an array of type `ty`.
+    pub(super) fn follow_from<'t>(
+        &mut self,
+        mut held: Held,
+        mut ty: Option<&'t Type>,
+        mut steps: &'t [Step],
+    ) -> Held {
         while let [step, rest @ ..] = steps {
             held = match (&held, step, ty) {
                 (Held::Stored { address, record, .. }, Step::Field(field), _) => {

@@ -7,11 +7,9 @@ use std::fmt::Display;
 
 use super::body::Body;
 use super::code::Code;
-use super::defaults;
 use super::module::{Module, Private};
-use super::names;
 use super::text::{array, quoted};
-use super::types;
+use super::{defaults, names, types};
 use crate::emit::host::braces::listing::Statement;
 use crate::emit::host::braces::text::{joined, plus};
 use crate::model::{Field, Record, Role, Shape, StoredKind, Type};
@@ -145,7 +143,7 @@ impl Body<'_> {
     }
 
     pub(super) fn require_slots(&mut self, given: &Given, form: &StoredKind) {
-        self.require_keys(given, form.slots.iter().map(|slot| &slot.name));
+        self.require_keys(given, form.whole_slots().iter().map(|slot| &slot.name));
     }
 
     /// The lanes of a value whose type is neither a struct nor an array.

@@ -72,6 +72,7 @@ impl Body<'_> {
 
     /// `source` holds all of the bytes, which only a runtime array needs.
     fn load_fields(&mut self, plan: &RecordPlan<'_>, address: &Address, source: &str) -> String {
+        let mut dropped = Vec::new();
         let fields = plan.fields.iter().map(|own| {
             let (field, label) = (own.field, names::label(plan.name(), &own.field.name));
             let value = match &own.content {
@@ -82,11 +83,27 @@ impl Body<'_> {
                     self.load(&field.ty, &Site::of_part(address, part), &label)
                 }
                 Content::Optional(option) => self.load_option(field, option, address, &label),
-                Content::List(list) => self.load_list(list, address, source, &label),
+                Content::List(list) => {
+                    let entries = self.load_list(list, address, source, &label);
+                    if let (true, LiveEntries::Counted(count)) =
+                        (list.is_appended(), &list.live_entries)
+                    {
+                        dropped.push((
+                            names::dropped(field),
+                            format!("{} - {entries}.length", self.load_count(count, address).text),
+                        ));
+                    }
+                    entries
+                }
             };
             (field.name.value.as_str(), value)
         });
-        object(fields.collect::<Vec<_>>())
+        let fields: Vec<_> = fields.collect();
+        object(
+            fields
+                .into_iter()
+                .chain(dropped.iter().map(|(key, value)| (key.as_str(), value.clone()))),
+        )
     }
 
     fn load(&mut self, ty: &Type, site: &Site<'_>, label: &str) -> String {
@@ -253,11 +270,10 @@ impl Body<'_> {
         let used = format!("Math.min({used}, {most})");
         let live = match &list.live_entries {
             LiveEntries::Counted(count) => {
-                format!(
-                    "checkedCount({}, {most}, {})",
-                    as_number(&self.load_count(count, record)),
-                    quoted(label)
-                )
+                let count = as_number(&self.load_count(count, record));
+                let count =
+                    if list.is_appended() { format!("Math.min({count}, {most})") } else { count };
+                format!("checkedCount({count}, {most}, {})", quoted(label))
             }
             LiveEntries::All if list.is_plain_array => most,
             // A runtime array's length is its size, except that an empty one has room for an entry.

@@ -146,7 +146,7 @@ impl<'a> Module<'a> {
         if function.origin == FunctionOrigin::Schema {
             return names::value(own);
         }
-        let (name, is_new) = self.name(format!("{:?}", Rc::as_ptr(function)), &own.value);
+        let (name, is_new) = self.name(function.identity(), &own.value);
         if is_new {
             self.state.borrow_mut().library.push((name.clone(), Rc::clone(function)));
         }

@@ -143,4 +143,9 @@ pub(super) fn in_report(list: &Field) -> String {
     }
 }
 
+/// Beside a list that shaders append to: by how many its count ran past its room.
+pub(super) fn dropped(list: &Field) -> String {
+    format!("{}_dropped", list.name)
+}
+
 pub(super) const DROPPED_IN_STRUCTS: &str = "droppedInStructs";

@@ -199,6 +199,11 @@ pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
     let given = given.map(|own| optional_member(module, own.field, is_counted(own)));
     module.export(interface(&jsdoc(doc, &summary), &names::ty(name), given));
     let exact = fields().map(|own| member("", &own.field.name.value, &exact_field(module, own)));
+    let dropped = plan.lists().filter(|list| list.is_appended()).map(|list| {
+        let note = format!("By how many the count of `{}` ran past its room.", list.field.name);
+        member(&jsdoc("", &note), &names::dropped(list.field), "number")
+    });
+    let exact = exact.chain(dropped);
     let note = format!("What `{}` gives. It can be packed again.", Companion::Unpack.of(name));
     module.export(interface(&jsdoc("", &note), &Companion::Unpacked.of(name), exact));
 }

@@ -43,6 +43,9 @@ impl Syntax for Glsl {
             &Type::Numeric(scalar, shape) => self.qualified(scalar, shape),
             &Type::Atomic(scalar) => self.qualified(scalar, Shape::Scalar),
             Type::Named(name) => name.clone(),
+            Type::Array(entry, lengths) => {
+                lengths.iter().fold(self.ty(entry), |text, length| format!("{text}[{length}]"))
+            }
         }
     }
 
@@ -78,6 +81,11 @@ impl Syntax for Glsl {
 
     fn variable(&self, name: &str, ty: &Type) -> String {
         self.local(name, ty)
+    }
+
+    fn repetition(&self, index: &str, count: u64) -> String {
+        let ty = self.qualified(Scalar::I32, Shape::Scalar);
+        format!("for ({ty} {index} = 0; {index} < {count}; {index}++)")
     }
 
     fn array_constructor(&self, ty: &Type, lengths: &[u64]) -> String {

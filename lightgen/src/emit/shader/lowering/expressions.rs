@@ -2,12 +2,13 @@
 
 use super::statements::Lowering;
 use crate::emit::shader::code::{Callee, Expr, Type};
+use crate::emit::shader::fields::converted;
 use crate::emit::shader::language::Operation;
 use crate::emit::shader::operation;
 use crate::layout::fit::{Form, Part};
 use crate::model::{
-    Call, FunctionOrigin, Input, Node, Record, Spelling, Step, StructExpr, StructNode, StructType,
-    Term, Typed,
+    Call, Field, FunctionOrigin, Input, Node, Record, Spelling, Step, StructExpr, StructNode,
+    StructType, Term, Typed,
 };
 
 impl Lowering<'_, '_> {
@@ -26,7 +27,7 @@ impl Lowering<'_, '_> {
             Node::Constant(Spelling::Decimal) => Expr::Number(typed.value.clone()),
             Node::Constant(Spelling::Hexadecimal) => Expr::Bits(typed.value.clone()),
             Node::Input(input) => self.input(input, typed),
-            Node::Local(number) => Expr::name(self.locals.name(*number)),
+            Node::Local(number) => self.local(*number),
             Node::Apply(op, arguments) => {
                 let operands = arguments.iter().map(|argument| self.number(argument)).collect();
                 let operation = Operation { arguments, operands, result: typed.ty() };
@@ -41,10 +42,17 @@ impl Lowering<'_, '_> {
                     vec![self.struct_expr(base)],
                 ),
                 _ => {
-                    self.struct_expr(base).member(self.declarer.vocabulary.member(&slot.name.value))
+                    let whole = self
+                        .struct_expr(base)
+                        .member(self.declarer.vocabulary.member(&slot.name.value));
+                    self.declarer.part_of_slot(whole, slot, &mut self.used)
                 }
             },
         }
+    }
+
+    fn local(&self, number: usize) -> Expr {
+        self.arguments.get(&number).cloned().unwrap_or_else(|| Expr::name(self.locals.name(number)))
     }
 
     /// Notes those that one operation became. Its operands' are already noted.
@@ -78,16 +86,19 @@ impl Lowering<'_, '_> {
             (None, None) => return self.declarer.unreachable("a function reads a light's field"),
         };
         let Some((Step::Field(field), entries)) = input.steps.split_first() else { return base };
+        if entries.iter().any(|step| matches!(step, Step::Field(_))) {
+            let wanted = Type::Numeric(typed.scalar(), typed.value.shape);
+            return self.declarer.follow(
+                (base, self.declarer.type_of(record)),
+                &input.steps,
+                &wanted,
+                &mut self.used,
+            );
+        }
         let entries = entries.iter().filter_map(|step| {
             if let Step::Entry(index) = step { Some(*index as u64) } else { None }
         });
-        let Some(access) = self
-            .declarer
-            .structs
-            .get(&record.name().value)
-            .and_then(|known| known.accesses.get(&field.name.value))
-            .cloned()
-        else {
+        let Some(access) = self.declarer.access(&self.declarer.type_of(record), field) else {
             return base.member(self.declarer.vocabulary.member(&field.name.value));
         };
         let entries: Vec<u64> = entries.collect();
@@ -117,7 +128,7 @@ impl Lowering<'_, '_> {
 
     fn struct_expr(&mut self, value: &StructExpr) -> Expr {
         match &value.node {
-            StructNode::Local(number) => Expr::name(self.locals.name(*number)),
+            StructNode::Local(number) => self.local(*number),
             StructNode::Call(call) => self.call(call),
             // Only a light's fields hold one, and those are never in a shader.
             StructNode::Input(_) => self.declarer.unreachable("a shader reads a struct of a light"),
@@ -126,34 +137,41 @@ impl Lowering<'_, '_> {
         }
     }
 
+    /// A value for `field`, which is about to be encoded, and so need not be rounded first.
+    pub(super) fn unrounded(&mut self, field: &Field, value: &Typed) -> Expr {
+        self.number(field.coding.as_ref().map_or(value, |coding| coding.unrounded(value)))
+    }
+
     fn construct(&mut self, record: &Record, values: &[Typed]) -> Expr {
         let ty = Type::Named(self.item(&record.name().value));
-        let Some(body) =
-            self.declarer.structs.get(&record.name().value).map(|known| known.body.clone())
-        else {
+        let Some(body) = self.declarer.bodies.get(&record.name().value).cloned() else {
             return Expr::Construct(ty, values.iter().map(|value| self.number(value)).collect());
         };
         let arguments = body.members.iter().map(|member| {
-            let value = match &member.part {
-                Part::Field(field) => {
-                    record.fields.iter().position(|own| own.name.value == field.name.value)
-                }
-                _ => None,
+            let (Part::Field(own) | Part::Vector(own, _), &Form::Numeric(scalar, shape)) =
+                (&member.part, &member.form)
+            else {
+                return self.declarer.zero(&member.form);
             };
-            match (value.and_then(|position| values.get(position)), &member.form) {
-                (Some(value), &Form::Numeric(scalar, shape)) => converted(
-                    self.number(value),
-                    &Type::Numeric(value.scalar(), shape),
+            let Some((field, value)) = record
+                .fields
+                .iter()
+                .zip(values)
+                .find(|(field, _)| field.name.value == own.name.value)
+            else {
+                return self.declarer.unreachable("a struct lacks the value of a field");
+            };
+            let value = self.unrounded(field, value);
+            match member.part {
+                Part::Vector(_, column) => value.index(Expr::Integer(column.into())),
+                _ => self.declarer.encoded(
+                    field,
+                    value,
                     &Type::Numeric(scalar, shape),
+                    &mut self.used,
                 ),
-                _ => self.declarer.zero(&member.form),
             }
         });
         Expr::Construct(ty, arguments.collect())
     }
-}
-
-/// WGSL holds a `bool` as a `u32`, and expressions have no `f16`.
-pub(super) fn converted(value: Expr, from: &Type, to: &Type) -> Expr {
-    if from == to { value } else { Expr::Construct(to.clone(), vec![value]) }
 }

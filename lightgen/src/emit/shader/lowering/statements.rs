@@ -1,6 +1,6 @@
 //! The statements and the locals of a function.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::getter_calls::GetterCalls;
 use crate::emit::shader::code::{Expr, Function, Parameter, Statement, Type};
@@ -18,6 +18,8 @@ pub(in crate::emit::shader) struct Lowering<'a, 'n> {
     pub(super) source: Option<(&'a str, &'a Record)>,
     pub(super) getter_calls: GetterCalls,
     pub(super) locals: Locals,
+    /// What stands for some parameters, by their numbers.
+    pub(super) arguments: HashMap<usize, Expr>,
     /// Every local's name, in force or not.
     declared: Vec<String>,
     pub(super) used: BTreeSet<String>,
@@ -46,6 +48,7 @@ impl<'a, 'n> Lowering<'a, 'n> {
             source: None,
             getter_calls: GetterCalls::default(),
             locals: Locals::new(used),
+            arguments: HashMap::new(),
             declared: Vec::new(),
             used: BTreeSet::new(),
         }
@@ -85,6 +88,25 @@ impl<'a, 'n> Lowering<'a, 'n> {
             (parameters, body) = Lowering::new(declarer, used).parameters_and_body(function);
         }
         Function { name, doc, parameters, returns, body }
+    }
+
+    /// The body of `function`, reading the `arguments` in place of its parameters. They use the `variables`.
+    pub fn in_place(
+        declarer: &mut Declarer<'_>,
+        function: &model::Function,
+        arguments: Vec<Expr>,
+        variables: &[String],
+    ) -> Vec<Statement> {
+        let mut used = BTreeSet::from_iter(variables.iter().cloned());
+        let mut body = Vec::new();
+        // The first pass finds the globals that no local may hide.
+        for _ in 0..2 {
+            let mut lowering = Lowering::new(declarer, used.clone());
+            lowering.arguments = arguments.iter().cloned().enumerate().collect();
+            body = lowering.block(&function.body);
+            used.extend(lowering.used);
+        }
+        body
     }
 
     fn helper_called(&mut self, wish: &str, function: Function) -> String {

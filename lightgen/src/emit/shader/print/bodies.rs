@@ -44,6 +44,9 @@ impl<S: Syntax> Body<'_, S> {
                 let path: String = path.iter().map(|access| self.access(access)).collect();
                 format!("{variable}{path} = {};", value(expr))
             }
+            Statement::Repeat(index, count, block) => {
+                format!("{} {}", self.printer.0.repetition(index, *count), braces(block))
+            }
             Statement::Return(expr) => format!("return {};", value(expr)),
             Statement::If(condition, then, otherwise) => {
                 let rest = match &otherwise[..] {
@@ -152,7 +155,9 @@ impl<S: Syntax> Body<'_, S> {
             &Expr::Construct(Type::Numeric(scalar, shape), ref arguments) => {
                 call(&self.printer.0.numeric(scalar, shape), arguments)
             }
-            Expr::Construct(Type::Atomic(_), arguments) => self.arguments(arguments).join(", "),
+            Expr::Construct(Type::Atomic(_) | Type::Array(..), arguments) => {
+                self.arguments(arguments).join(", ")
+            }
         };
         (atom, Rank::Atom)
     }

@@ -27,6 +27,9 @@ pub(in crate::emit::shader) trait Syntax {
     fn local(&self, name: &str, ty: &Type) -> String;
     /// The same for one that is assigned again.
     fn variable(&self, name: &str, ty: &Type) -> String;
+    /// What comes before the block of a loop.
+    fn repetition(&self, index: &str, count: u64) -> String;
+
     /// What comes before the entries of an array with these lengths, outermost first.
     fn array_constructor(&self, ty: &Type, lengths: &[u64]) -> String;
     /// What comes before the arguments of a call.

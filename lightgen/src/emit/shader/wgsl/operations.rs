@@ -43,6 +43,7 @@ pub(super) fn intrinsic(intrinsic: Intrinsic) -> &'static str {
         Intrinsic::Normalize => "normalize",
         Intrinsic::Pow => "pow",
         Intrinsic::Radians => "radians",
+        Intrinsic::Reflect => "reflect",
         Intrinsic::Round => "round",
         Intrinsic::Sign => "sign",
         Intrinsic::Sin => "sin",

@@ -57,6 +57,10 @@ impl Syntax for Wgsl {
             &Type::Numeric(scalar, shape) => self.numeric(scalar, shape),
             Type::Atomic(scalar) => format!("atomic<{scalar}>"),
             Type::Named(name) => name.clone(),
+            Type::Array(entry, lengths) => lengths
+                .iter()
+                .rev()
+                .fold(self.ty(entry), |entry, length| format!("array<{entry}, {length}>")),
         }
     }
 
@@ -88,6 +92,10 @@ impl Syntax for Wgsl {
 
     fn variable(&self, name: &str, _: &Type) -> String {
         format!("var {name}")
+    }
+
+    fn repetition(&self, index: &str, count: u64) -> String {
+        format!("for (var {index} = 0u; {index} < {count}u; {index}++)")
     }
 
     fn array_constructor(&self, _: &Type, _: &[u64]) -> String {

@@ -17,7 +17,7 @@ use crate::model::fault::{Resolved, fault, located};
 use crate::model::scope::Definition;
 use crate::model::shape::{Shape, numeric_type};
 use crate::scalar::Scalar;
-use crate::syntax::{Expr, ItemKind, TypeExpr};
+use crate::syntax::{Expr, ItemKind, TypeExpr, packing_key};
 
 impl Checker<'_> {
     pub(super) fn call(
@@ -31,6 +31,9 @@ impl Checker<'_> {
                 return self.function(&function, arguments, expr);
             }
             Some(Definition::Struct(record)) => return self.structure(&record, arguments, expr),
+            Some(Definition::Packing(packing)) => {
+                return self.writer(&packing, &callee.name, arguments, expr);
+            }
             _ => self.operation(callee)?,
         };
         self.apply(
@@ -71,6 +74,11 @@ impl Checker<'_> {
         let error = Diagnostic::error(format!("unknown function `{name}`")).at(&callee.span);
         if let Some(library) = crate::syntax::library_with(name) {
             return error.help(format!("add `import = [\"{library}\"]` at the top of this file"));
+        }
+        if self.scope.declarations.contains_key(packing_key(name).as_str()) {
+            return error.help(format!(
+                "a function makes a packed struct with an encoder, such as `{name}_from_Kind`"
+            ));
         }
         if name == "log10" {
             return error.help("write `log(x) / log(10)`");
@@ -156,7 +164,13 @@ impl Checker<'_> {
         });
         let fields =
             self.arguments(&parameters.collect::<Vec<_>>(), arguments, &record.name().value, expr)?;
-        let fields = located(fields.into_iter().map(Term::number).collect(), &expr.span)?;
+        // A field with a format is rounded at once, so that the host reads what a shader will.
+        let fields =
+            fields.into_iter().zip(&record.fields).map(|(value, field)| match &field.coding {
+                Some(coding) => coding.rounded(value.number()?),
+                None => value.number(),
+            });
+        let fields = located(fields.collect(), &expr.span)?;
         Ok(Term::Struct(StructExpr {
             ty: StructType::Struct(Rc::clone(record)),
             node: StructNode::Construct(fields),
@@ -164,4 +178,4 @@ impl Checker<'_> {
     }
 }
 
-const NO_CONSTANT_STRUCT: &str = "a constant expression cannot make a struct";
+pub(super) const NO_CONSTANT_STRUCT: &str = "a constant expression cannot make a struct";

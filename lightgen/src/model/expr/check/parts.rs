@@ -3,12 +3,14 @@
 use super::Checker;
 use crate::diagnostic::Diagnostic;
 use crate::model::definitions::{
-    Input, Record, Role, Step, StructExpr, StructNode, StructType, Term, Type, Typed,
+    Input, Membership, Node, Record, Role, Step, StructExpr, StructNode, StructType, Term, Type,
+    Typed,
 };
 use crate::model::expr::construct;
 use crate::model::expr::op::Op;
-use crate::model::expr::variables::listing;
+use crate::model::expr::variables::{SlotParts, listing};
 use crate::model::fault::{Resolved, fault, located};
+use crate::model::packing::WholeSlot;
 use crate::source::{Name, Span};
 use crate::syntax::{Expr, ExprKind};
 
@@ -16,6 +18,8 @@ pub(super) enum Part {
     /// It may still be an array, which no term can be.
     Input(Input),
     Term(Term),
+    /// An array or a struct in a slot.
+    Slot(SlotParts),
 }
 
 impl Part {
@@ -23,25 +27,90 @@ impl Part {
         match self {
             Self::Input(input) => Ok(input.read(span)?),
             Self::Term(term) => Ok(term),
+            Self::Slot(_) => fault(
+                "an expression cannot use all of a slot's array or struct",
+                span,
+                "name one of its entries or fields",
+            ),
+        }
+    }
+}
+
+impl SlotParts {
+    /// Takes the step that `is_taken`. `name` is what a message calls it.
+    fn narrowed(mut self, is_taken: impl Fn(&Step) -> bool, name: Name) -> Resolved<Part> {
+        self.parts.retain(|(part, _)| part.steps.get(self.depth).is_some_and(&is_taken));
+        self.depth += 1;
+        match &self.parts[..] {
+            [] => located(Err(format!("this slot has no part `{name}`")), &name.span),
+            [(part, value)] if part.steps.len() == self.depth => {
+                Ok(Part::Term(Term::Number(value.clone())))
+            }
+            _ => Ok(Part::Slot(self)),
         }
     }
 }
 
 impl Checker<'_> {
+    /// The value of `expr`, or if that is an array or a struct, of each of its parts.
+    pub(in crate::model) fn parts(
+        &self,
+        expr: &Expr,
+    ) -> Resolved<Vec<(Option<Membership>, Typed)>> {
+        let input = match self.part(expr)? {
+            Part::Slot(SlotParts { parts, depth: 0 }) => {
+                return Ok(parts.into_iter().map(|(part, value)| (Some(part), value)).collect());
+            }
+            Part::Input(input @ Input { ty: Type::Array(..) | Type::Struct(_), .. }) => input,
+            Part::Term(Term::Struct(value @ StructExpr { ty: StructType::Struct(_), .. })) => {
+                let ty = Type::Struct(value.ty.record().clone());
+                match value.node {
+                    StructNode::Input(input) => input,
+                    _ => Input { base: Some(Box::new(value)), steps: Vec::new(), ty },
+                }
+            }
+            other => {
+                return Ok(vec![(None, located(other.read(&expr.span)?.number(), &expr.span)?)]);
+            }
+        };
+        let parts = located(Membership::all_of(&input.ty, self.scope), &expr.span)?
+            .into_iter()
+            .map(|part| {
+                let (base, steps) = (input.base.clone(), [&input.steps[..], &part.steps].concat());
+                let value = Typed::runtime(
+                    part.ty.lanes(),
+                    Node::Input(Input { base, steps, ty: part.ty.clone() }),
+                );
+                (Some(part), value)
+            });
+        Ok(parts.collect())
+    }
+
     pub(super) fn part(&self, expr: &Expr) -> Resolved<Part> {
         let number = |typed| Part::Term(Term::Number(typed));
         match &expr.kind {
             ExprKind::Name(name) => {
                 let input = self.variables.and_then(|variables| variables.input(name));
                 let local = self.variables.and_then(|variables| variables.local(name));
-                let variable = input.map(Part::Input).or(local.cloned().map(Part::Term));
+                let variable = input
+                    .map(Part::Input)
+                    .or(local.cloned().map(Part::Term))
+                    .or_else(|| self.variables?.whole(name).map(Part::Slot));
                 variable.map_or_else(|| self.constant(name, &expr.span).map(number), Ok)
             }
             ExprKind::Member(base, member) => {
                 if let Some(item) = self.enum_named(base)? {
                     return self.member(item, member).map(Typed::constant).map(number);
                 }
-                match self.term(base)? {
+                let is_member = |step: &Step| match step {
+                    Step::Field(field) => field.name.value == member.value,
+                    Step::Entry(_) => false,
+                };
+                let base = match self.part(base)? {
+                    Part::Slot(parts) => return parts.narrowed(is_member, member.clone()),
+                    other => other.read(&base.span)?,
+                };
+                match base {
                     Term::Struct(structure) => member_of(structure, member),
                     Term::Number(base) => {
                         let lanes = construct::lanes_named(base.value.shape, &member.value);
@@ -68,6 +137,10 @@ impl Checker<'_> {
                     steps.push(Step::Entry(position));
                     Ok(Part::Input(Input { base, steps, ty: *element }))
                 }
+                (position, Part::Slot(parts)) => parts.narrowed(
+                    |step| matches!(step, Step::Entry(own) if *own == position),
+                    index.span.with(position.to_string()),
+                ),
                 (position, other) => {
                     let base = located(other.read(&base.span)?.number(), &base.span)?;
                     self.apply(Op::Index(position), vec![base], expr).map(Part::Term)
@@ -111,9 +184,15 @@ fn member_of(structure: StructExpr, member: &Name) -> Resolved<Part> {
         }
     };
     if let Some(slot) = slots.iter().find(|slot| slot.name.value == member.value) {
-        return Ok(Part::Term(Term::Number(structure.slot(slot))));
+        return Ok(match slot.part_of {
+            Some(_) => {
+                Part::Slot(SlotParts::new(&member.value, slots, |part| structure.slot(part)))
+            }
+            None => Part::Term(Term::Number(structure.slot(slot))),
+        });
     }
-    let names: Vec<String> = slots.iter().map(|slot| slot.name.value.clone()).collect();
+    let names: Vec<String> =
+        WholeSlot::among(slots).iter().map(|slot| slot.name.value.clone()).collect();
     let error = Diagnostic::error(format!("{owner} `{member}`")).at(&member.span);
     let error = error
         .suggest_nearest(&member.value, names.iter().map(String::as_str))

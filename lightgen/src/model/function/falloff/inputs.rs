@@ -4,20 +4,24 @@ use std::rc::Rc;
 
 use crate::diagnostic::Diagnostic;
 use crate::keyword::{FalloffKey, Keyword, LightShape};
-use crate::model::definitions::{StoredKind, Typed, Usage, ValueType};
+use crate::model::definitions::{
+    Function, Packing, Slot, StoredKind, StructType, Typed, Usage, ValueType,
+};
 use crate::model::expr::{Checker, Variables};
 use crate::model::fault::{Fault, Resolved, fault, located};
 use crate::model::order::Mentions;
-use crate::model::scope::Scope;
+use crate::model::scope::{Definition, Scope};
 use crate::model::shape::Shape;
 use crate::scalar::Scalar;
 use crate::source::Name;
-use crate::syntax::{self, Expr, FalloffPart};
+use crate::syntax::{self, Expr, FalloffPart, ItemKind};
 
 pub(super) struct Inputs<'a> {
     pub falloff: &'a Name,
     pub form: &'a Rc<StoredKind>,
     pub shape: LightShape,
+    /// The function that gives its irradiance, whatever its shape.
+    pub function: Option<&'a Name>,
     own: Option<&'a FalloffPart>,
     common: &'a FalloffPart,
     scope: Scope<'a>,
@@ -44,8 +48,15 @@ impl<'a> Inputs<'a> {
         let kind = &form.name;
         let own =
             written.kinds.iter().find(|(name, _)| name.value == kind.value).map(|(_, part)| part);
-        let Some(shape) = own.and_then(|part| part.shape).or(form.shape).or(written.common.shape)
-        else {
+        let own_function = own.and_then(|part| part.function.as_ref());
+        let function = own_function.or(written.common.function.as_ref());
+        // A kind that is lit in its own way is not what the falloff says of the others.
+        let usual = written
+            .common
+            .shape
+            .filter(|_| own_function.is_none())
+            .or(function.map(|_| LightShape::None));
+        let Some(shape) = own.and_then(|part| part.shape).or(form.shape).or(usual) else {
             let error =
                 Diagnostic::error(format!("falloff `{falloff}` needs the shape of kind `{kind}`"));
             let help = format!(
@@ -59,7 +70,48 @@ impl<'a> Inputs<'a> {
             let message = format!("kind `{kind}` has shape `{shape}`, which has no `{key}`");
             return fault(message, &expr.span, "remove the key, or give the kind another `shape`");
         }
-        Ok(Self { falloff, form, shape, own, common: &written.common, scope })
+        Ok(Self { falloff, form, shape, function, own, common: &written.common, scope })
+    }
+
+    /// The function of this name, which must take the light, the position and the normal.
+    pub fn own_function(&self, name: &Name, packing: &Packing) -> Resolved<Rc<Function>> {
+        let Some(Definition::Function(function)) = self.scope.callable(name)? else {
+            let choices = self.scope.names(|kind| matches!(kind, ItemKind::Function(_)));
+            return Err(Diagnostic::error(format!("there is no function `{name}`"))
+                .at(&name.span)
+                .suggest(&name.value, choices)
+                .into());
+        };
+        let is_light = |ty: &ValueType| match ty {
+            ValueType::Struct(StructType::Packed(own)) => std::ptr::eq(own.as_ref(), packing),
+            ValueType::Struct(StructType::Slots(_, form)) => Rc::ptr_eq(form, self.form),
+            _ => false,
+        };
+        let takes_them = match &function.parameters[..] {
+            [(_, light), (_, position), (_, normal)] => {
+                is_light(light) && *position == VECTOR && *normal == VECTOR
+            }
+            _ => false,
+        };
+        if !takes_them || function.returns != VECTOR {
+            let (packing, kind) = (packing.name(), &self.form.name);
+            let help = format!(
+                "give it `params = [\"light: {packing}.{kind}\", \"position: vec3f\", \"normal: vec3f\"]` and `returns = \"vec3f\"`"
+            );
+            return fault(
+                format!("`{name}` cannot give the irradiance of kind `{kind}`"),
+                &name.span,
+                help,
+            );
+        }
+        if function.usage.is_host_only {
+            return fault(
+                "a falloff cannot use 64-bit types or `inf`",
+                &name.span,
+                "use `f32` and finite numbers in this function",
+            );
+        }
+        Ok(function)
     }
 
     fn written(&self, key: FalloffKey) -> Option<&'a Expr> {
@@ -75,12 +127,15 @@ impl<'a> Inputs<'a> {
         let mut names = mentions.values.keys().copied().chain(own.is_none().then(|| key.word()));
         own == theirs
             && names.all(|name| {
-                match [self, other]
-                    .map(|kind| kind.form.slots.iter().find(|slot| slot.name.value == name))
-                {
-                    [Some(own), Some(theirs)] => own.decodes_as(theirs),
-                    [own, theirs] => own.is_none() && theirs.is_none(),
-                }
+                let [own, theirs] = [self, other].map(|kind| {
+                    let slot =
+                        kind.form.whole_slots().into_iter().find(|slot| slot.name.value == name);
+                    slot.map(|slot| slot.parts).unwrap_or_default()
+                });
+                let is_alike = |(own, theirs): (&&Slot, &&Slot)| {
+                    own.decodes_as(theirs) && own.path() == theirs.path()
+                };
+                own.len() == theirs.len() && own.iter().zip(&theirs).all(is_alike)
             })
     }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::inputs::Inputs;
 use crate::keyword::FalloffKey;
-use crate::model::definitions::{Call, Function, Input, Node, Statement, Term, Typed};
+use crate::model::definitions::{Call, Function, Input, Node, Statement, StructExpr, Term, Typed};
 use crate::model::expr::{Builtin, Folded, Op, Variables};
 use crate::model::fault::{Resolved, located};
 use crate::syntax::{BinaryOp, UnaryOp};
@@ -53,6 +53,23 @@ pub(super) fn hemisphere(
         Ok(body)
     };
     located(build(), &kind.falloff.span)
+}
+
+/// Returns what a kind's own function gives. It takes either the light or its decoded `slots`.
+pub(super) fn through(
+    function: Rc<Function>,
+    slots: &StructExpr,
+    parameters: &[Term],
+) -> Vec<Statement> {
+    let choices = parameters.iter().zip(&function.parameters);
+    let arguments = choices
+        .map(
+            |(given, (_, ty))| {
+                if given.ty() == *ty { given.clone() } else { Term::Struct(slots.clone()) }
+            },
+        )
+        .collect();
+    vec![Statement::Return(Call { function, arguments }.into_term())]
 }
 
 /// `parameters` are the light, the position and the normal.

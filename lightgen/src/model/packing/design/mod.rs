@@ -8,7 +8,8 @@ use std::rc::Rc;
 
 use fit::{Item, ROW, Spot};
 
-use super::stated_slots::Wanted;
+use super::stated_slots::{Wanted, usual_width};
+use super::wholes::path;
 use crate::diagnostic::Diagnostics;
 use crate::keyword::RuleName;
 use crate::model::definitions::{
@@ -17,13 +18,14 @@ use crate::model::definitions::{
 use crate::model::fault::{Resolved, fault, report_all};
 use crate::model::shape::Shape;
 use crate::scalar::Scalar;
-use crate::source::letters;
+use crate::source::{Spanned, letters};
 use crate::syntax::Format;
 use crate::{limits, syntax};
 
 /// The struct, and a slot in it for each that is `wanted`.
 pub(super) fn design(
     header: &Header,
+    size_pin: Option<Spanned<u64>>,
     wanted: &[Wanted<'_>],
     tag: Option<&syntax::Slot>,
     diagnostics: &mut Diagnostics,
@@ -32,7 +34,9 @@ pub(super) fn design(
     let encodings =
         report_all(wanted.iter().map(|slot| encoding(slot, is_tag(slot))), diagnostics)?;
     let keys = wanted.iter().zip(&encodings).map(|(slot, encoding)| {
-        let name = if is_tag(slot) { "" } else { &slot.declared.name.value };
+        let steps = slot.part_of.as_ref().map_or(&[][..], |part| &part.steps);
+        let name =
+            if is_tag(slot) { String::new() } else { path(&slot.declared.name.value, steps) };
         (
             name,
             Type::Numeric(encoding.ty().0, encoding.ty().1).to_string(),
@@ -69,11 +73,11 @@ pub(super) fn design(
             spots.iter().for_each(|spot| scalars[spot.row] = Scalar::U32);
         }
     }
-    let record = Rc::new(record(header, &scalars));
+    let record = Rc::new(Record { size_pin, ..record(header, &scalars) });
     let slots = wanted.iter().zip(placed()).map(|(slot, (spots, encoding))| {
         let pieces: Resolved<Vec<_>> =
             spots.iter().map(|spot| pieces(spot, &record, slot.declared)).collect();
-        Slot::in_bits(slot.declared, pieces?.concat(), encoding)
+        Slot::in_bits(slot.declared, slot.part_of.clone(), pieces?.concat(), encoding)
     });
     Ok((Rc::clone(&record), report_all(slots, diagnostics)?))
 }
@@ -91,8 +95,7 @@ fn encoding(slot: &Wanted<'_>, is_tag: bool) -> Resolved<Encoding> {
     let greatest = slot.values.iter().filter_map(|code| code.value.as_integer()).max().unwrap_or(0);
     slot.encoding(|scalar, _| match scalar {
         _ if is_tag => i128::BITS - greatest.leading_zeros(),
-        Scalar::Bool => 1,
-        _ => u32::BITS,
+        _ => usual_width(scalar),
     })
 }
 
@@ -113,6 +116,7 @@ fn record(packing: &Header, rows: &[Scalar]) -> Record {
         rule: Some(RuleName::Std140),
         aliases: Vec::new(),
         size_pin: None,
+        is_written: false,
         nesting: Nesting { depth: 1, field_count: rows.len(), ..Nesting::default() },
     }
 }

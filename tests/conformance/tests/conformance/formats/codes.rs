@@ -5,6 +5,8 @@ use std::fmt::Write;
 use lightgen::Target;
 use lightgen_conformance::{Generated, Program, sweep};
 
+use crate::writing::sweep_everywhere;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Family {
     F16,
@@ -52,8 +54,17 @@ impl Format {
         format!("{prefix}{}", self.width)
     }
 
+    fn mask(self) -> u32 {
+        u32::MAX >> (32 - self.width)
+    }
+
     fn count(self) -> u32 {
         1 << self.width
+    }
+
+    /// Whether the host's encoder can give this code. It gives no NaN or infinity, and -1 only once.
+    fn gives(self, code: u32) -> bool {
+        self.code(self.value(code)) == code
     }
 
     fn value(self, code: u32) -> f32 {
@@ -71,7 +82,7 @@ impl Format {
     /// The code nearest to `x`, after clamping.
     fn code(self, x: f32) -> u32 {
         let (x, all, half) =
-            (f64::from(x), f64::from(self.count() - 1), f64::from(self.count() / 2));
+            (f64::from(x), f64::from(self.mask()), f64::from(self.mask() / 2) + 1.0);
         let code = match self.family {
             _ if x.is_nan() => 0.0,
             Family::F16 => half::f16::from_f32(x.clamp(-65504.0, 65504.0) as f32).to_bits().into(),
@@ -80,7 +91,7 @@ impl Format {
             Family::Unsigned => x.clamp(0.0, all),
             Family::Signed => x.clamp(-half, half - 1.0),
         };
-        (code as i32).cast_unsigned() % self.count()
+        code as i64 as u32 & self.mask()
     }
 
     /// Every value, and the floats around each point halfway between two, in rising order.
@@ -113,7 +124,7 @@ fn generate(formats: &[Format]) -> Generated {
         _ = writeln!(
             schema,
             "struct.V{index}.fields = ['value: {}']\nstruct.W{index}.fields = ['bits: u32']\n\
-             packing.W{index} = {{ from = 'V{index}', slots.value = {{ at = 'bits[{start}..{}]', format = '{}' }} }}",
+             packing.W{index} = {{ from = 'V{index}', write = true, slots.value = {{ at = 'bits[{start}..{}]', format = '{}' }} }}",
             format.scalar(),
             start + width,
             format.name(),
@@ -125,7 +136,11 @@ fn generate(formats: &[Format]) -> Generated {
 
 /// What the generated Rust gives for each format's `inputs`. `call` is an expression of the `u32`
 /// called `input`.
-fn on_host(generated: &Generated, inputs: &[Vec<u32>], call: impl Fn(usize) -> String) -> Vec<u32> {
+pub fn on_host(
+    generated: &Generated,
+    inputs: &[Vec<u32>],
+    call: impl Fn(usize) -> String,
+) -> Vec<u32> {
     let file = generated.folder().join("inputs");
     std::fs::write(
         &file,
@@ -233,4 +248,84 @@ fn encoders_round_to_nearest_clamp_and_are_monotonic() {
             last = stored;
         }
     }
+}
+
+/// Runs `result` on each number `n` below each format's `count`, in every shader language.
+fn for_each_format(
+    formats: &[Format],
+    count: impl Fn(Format) -> u32,
+    result: impl Fn(usize, Format) -> String,
+    check: impl Fn(&str, Format, u32, u32),
+) {
+    let (mut body, mut first) = ("new_word(result, 0u);\n".to_owned(), 0);
+    for (index, &format) in formats.iter().enumerate() {
+        let result = result(index, format);
+        _ = writeln!(
+            body,
+            "if (i >= {first}u) {{ new_word(n, i - {first}u); result = {result}; }}"
+        );
+        first += count(format);
+    }
+    for (language, results) in
+        sweep_everywhere(&generate(formats), first as usize, &(body + "return result;"))
+    {
+        let cases = formats.iter().flat_map(|&format| (0..count(format)).map(move |n| (format, n)));
+        cases.zip(results).for_each(|((format, n), result)| check(language, format, n, result));
+    }
+}
+
+#[test]
+fn decoding_and_then_encoding_in_a_shader_changes_no_bit() {
+    // The word's other bits are set, so that a setter which clears them shows.
+    let others = |format: Format| !((format.count() - 1) << format.start);
+    let result = |index, format: Format| {
+        let value = format!("W{index}_value(W{index}(n << {}u))", format.start);
+        format!("W{index}_with_value(W{index}(0xFFFFFFFFu), {value}).bits")
+    };
+    for_each_format(&formats(), Format::count, result, |language, format, code, word| {
+        let expected = code << format.start | others(format);
+        assert!(
+            word == expected || !format.gives(code),
+            "{language}: code {code} of {format:?} is {word:#x}"
+        );
+    });
+}
+
+#[test]
+fn a_shader_encodes_within_one_code_and_is_exact_at_the_ends() {
+    const COUNT: u32 = 4096;
+    const ENDS: [f32; 7] = [0.0, 1.0, -1.0, 1e30, -1e30, f32::INFINITY, f32::NAN];
+    let sample = |n: u32| match ENDS.get(n as usize) {
+        Some(end) => *end,
+        None => f32::from_bits((n.wrapping_mul(0x9E37_79B1) & 0x83FF_FFFF) + 0x3C40_0000),
+    };
+    let in_shader = (0..)
+        .zip(ENDS)
+        .fold("((n * 0x9E3779B1u) & 0x83FFFFFFu) + 0x3C400000u".to_owned(), |rest, (n, end)| {
+            format!("choose({rest}, {}u, n == {n}u)", end.to_bits())
+        });
+    let norms = [Family::Unorm, Family::Snorm]
+        .into_iter()
+        .flat_map(|family| (2..=32).map(move |width| (family, width)));
+    let formats = norms.chain([(Family::Unorm, 1), (Family::F16, 16)]);
+    let formats: Vec<_> =
+        formats.map(|(family, width)| Format { family, width, start: 0 }).collect();
+    let result = |index, _| format!("W{index}_pack(float_of({in_shader})).bits");
+    for_each_format(
+        &formats,
+        |_| COUNT,
+        result,
+        |language, format, n, word| {
+            let (x, spare) = (sample(n), 32 - format.width);
+            let distance = ((word.wrapping_sub(format.code(x)) << spare).cast_signed() >> spare)
+                .unsigned_abs();
+            let is_right =
+                word.leading_zeros() >= spare && distance <= u32::from(n as usize >= ENDS.len());
+            assert!(
+                is_right,
+                "{language}: {x} in {format:?} is {word:#x}, not {:#x}",
+                format.code(x)
+            );
+        },
+    );
 }

@@ -1,15 +1,16 @@
 //! Formats, ranges of bits and designed structs.
 
 mod codes;
+pub mod colors;
 mod compact;
 mod engines;
 
 use lightgen_conformance::{Input, Interpreter, Probe, reference_file};
+use sample::*;
 use serde_json::{Value, json};
 
 use crate::decoding::{assert_shaders_read, lanes, list_probes};
 use crate::scenes::{Json, json_light, json_structs, lights, random_scenes};
-use sample::*;
 
 mod sample {
     lightgen_derive::include_schema!("../../lightgen/tests/schemas/valid/formats.toml");

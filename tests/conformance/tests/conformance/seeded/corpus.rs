@@ -106,8 +106,12 @@ fn save(schema: &Schema, folder: &Path) -> PathBuf {
 
 /// The generator knows no offset, so it may draw what has two layouts or is too large.
 fn is_usable(schema: &Schema, folder: &Path) -> bool {
-    const EXCUSES: [&str; 3] =
-        ["would have two layouts", "twin cannot express", "cannot be a loose uniform"];
+    const EXCUSES: [&str; 4] = [
+        "would have two layouts",
+        "it holds over",
+        "twin cannot express",
+        "cannot be a loose uniform",
+    ];
     let builder = Builder::new().schema(save(schema, folder));
     let holder = schema.unheld.iter().map(|_| Builder::new().schema(folder.join("holder.toml")));
     let fits = |builder: Builder| {

@@ -18,7 +18,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use corpus::Case;
-use drivers::{copies, cpp, interpreter, rust, shaders::Shaders, typescript::TypeScript};
+use drivers::shaders::Shaders;
+use drivers::typescript::TypeScript;
+use drivers::{copies, cpp, interpreter, rust};
 use lightgen_conformance::{Dialect, seeds};
 
 const USUAL_SEEDS: Range<u64> = 0..160;

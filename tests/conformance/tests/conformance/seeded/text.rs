@@ -26,6 +26,8 @@ impl Display for Format {
             Self::Unorm(width) => write!(f, "unorm{width}"),
             Self::Snorm(width) => write!(f, "snorm{width}"),
             Self::Oct16 => f.write_str("oct16"),
+            Self::Rgb9e5 => f.write_str("rgb9e5"),
+            Self::Rg11b10 => f.write_str("rg11b10"),
             Self::Bits(width) => write!(f, "bits{width}"),
             Self::F32 => f.write_str("f32"),
             Self::FloatBits => f.write_str("float_bits"),
@@ -200,6 +202,7 @@ impl Display for Packing {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.record.iter().try_for_each(|record| writeln!(f, "{record}"))?;
         writeln!(f, "[packing.{}]\nfrom = \"{}\"", self.name, self.source.name())?;
+        writeln!(f, "write = {}", self.is_written)?;
         self.tag.iter().try_for_each(|tag| writeln!(f, "tag = {tag}"))?;
         self.omitted.iter().try_for_each(|field| writeln!(f, "omit = [\"{field}\"]"))?;
         if let Some(light) = self.light() {

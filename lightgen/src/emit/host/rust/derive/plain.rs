@@ -70,7 +70,10 @@ pub(super) fn declare(selection: &Selection<'_>, plans: &[Rc<RecordPlan<'_>>]) -
         let checks =
             plan.held().enumerate().filter_map(|(index, field)| check_field(field, &part(index)));
         let (ty, checker) = (names::record(plan), checker(&plan.layout.record));
-        let (form, name) = (structure(&ty, &fields), name(&ty));
+        let is_appended = |field: &Field| {
+            plan.lists().any(|list| list.is_appended() && std::ptr::eq(list.field, field))
+        };
+        let (form, name) = (structure(&ty, &fields, is_appended), name(&ty));
         quote! {
             #form
             #[inline]
@@ -85,14 +88,17 @@ fn part(index: usize) -> TokenStream {
     quote!(plain.#index)
 }
 
-fn structure(ty: &Ident, fields: &[&Field]) -> TokenStream {
+fn structure(ty: &Ident, fields: &[&Field], is_appended: impl Fn(&Field) -> bool) -> TokenStream {
     // A nested type fills in its own defaults, so it must not have had another `define`.
     let identity = |field: &&Field| format!("{} {}", field.name, filled(&Filled::omitted(field)));
     let identity: Vec<String> = fields.iter().map(identity).collect();
     let types = fields.iter().map(|field| field_type(field));
     let initializers = fields.iter().enumerate().map(|(index, field)| {
         let (name, value) = (names::field(field), generated_field(field, &part(index)));
-        quote!(#name: #value)
+        match is_appended(field) {
+            true => quote!(#name: support::Appended { entries: #value, dropped: 0 }),
+            false => quote!(#name: #value),
+        }
     });
     form(
         ty,
@@ -109,6 +115,7 @@ fn of_light(light: &Light) -> TokenStream {
         structure(
             &names::kind(light, kind),
             &kind.fields.iter().map(AsRef::as_ref).collect::<Vec<_>>(),
+            |_| false,
         )
     });
     let forms = light.kinds.iter().map(|kind| name(&names::kind(light, kind)));

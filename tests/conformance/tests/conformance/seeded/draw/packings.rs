@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::places::{Room, Taken};
 use super::{Draw, Place, WORD_SCALARS};
 use crate::seeded::model::{
-    Field, Form, Format, Formula, Keys, Light, PackedKind, Packing, Record, Scalar, Shape, Slot,
-    Source, Storage, Type,
+    Field, Form, Format, Formula, Keys, Length, Light, PackedKind, Packing, Record, Scalar, Shape,
+    Slot, Source, Storage, Type,
 };
 use crate::seeded::oracle::clamped;
 
@@ -41,11 +41,57 @@ impl Draw<'_> {
     fn authored_fields(&mut self, least: u8, may_be_double: bool) -> Vec<Field> {
         let fields = (0..self.dice.0.u8(least..=3)).map(|_| {
             let is_double = may_be_double && self.dice.one_in(10);
-            let ty = self.leaf(if is_double { &[Scalar::F64] } else { WORD_SCALARS });
+            let ty = match may_be_double && self.dice.one_in(6) {
+                true => self.whole(),
+                false => self.leaf(if is_double { &[Scalar::F64] } else { WORD_SCALARS }),
+            };
             let default = self.dice.one_in(3).then(|| self.dice.value(&ty, Place::Default));
             Field { default, ..Field::plain(self.names.next("authored"), ty) }
         });
         fields.collect()
+    }
+
+    /// An array, a struct or an array of structs, for one slot to hold.
+    fn whole(&mut self) -> Type {
+        let is_struct = self.dice.0.bool();
+        let entry = if is_struct {
+            let fields =
+                (0..2).map(|_| Field::plain(self.names.next("part"), self.leaf(WORD_SCALARS)));
+            let (fields, name, rule) = (fields.collect(), self.names.next("Whole"), Some("std140"));
+            self.rules.extend(rule);
+            Type::Struct(self.add(Record {
+                name,
+                space: None,
+                rule,
+                fields,
+                accessor: None,
+                keys: Keys::new(),
+            }))
+        } else {
+            self.leaf(WORD_SCALARS)
+        };
+        if is_struct && self.dice.0.bool() {
+            entry
+        } else {
+            Type::Array(Box::new(entry), Length::Literal(2))
+        }
+    }
+
+    /// Its parts lie one after another, or where lightgen places them.
+    fn slot_of_whole(&mut self, field: &Field, room: Option<&mut Room>, taken: &mut Taken) -> Slot {
+        let element = field.ty.innermost();
+        let format =
+            (element.is_leaf() && self.dice.0.bool()).then(|| self.format_for_bits(element));
+        let bits = field.ty.leaves().into_iter().map(|leaf| {
+            let (scalar, shape) = leaf.lanes();
+            format.unwrap_or(Format::Bits(if scalar == Scalar::Bool { 1 } else { 32 })).bits(shape)
+        });
+        let bits = bits.sum();
+        // With as many places as parts, each part would take one.
+        let place = room.map(|room| self.range(bits, room, taken));
+        let (name, formula) = (field.name.clone(), Formula::Field(field.name.clone()));
+        let storage = format.map_or(Storage::Unformatted, Storage::Format);
+        Slot { name, ty: field.ty.clone(), formula, storage, place }
     }
 
     pub fn packing(&mut self, source: &Source) {
@@ -81,7 +127,10 @@ impl Draw<'_> {
         let base_count = kinds.len();
         for (name, _) in others {
             let base = &kinds[self.dice.0.usize(..base_count)];
-            if let (Form::Own { slots, .. }, true) = (&base.form, self.dice.0.bool()) {
+            // No expression makes an array, so no kind can override one.
+            if let (Form::Own { slots, .. }, true) = (&base.form, self.dice.0.bool())
+                && slots.iter().all(|slot| slot.ty.is_leaf())
+            {
                 // The base's values may name fields that this kind lacks.
                 let is_overridden =
                     |slot: &&Slot| base.overrides.iter().any(|own| own.0 == slot.name);
@@ -101,9 +150,19 @@ impl Draw<'_> {
         let mut function =
             |role| (base_count > 0 && self.dice.one_in(3)).then(|| self.names.next(role));
         let (dispatcher, falloff) = (function("dispatcher"), function("falloff"));
-        let source = source.clone();
-        let packing =
-            Packing { name, source, record, tag, common, omitted, kinds, dispatcher, falloff };
+        let (source, is_written) = (source.clone(), self.dice.0.bool());
+        let packing = Packing {
+            name,
+            source,
+            record,
+            tag,
+            common,
+            omitted,
+            kinds,
+            dispatcher,
+            falloff,
+            is_written,
+        };
         self.items.push(packing.to_string());
         self.packings.push(Rc::new(packing));
     }
@@ -133,6 +192,9 @@ impl Draw<'_> {
         taken: &mut Taken,
     ) -> Vec<Slot> {
         let slots = fields.iter().map(|field| {
+            if !field.ty.is_leaf() {
+                return self.slot_of_whole(field, room.as_deref_mut(), taken);
+            }
             let ty = match field.ty {
                 Type::Numeric(Scalar::F64, shape) => Type::Numeric(Scalar::F32, shape),
                 ref other => other.clone(),
@@ -212,7 +274,7 @@ impl Draw<'_> {
         fields: &[&Field],
     ) -> Vec<(String, Formula)> {
         let mut slots = needed.to_vec();
-        slots.extend(optional.iter().filter(|_| self.dice.one_in(6)));
+        slots.extend(optional.iter().filter(|slot| slot.ty.is_leaf() && self.dice.one_in(6)));
         let formulas = slots.into_iter().map(|slot| {
             let formula =
                 match fields.iter().rfind(|field| field.ty.to_string() == slot.ty.to_string()) {

@@ -90,7 +90,7 @@ impl Draw<'_> {
         format!("[{}]", joined(ranges))
     }
 
-    fn range(&mut self, count: usize, room: &mut Room, taken: &mut Taken) -> String {
+    pub fn range(&mut self, count: usize, room: &mut Room, taken: &mut Taken) -> String {
         let gap = self.dice.pick(&[0, 0, 0, 3]);
         loop {
             for (index, row) in

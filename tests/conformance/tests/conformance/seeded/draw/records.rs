@@ -18,6 +18,7 @@ impl Draw<'_> {
             .map(|field| (self.names.next("accessor"), field.name.clone()));
         let mut keys = Keys::from_iter(self.doc());
         keys.extend(self.dice.one_in(10).then(|| "aliases = [\"HandWritten\"]".into()));
+        keys.extend(self.dice.0.bool().then(|| "write = true".into()));
         keys.retain(|key| {
             !self.items.iter().any(|item| key.starts_with("aliases") && item.contains(key))
         });
@@ -80,7 +81,7 @@ impl Draw<'_> {
                 && can_flatten(&field.ty)
                 && !fields.iter().any(|other| other.is_flattened && is_its_twin(other))
                 && self.dice.one_in(if space == Some(Space::Loose) { 1 } else { 3 });
-            if let Some(counter) = self.counter(&mut field) {
+            if let Some(counter) = self.counter(&mut field, space) {
                 fields.insert(self.dice.0.usize(..=fields.len()), counter);
             }
             fields.push(field);
@@ -190,7 +191,9 @@ impl Draw<'_> {
             false => self.dice.0.u32(1..=32),
         };
         match (ty, ty.lanes()) {
-            (_, (Scalar::F32, Shape::Vector(3))) if self.dice.one_in(3) => Format::Oct16,
+            (_, (Scalar::F32, Shape::Vector(3))) if self.dice.0.bool() => {
+                self.dice.pick(&[Format::Oct16, Format::Rgb9e5, Format::Rg11b10])
+            }
             (_, (Scalar::F32, _)) => {
                 let norms = [Format::Unorm(width), Format::Snorm(width.max(2))];
                 self.dice.pick(&[norms[0], norms[0], norms[1], norms[1], Format::F16, Format::F32])
@@ -205,7 +208,7 @@ impl Draw<'_> {
     }
 
     /// The field that counts a list or an option, if it gets one.
-    fn counter(&mut self, field: &mut Field) -> Option<Field> {
+    fn counter(&mut self, field: &mut Field, space: Option<Space>) -> Option<Field> {
         let is_counted = !matches!(field.role, Role::Value) && !self.dice.one_in(4);
         match field.role {
             Role::List { truncates: true, .. } => field.keys.push("overflow = \"truncate\"".into()),
@@ -214,9 +217,17 @@ impl Draw<'_> {
         }
         let scalars = [Scalar::U32, Scalar::I32, Scalar::F32, Scalar::Bool];
         let scalar = self.dice.pick(&scalars[..if field.is_list() { 3 } else { 4 }]);
+        let may_be_atomic = field.is_list()
+            && !scalar.is_float()
+            && space == Some(Space::Storage { is_written: true });
+        let ty = if may_be_atomic && !self.dice.one_in(4) {
+            Type::Atomic(scalar)
+        } else {
+            Type::Numeric(scalar, Shape::Scalar)
+        };
         is_counted.then(|| Field {
             role: Role::CountOf(field.name.clone()),
-            ..Field::plain(self.names.next("count"), Type::Numeric(scalar, Shape::Scalar))
+            ..Field::plain(self.names.next("count"), ty)
         })
     }
 

@@ -34,6 +34,8 @@ pub struct Packing {
     /// A function with a body for each kind.
     pub dispatcher: Option<String>,
     pub falloff: Option<String>,
+    /// Shaders get its encoders.
+    pub is_written: bool,
 }
 
 pub struct PackedKind {

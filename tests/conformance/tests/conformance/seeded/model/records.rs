@@ -77,6 +77,16 @@ impl Record {
         self.fields.iter().any(counts)
     }
 
+    /// Whether an atomic counts this list.
+    pub fn is_appended(&self, field: &Field) -> bool {
+        let counts = |other: &&Field| matches!(&other.role, Role::CountOf(of) if *of == field.name);
+        self.fields.iter().filter(counts).any(|count| matches!(count.ty, Type::Atomic(_)))
+    }
+
+    pub fn is_written(&self) -> bool {
+        self.keys.iter().any(|key| key == "write = true")
+    }
+
     /// The packing through which a buffer fills this list or option from what authors set.
     pub fn filler<'a>(&self, field: &'a Field) -> Option<&'a Rc<Packing>> {
         match (field.entry(), &field.role, self.space) {

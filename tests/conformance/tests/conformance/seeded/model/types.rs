@@ -47,6 +47,8 @@ pub enum Format {
     Snorm(u32),
     Oct16,
     Bits(u32),
+    Rgb9e5,
+    Rg11b10,
     F32,
     FloatBits,
 }
@@ -105,6 +107,16 @@ impl Type {
     pub fn is_leaf(&self) -> bool {
         matches!(self, Self::Numeric(..) | Self::Enum(_))
     }
+
+    /// Each scalar, vector and matrix in it, counting each entry of an array.
+    pub fn leaves(&self) -> Vec<&Self> {
+        match self {
+            Self::Array(element, length) => element.leaves().repeat(length.fixed().unwrap()),
+            Self::Struct(record) => record.fields.iter().flat_map(|own| own.ty.leaves()).collect(),
+            Self::Packed(_) => Vec::new(),
+            _ => vec![self],
+        }
+    }
 }
 
 impl Length {
@@ -119,7 +131,7 @@ impl Length {
 impl Format {
     pub fn bits(self, shape: Shape) -> usize {
         let width = match self {
-            Self::Oct16 => return 32,
+            Self::Oct16 | Self::Rgb9e5 | Self::Rg11b10 => return 32,
             Self::F16 => 16,
             Self::F32 | Self::FloatBits => 32,
             Self::Unorm(width) | Self::Snorm(width) | Self::Bits(width) => width,

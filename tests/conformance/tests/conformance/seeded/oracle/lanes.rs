@@ -3,6 +3,7 @@
 use half::f16;
 use serde_json::{Value as Json, json};
 
+use crate::formats::colors::SmallFloats;
 use crate::seeded::model::{Format, Scalar, Type};
 
 /// One component of a value. A `bool` is 0 or 1.
@@ -123,6 +124,12 @@ pub(super) fn through_format(lanes: &[Lane], scalar: Scalar, format: Format) -> 
             false => vec![0.0, 0.0, 1.0],
         };
         return unit.into_iter().map(|x| Expected::Near(x, 0.004_f64.to_radians())).collect();
+    }
+    if let Format::Rgb9e5 | Format::Rg11b10 = format {
+        let color = floats.collect::<Vec<_>>().try_into().unwrap();
+        let small =
+            if format == Format::Rgb9e5 { SmallFloats::Rgb9e5 } else { SmallFloats::Rg11b10 };
+        return small.decode(small.encode(color)).map(|x| Expected::Exactly(Lane::Float(x))).into();
     }
     let normalised = |x: f64, least: f64, width: u32| {
         let greatest = ((1_u64 << width) - 1) as f64;

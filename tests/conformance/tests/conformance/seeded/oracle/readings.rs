@@ -100,8 +100,9 @@ impl Walk {
             })?;
             for counter in &record.fields {
                 if matches!(&counter.role, Role::CountOf(of) if *of == field.name) {
-                    let scalar = counter.ty.lanes().0;
-                    self.add_number(Step::Field(counter.clone()), scalar, count, Audience::Shaders);
+                    let (step, ty) = (Step::Field(counter.clone()), counter.ty.clone());
+                    let expected = vec![Expected::Exactly(lanes(&json!(count), &ty)[0])];
+                    self.add(Some(step), ty, expected, Audience::Shaders);
                 }
             }
             if let Some((function, _)) = record.accessor.as_ref().filter(|own| own.1 == field.name)
@@ -200,19 +201,23 @@ impl Walk {
         Ok(entries.len())
     }
 
+    fn slot(&mut self, packing: &Rc<Packing>, kind: Option<&str>, slot: &Slot, light: &Json) {
+        let (kind, name) = (kind.map(String::from), slot.name.clone());
+        let step = Step::Slot { packing: Rc::clone(packing), kind, name };
+        if slot.ty.is_leaf() {
+            let expected = slot_value(packing, slot, light);
+            return self.add(Some(step), slot.ty.clone(), expected, Audience::Everyone);
+        }
+        let fields = packing.source.fields(light["kind"].as_str());
+        let field = fields.into_iter().find(|field| field.name == slot.name).unwrap();
+        let value = light.get(&field.name).or(field.default.as_ref());
+        let outcome = self.inside(step, |walk| walk.value(&slot.ty, slot.storage.format(), value));
+        assert!(outcome.is_ok(), "a slot holds no list");
+    }
+
     fn packed(&mut self, packing: &Rc<Packing>, light: &Json) {
-        let step = |kind: Option<&str>, slot: &Slot| Step::Slot {
-            packing: Rc::clone(packing),
-            kind: kind.map(String::from),
-            name: slot.name.clone(),
-        };
         for slot in &packing.common {
-            self.add(
-                Some(step(None, slot)),
-                slot.ty.clone(),
-                slot_value(packing, slot, light),
-                Audience::Everyone,
-            );
+            self.slot(packing, None, slot, light);
         }
         let Some(kind) = packing.light().and_then(|_| packing.kind(light["kind"].as_str()?)) else {
             return;
@@ -221,12 +226,7 @@ impl Walk {
         let (position, (_, code, own)) =
             packing.forms().enumerate().find(|(_, form)| form.0 == base).unwrap();
         for slot in own.iter().chain(packing.common.first()) {
-            self.add(
-                Some(step(Some(base), slot)),
-                slot.ty.clone(),
-                slot_value(packing, slot, light),
-                Audience::Everyone,
-            );
+            self.slot(packing, Some(base), slot, light);
         }
         if let Some(code) = code {
             self.add_number(

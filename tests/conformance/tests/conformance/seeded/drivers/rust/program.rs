@@ -168,7 +168,8 @@ impl Subject<'_> {
         let lists = self.arguments().filter(|field| field.is_list()).map(|field| {
             let (variable, entry) =
                 (self.variable("loaded", field), self.names.type_text(field.entry()));
-            format!("let {variable}: Vec<{entry}> = {variable}.map(Loaded::loaded).collect();\n")
+            let entries = if self.record.is_appended(field) { ".entries" } else { "" };
+format!("let {variable}: Vec<{entry}> = {variable}{entries}.map(Loaded::loaded).collect();\n")
         });
         format!(
             "let (loaded{loaded}) = {}::unpack(&bytes).unwrap();\n{}",

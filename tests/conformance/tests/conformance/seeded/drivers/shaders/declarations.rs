@@ -87,11 +87,19 @@ impl<'a> Declarations<'a> {
                     ty: "",
                 }),
                 "fn" => {
-                    let (name, ty) =
-                        (words(line).nth(1).unwrap(), words(line).next_back().unwrap());
+                    let result =
+                        words(line.rsplit("->").next().unwrap()).find(|word| *word != "array");
+                    let (name, ty) = (words(line).nth(1).unwrap(), result.unwrap());
                     found.functions.push(Declared { name, ty });
                 }
-                _ if line.contains('(') => found.functions.push(declared(before('('))),
+                _ if line.contains('(') => {
+                    // Its result may be an array, as in `float[2] name(`.
+                    let is_name = |word: &&str| word.parse::<usize>().is_err();
+                    let mut names = words(before('(')).rev().filter(is_name);
+                    found
+                        .functions
+                        .push(Declared { name: names.next().unwrap(), ty: names.next().unwrap() });
+                }
                 _ => {}
             }
         }

@@ -43,7 +43,7 @@ impl Language {
         }
     }
 
-    /// Of a scalar or a vector with 32-bit lanes.
+    /// Of a value with 32-bit lanes.
     pub fn type_name(self, scalar: Scalar, shape: Shape) -> String {
         let (single, prefix) = match scalar {
             Scalar::Bool => ("bool", "b"),
@@ -51,6 +51,10 @@ impl Language {
             Scalar::U32 => ("uint", "u"),
             _ => ("float", ""),
         };
+        let scalar = if scalar == Scalar::F16 { Scalar::F32 } else { scalar };
+        if let Shape::Matrix { columns, rows } = shape {
+            return format!("mat{columns}x{rows}{}", if self == Self::Wgsl { "f" } else { "" });
+        }
         match (self, shape.lanes()) {
             (Self::Wgsl, 1) => scalar.to_string(),
             (Self::Wgsl, lanes) => format!("vec{lanes}<{scalar}>"),

@@ -20,6 +20,8 @@ use crate::seeded::oracle::{Audience, Expected};
 
 /// More would be slow to compile, so a larger buffer is read at intervals, from its far end.
 const MOST_LANES: usize = 160;
+/// Each of these readings inlines a decoder and an encoder.
+const MOST_REWRITTEN: usize = 5;
 
 const WGPU_OPENGL: &str = "OpenGL";
 
@@ -102,6 +104,7 @@ impl Shaders {
                     has_wide_scalars: case.schema.has_wide_scalars(),
                 };
                 let mut checks = readings(&reads, sample, packed);
+                checks.extend(rewritten(&reads, sample, packed));
                 checks.extend(calls.by_ref().map(|call| {
                     let (scalar, shape) = (call.function.returns, call.function.shape);
                     Check {
@@ -223,6 +226,30 @@ fn readings<'a>(reads: &Reads<'a>, sample: &'a Sample, packed: &Packed) -> Vec<C
         })
     });
     checks.collect()
+}
+
+/// Values that go through the encoders once more must still be what they were.
+fn rewritten<'a>(reads: &Reads<'a>, sample: &'a Sample, packed: &Packed) -> Vec<Check> {
+    let readings = packed.readings.iter().filter(|reading| reading.audience != Audience::Hosts);
+    let checks = readings.filter_map(|reading| {
+        let (expression, (scalar, shape)) =
+            (reads.rewritten(&sample.buffer, reading)?, reading.ty.lanes());
+        // Past 16 bits a shader may give the next code.
+        let expected = reading.expected.iter().map(|&lane| match lane {
+            Expected::Near(value, slack) => Expected::Near(value, slack + 1.0 / 65535.0),
+            other => other,
+        });
+        Some(Check {
+            expression,
+            scalar,
+            shape,
+            expected: expected.collect(),
+            divides_integers: false,
+        })
+    });
+    let checks: Vec<Check> = checks.filter(|check| check.shape.lanes() <= 4).collect();
+    let interval = checks.len() / MOST_REWRITTEN + 1;
+    checks.into_iter().step_by(interval).collect()
 }
 
 impl Check {

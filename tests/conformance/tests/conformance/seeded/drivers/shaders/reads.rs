@@ -6,7 +6,7 @@ use super::declarations::{Declarations, Declared};
 use super::language::Language;
 use crate::seeded::drivers::Call;
 use crate::seeded::function::SCALARS;
-use crate::seeded::model::{Field, Record, Scalar, Shape, Type};
+use crate::seeded::model::{Field, Packing, Record, Scalar, Shape, Slot, Type};
 use crate::seeded::oracle::{Lane, Reading, Step, float_bits, lanes};
 use crate::seeded::text::joined;
 
@@ -28,6 +28,16 @@ struct Cursor<'a> {
 impl<'a> Reads<'a> {
     /// `None` where the path calls a function that shaders lack, or with a padded copy of its struct.
     pub fn reading(&self, buffer: &'a Record, reading: &Reading) -> Option<String> {
+        self.follow(buffer, reading, false)
+    }
+
+    /// The same after the value has gone through the encoders, if the path meets any.
+    pub fn rewritten(&self, buffer: &'a Record, reading: &Reading) -> Option<String> {
+        let expression = self.follow(buffer, reading, true).filter(|_| !self.has_wide_scalars)?;
+        (Some(&expression) != self.reading(buffer, reading).as_ref()).then_some(expression)
+    }
+
+    fn follow(&self, buffer: &'a Record, reading: &Reading, rewrites: bool) -> Option<String> {
         let declarations = &self.declarations;
         let mut cursor =
             Cursor { value: None, ty: declarations.record(&buffer.name).unwrap_or(&buffer.name) };
@@ -41,12 +51,31 @@ impl<'a> Reads<'a> {
                 });
                 cursor = self.field(cursor, field, &indices.collect::<Vec<_>>());
                 own_type = declarations.record(&field.ty.innermost().to_string());
+                if let Type::Struct(record) = field.ty.innermost()
+                    && rewrites
+                    && record.is_written()
+                    && own_type == Some(cursor.ty)
+                {
+                    cursor.value =
+                        cursor.value.map(|value| self.repacked(record, value, cursor.ty));
+                }
                 continue;
             }
-            let is_in_rust_only = matches!(step, Step::Call(name) if self.has_wide_scalars && declarations.function(name).is_none());
-            let subject =
-                cursor.value.filter(|_| own_type == Some(cursor.ty) && !is_in_rust_only)?;
-            return Some(self.through_function(step, &subject, cursor.ty));
+            if let Step::Entry(index) = step {
+                cursor.value = cursor.value.map(|array| format!("{array}[{index}]"));
+                continue;
+            }
+            let is_missing =
+                matches!(step, Step::Call(name) if declarations.function(name).is_none());
+            let is_host_only = self.has_wide_scalars && is_missing;
+            let subject = cursor.value.filter(|_| own_type == Some(cursor.ty) && !is_host_only)?;
+            let subject = match step {
+                Step::Slot { packing, kind, .. } if rewrites && packing.is_written => {
+                    self.encoded_again(packing, kind.as_deref(), subject, cursor.ty)
+                }
+                _ => subject,
+            };
+            cursor = self.through_function(step, &subject, cursor.ty);
         }
         match reading.ty {
             Type::Atomic(_) if self.language == Language::Wgsl => {
@@ -93,29 +122,72 @@ impl<'a> Reads<'a> {
             .unwrap_or_else(|| panic!("there is no function for `{name}`"))
     }
 
-    fn through_function(&self, step: &Step, subject: &str, ty: &str) -> String {
-        let decoder = |what: &str| self.function(&format!("{ty}_{what}"));
-        match step {
-            Step::Tag(_) => format!("{}({subject})", decoder("kind").name),
-            Step::Slot { kind: None, name, .. } => format!("{}({subject})", decoder(name).name),
-            Step::Slot { kind: Some(kind), name, .. } => {
-                let decoder = decoder(kind);
-                format!(
-                    "{}({subject}).{}",
-                    decoder.name,
-                    self.declarations.member(Some(decoder.ty), name).name
-                )
+    /// A struct that `pack` makes from the fields of `value`, or else `value` after one setter.
+    fn repacked(&self, record: &Record, value: String, ty: &'a str) -> String {
+        let read = |field: &Field, indices: &[usize]| {
+            let read = self.field(Cursor { value: Some(value.clone()), ty }, field, indices);
+            let (scalar, shape) = field.ty.innermost().lanes();
+            let is_converted = scalar == Scalar::Bool || scalar == Scalar::F16;
+            let conversion = is_converted.then(|| self.language.type_name(scalar, shape));
+            format!("{}({})", conversion.unwrap_or_default(), read.value.unwrap())
+        };
+        let encoder = |what: &str| self.function(&format!("{}_{what}", record.name)).name;
+        if record.fields.iter().all(|field| field.ty.is_leaf()) {
+            let fields = joined(record.fields.iter().map(|field| read(field, &[])));
+            return format!("{}({fields})", encoder("pack"));
+        }
+        let Some(field) = record.fields.iter().rfind(|field| field.ty.innermost().is_leaf()) else {
+            return value;
+        };
+        let indices = vec![0; field.ty.to_string().matches("array<").count()];
+        let arguments = indices.iter().map(usize::to_string).chain([read(field, &indices)]);
+        format!("{}({value}, {})", encoder(&format!("with_{}", field.name)), joined(arguments))
+    }
+
+    /// A packed struct that the encoders make from the slots of `value`.
+    fn encoded_again(
+        &self,
+        packing: &Packing,
+        kind: Option<&str>,
+        value: String,
+        ty: &str,
+    ) -> String {
+        let function = |what: &str| self.function(&format!("{ty}_{what}")).name;
+        let slot = |slot: &Slot| format!("{}({value})", function(&slot.name));
+        match (kind, packing.common.last()) {
+            (Some(kind), _) => {
+                format!("{}({}({value}))", function(&format!("from_{kind}")), function(kind))
             }
-            Step::Call(function) => format!("{}({subject})", self.function(function).name),
+            _ if packing.light().is_none() => {
+                format!("{}({})", function("pack"), joined(packing.common.iter().map(slot)))
+            }
+            (None, Some(last)) => {
+                format!("{}({value}, {})", function(&format!("with_{}", last.name)), slot(last))
+            }
+            (None, None) => value,
+        }
+    }
+
+    fn through_function(&self, step: &Step, subject: &str, ty: &str) -> Cursor<'a> {
+        let decoder = |what: &str| self.function(&format!("{ty}_{what}"));
+        let call = |function: Declared<'a>| (format!("{}({subject})", function.name), function.ty);
+        let (value, ty) = match step {
+            Step::Tag(_) => call(decoder("kind")),
+            Step::Slot { kind: None, name, .. } => call(decoder(name)),
+            Step::Slot { kind: Some(kind), name, .. } => {
+                let (slots, ty) = call(decoder(kind));
+                let member = self.declarations.member(Some(ty), name);
+                (format!("{slots}.{}", member.name), member.ty)
+            }
+            Step::Call(function) => call(self.function(function)),
             Step::Attenuation(falloff) => {
                 let origin = self.language.type_name(Scalar::F32, Shape::Vector(3));
-                format!(
-                    "{}({subject}, {origin}(0.0)).attenuation",
-                    self.function(&format!("{falloff}_sample")).name
-                )
+                let sample = self.function(&format!("{falloff}_sample")).name;
+                (format!("{sample}({subject}, {origin}(0.0)).attenuation"), "")
             }
             _ => unreachable!("only hosts take this step"),
-        }
+        };
+        Cursor { value: Some(value), ty }
     }
 
     pub fn call(&self, &Call { function, arguments, constant }: &Call<'_>) -> String {

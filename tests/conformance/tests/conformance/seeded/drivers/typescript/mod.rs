@@ -119,7 +119,10 @@ fn is_same(ours: &Json, printed: &Json) -> bool {
     match (ours, printed) {
         (Json::Object(ours), Json::Object(printed)) => {
             let has = |(key, own)| ours.get(key).is_some_and(|ours| is_same(ours, own));
-            ours.len() == printed.len() && printed.iter().all(has)
+            let is_known = |(key, own): (&String, &Json)| {
+                printed.contains_key(key) || (key.ends_with("_dropped") && *own == 0)
+            };
+            ours.iter().all(is_known) && printed.iter().all(has)
         }
         (Json::Array(ours), Json::Array(printed)) => {
             let lanes = printed.iter().filter_map(Json::as_array).flatten();
