@@ -250,6 +250,8 @@ pub(crate) struct StoredKind {
     pub shape: Option<LightShape>,
     /// The common slots and its own, in order of place. None overlap.
     pub slots: Vec<Rc<Slot>>,
+    /// Their names, in the order that `Packing::in_argument_order` starts from.
+    pub(super) argument_order: Vec<String>,
 }
 
 /// How one kind that an author sets becomes a stored one.

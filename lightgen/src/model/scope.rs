@@ -140,7 +140,7 @@ impl<'a> Scope<'a> {
 }
 
 /// The names of the packings that might have a writer called `name`.
-fn packings_of_writer(name: &str) -> impl Iterator<Item = &str> {
+pub(super) fn packings_of_writer(name: &str) -> impl Iterator<Item = &str> {
     let ends = name.match_indices("_from_").chain(name.match_indices("_with_"));
     ends.map(|(end, _)| &name[..end]).chain(name.strip_suffix("_pack"))
 }

@@ -122,7 +122,7 @@ impl Declarer<'_> {
         let mut scope = Namespace::new(vocabulary.language);
         // An encoder's caller may build the struct by position.
         let slots =
-            if packing.is_written { packing.in_written_order(form) } else { form.whole_slots() };
+            if packing.is_written { packing.in_argument_order(form) } else { form.whole_slots() };
         let own = slots.iter().filter(|slot| !packing.is_common(slot));
         let (mut body, own_values) =
             entry.read(&own.flat_map(|slot| slot.parts.clone()).collect::<Vec<_>>(), self);

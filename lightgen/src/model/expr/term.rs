@@ -75,6 +75,13 @@ impl Term {
                 typed.pass((scalar, shape)).map(Self::Number)
             }
             (term, _) if term.ty() == *ty => Ok(term),
+            (
+                Self::Struct(StructExpr { ty: StructType::Slots(_, form), .. }),
+                ValueType::Struct(StructType::Packed(_)),
+            ) => Err(format!(
+                "expected `{ty}`, found a kind's slots; `{ty}_from_{}(...)` packs them",
+                form.name
+            )),
             (term, _) => Err(format!("expected `{ty}`, found `{}`", term.ty())),
         }
     }

@@ -79,7 +79,7 @@ impl Scope<'_> {
             fault(
                 message,
                 span,
-                "such a struct holds only scalars, vectors and matrices, and no `f16`",
+                "such a struct holds only scalars, vectors and matrices: no enum, `f16`, array or option",
             )
         })
     }

@@ -1,5 +1,6 @@
 //! How a light, or a struct, is stored in another struct.
 
+mod argument_order;
 mod design;
 mod encoders;
 mod inexact;
@@ -85,11 +86,12 @@ impl Packing {
         WholeSlot::among(&self.common)
     }
 
-    /// A kind's slots as they are written, the common ones first. Unlike the order of their places,
-    /// this one stays when a slot is renamed or widened.
-    pub fn in_written_order<'a>(&self, form: &'a StoredKind) -> Vec<WholeSlot<'a>> {
+    /// A kind's slots as its encoder takes them, the common ones first.
+    pub fn in_argument_order<'a>(&self, form: &'a StoredKind) -> Vec<WholeSlot<'a>> {
         let mut slots = form.whole_slots();
-        slots.sort_by_key(|slot| (!self.is_common(slot), slot.name.span.range.start));
+        let position =
+            |slot: &Slot| form.argument_order.iter().position(|name| *name == slot.name.value);
+        slots.sort_by_cached_key(|slot| (!self.is_common(slot), position(slot)));
         slots
     }
 

@@ -7,7 +7,7 @@ use super::kinds::KindEntry;
 use super::sharing::{Draft, Write};
 use super::stated_slots::{self, Wanted};
 use super::values::{self, Checked, Declared};
-use super::{design, encoders, slot};
+use super::{argument_order, design, encoders, slot};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::model::definitions::{Function, Header, Recipe, Record, Slot, StoredKind, Type, Typed};
 use crate::model::fault::{Fault, Resolved, fault, located, report, report_all};
@@ -88,7 +88,7 @@ pub(super) fn build(
         let mut values: Vec<_> = values.collect();
         values.sort_by(|(_, a), (_, b)| a.compare(b));
         if entry.alias.is_none() {
-            let form = form(entry, values.iter().map(|(_, slot)| Rc::clone(slot)).collect());
+            let form = form(entry, kind, values.iter().map(|(_, slot)| Rc::clone(slot)).collect());
             check_overlaps(tag.as_ref(), &common, &form, entry, diagnostics);
             if diagnostics.error_count() == errors_before {
                 report(
@@ -169,12 +169,13 @@ fn wanted<'a>(
     wanted
 }
 
-fn form(entry: &KindEntry<'_>, slots: Vec<Rc<Slot>>) -> Rc<StoredKind> {
+fn form(entry: &KindEntry<'_>, kind: &Checked<'_>, slots: Vec<Rc<Slot>>) -> Rc<StoredKind> {
     Rc::new(StoredKind {
         name: entry.name.clone(),
         doc: entry.base.map(|table| table.doc.clone()).unwrap_or_default(),
         code: entry.code.as_ref().map(|code| code.value),
         shape: entry.base.and_then(|table| Some(table.shape.as_ref()?.value)),
+        argument_order: argument_order::of_slots(kind, entry.fields.iter().map(Rc::as_ref)),
         slots,
     })
 }

@@ -335,7 +335,13 @@ pub(super) fn tag<'a>(
                 "code {} does not fit the tag, which is `{held}`",
                 code.value
             ));
-            return Err(error.at(&code.span).label(&tag.span, "the tag").into());
+            let is_in_format =
+                matches!(&tag.storage, Storage::Value(place, _) if place.field.coding.is_some());
+            let help = is_in_format.then_some("a field with a format holds no code; give the tag a range of bits in a plain `u32`");
+            return Err(help
+                .into_iter()
+                .fold(error.at(&code.span).label(&tag.span, "the tag"), Diagnostic::help)
+                .into());
         }
     }
     match &tag.storage {

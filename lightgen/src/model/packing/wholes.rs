@@ -119,6 +119,17 @@ pub(super) fn path(name: &str, steps: &[Step]) -> String {
 }
 
 impl Membership {
+    /// The same part, at this `position` in what its first `depth` steps lead to.
+    pub(in crate::model) fn within(mut self, depth: usize, position: usize) -> Self {
+        let taken = self.steps.drain(..depth.min(self.steps.len()));
+        let whole = taken.fold(self.whole, |outer, step| match (step, outer) {
+            (Step::Field(field), _) => field.ty.clone(),
+            (Step::Entry(_), Type::Array(entry, _)) => *entry,
+            (Step::Entry(_), other) => other,
+        });
+        Self { whole, position, ..self }
+    }
+
     /// One for each scalar, vector and matrix in `whole`, if a slot can hold that.
     pub(in crate::model) fn all_of(whole: &Type, scope: Scope<'_>) -> Folded<Vec<Self>> {
         let (mut parts, mut waiting) = (Vec::new(), vec![(Vec::new(), whole)]);

@@ -34,7 +34,7 @@ impl Packing {
                 Some(_) => format!("{}_from_{}", self.name(), form.name),
                 None => format!("{}_pack", self.name()),
             };
-            Writer { name, form: Some(form), slots: self.in_written_order(form), packing: self }
+            Writer { name, form: Some(form), slots: self.in_argument_order(form), packing: self }
         });
         makers.chain(self.whole_common().into_iter().map(|slot| {
             let name = format!("{}_with_{}", self.name(), slot.name);

@@ -14,7 +14,7 @@ use crate::model::expr::op::Op;
 use crate::model::expr::undefined::Undefined;
 use crate::model::expr::value::Value;
 use crate::model::fault::{Resolved, fault, located};
-use crate::model::scope::Definition;
+use crate::model::scope::{Definition, packings_of_writer};
 use crate::model::shape::{Shape, numeric_type};
 use crate::scalar::Scalar;
 use crate::syntax::{Expr, ItemKind, TypeExpr, packing_key};
@@ -78,6 +78,14 @@ impl Checker<'_> {
         if self.scope.declarations.contains_key(packing_key(name).as_str()) {
             return error.help(format!(
                 "a function makes a packed struct with an encoder, such as `{name}_from_Kind`"
+            ));
+        }
+        let is_struct = |stem: &&str| {
+            self.scope.names(|kind| matches!(kind, ItemKind::Struct(_))).any(|own| own == *stem)
+        };
+        if let Some(record) = packings_of_writer(name).find(is_struct) {
+            return error.help(format!(
+                "a struct's encoders are for shaders; a function makes one with `{record}(...)`"
             ));
         }
         if name == "log10" {

@@ -30,7 +30,7 @@ impl Part {
             Self::Slot(_) => fault(
                 "an expression cannot use all of a slot's array or struct",
                 span,
-                "name one of its entries or fields",
+                "name one of its entries or fields; only an encoder takes it whole",
             ),
         }
     }
@@ -58,8 +58,11 @@ impl Checker<'_> {
         expr: &Expr,
     ) -> Resolved<Vec<(Option<Membership>, Typed)>> {
         let input = match self.part(expr)? {
-            Part::Slot(SlotParts { parts, depth: 0 }) => {
-                return Ok(parts.into_iter().map(|(part, value)| (Some(part), value)).collect());
+            Part::Slot(SlotParts { parts, depth }) => {
+                let parts = parts.into_iter().enumerate();
+                return Ok(parts
+                    .map(|(position, (part, value))| (Some(part.within(depth, position)), value))
+                    .collect());
             }
             Part::Input(input @ Input { ty: Type::Array(..) | Type::Struct(_), .. }) => input,
             Part::Term(Term::Struct(value @ StructExpr { ty: StructType::Struct(_), .. })) => {

@@ -38,7 +38,11 @@ impl Checker<'_> {
             || packing.record.nesting.value_count > limits::WRITTEN_VALUES
         {
             return located(
-                Err(format!("`{}` is too large for a function to make", packing.name())),
+                Err(format!(
+                    "a function can encode at most {} values, in a struct of at most {}",
+                    limits::PARAMETER_COUNT,
+                    limits::WRITTEN_VALUES
+                )),
                 &expr.span,
             );
         }

@@ -81,6 +81,34 @@ fn a_shader_still_writes_rightly_after_a_slot_is_widened_and_fails_after_it_is_r
 }
 
 #[test]
+fn arguments_follow_the_fields_whatever_the_order_of_the_table() {
+    let mut slots = [
+        "wide = 'pairs[1]'",
+        "seven = '7.0'",
+        "far = 'range.y'",
+        "near = 'range.x'",
+        "alike = 'twice'",
+        "both = 'pairs'",
+    ];
+    for _ in 0..2 {
+        let text = format!(
+            "struct.Pair.fields = ['low: f32', 'high: f32']
+             struct.Source.fields = ['range: vec2f', 'gain: f32', 'pairs: array<Pair, 2>']
+             packing.P = {{ from = 'Source', write = true, let = ['twice = 2 * gain'], slots = {{ {} }} }}
+             function.widened = {{ params = ['p: P'], returns = 'P', body = 'P_with_wide(p, p.both[0])' }}",
+            slots.join(", ")
+        );
+        let generated =
+            Generated::from_text(&text, &TARGETS).unwrap_or_else(|error| panic!("{error}"));
+        let wgsl = fs::read_to_string(generated.common("wgsl")).unwrap();
+        let (_, parameters) = wgsl.split_once("fn P_pack(").unwrap();
+        let at = |name: &str| parameters.find(&format!("{name}: ")).unwrap();
+        assert!(["near", "far", "alike", "both", "wide", "seven"].map(at).is_sorted(), "{wgsl}");
+        slots.reverse();
+    }
+}
+
+#[test]
 fn a_struct_with_reshaped_fields_is_made_and_changed_by_its_encoders() {
     let generated = Generated::from_file(&workspace().join(SCHEMA), &[]).unwrap();
     let texel =
