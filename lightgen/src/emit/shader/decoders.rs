@@ -5,7 +5,7 @@ use super::declarations::{ArrayLength, Constant, Decoders, Member, Struct};
 use super::declarer::Declarer;
 use super::lowering::Lowering;
 use crate::emit::text::doc_lines;
-use crate::model::{Assembly, Element, Lane, Packing, Shape, Slot, StoredKind, Value, WholeSlot};
+use crate::model::{Assembly, Element, Lane, Packing, Slot, StoredKind, Value, WholeSlot};
 use crate::naming::{Namespace, camel, member_constant};
 use crate::scalar::Scalar;
 
@@ -61,27 +61,17 @@ impl Declarer<'_> {
     fn decoders_of(&mut self, entry: &Entry<'_>) -> Decoders {
         let packing = entry.packing;
         let constants = packing.forms.iter().filter_map(|form| self.code(packing, form)).collect();
-        let mut getters = Vec::new();
-        if let Some(tag) = &packing.tag {
-            let (lets, values) = entry.read(&[tag], self);
-            let body = lets.into_iter().chain(values.into_iter().map(Statement::Return)).collect();
-            getters.push(entry.function(
-                self.packing_function(packing, "kind"),
-                Vec::new(),
-                Type::Numeric(Scalar::U32, Shape::Scalar),
-                body,
-            ));
-        }
-        for slot in packing.whole_common() {
+        let tag = packing.tag.iter().map(|tag| ("kind", WholeSlot::of(tag)));
+        let common =
+            packing.whole_common().into_iter().map(|slot| (slot.name().value.as_str(), slot));
+        let getters = tag.chain(common).map(|(what, slot)| {
             let (mut body, values) = entry.read(&slot.parts, self);
             body.push(Statement::Return(self.assembled(&slot, &mut values.into_iter())));
-            getters.push(entry.function(
-                self.packing_function(packing, &slot.name.value),
-                doc_lines(&slot.doc),
-                self.value_type(&slot.decoded_type()),
-                body,
-            ));
-        }
+            let (name, returns) =
+                (self.packing_function(packing, what), self.value_type(&slot.decoded_type()));
+            entry.function(name, doc_lines(&slot.doc), returns, body)
+        });
+        let getters = getters.collect();
         let kinds = packing.decodable().map(|form| self.decoder(form, entry)).collect();
         Decoders { doc: doc_lines(&packing.header.doc), constants, getters, kinds }
     }

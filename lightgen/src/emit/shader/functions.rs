@@ -24,8 +24,8 @@ impl Declarer<'_> {
     }
 
     pub(super) fn library_function(&mut self, function: &model::Function) -> Callee {
+        let wish = function.header.name.value.as_str();
         let function = function.in_shaders.as_deref().unwrap_or(function);
-        let wish = function.header.name.value.trim_end_matches("_in_shaders");
         if let Some((_, built_in)) = self.language.unpackers.iter().find(|(name, _)| *name == wish)
         {
             return Callee::Intrinsic(Intrinsic::Own(built_in));

@@ -182,13 +182,21 @@ fn subscripts(field: &Field, indices: &[String], levels: usize) -> Vec<Expr> {
             [BinaryOp::Divide, BinaryOp::Remainder].map(|op| with(Expr::name(index), op, 4)).into()
         }
         [first, rest @ ..] if levels < indices.len() => {
-            // The lengths are numbers, since ES would not multiply an `int` by a `uint` constant.
-            let inner = rest.iter().zip(field.ty.lengths().skip(1));
-            vec![inner.fold(Expr::name(first), |outer, (index, length)| {
-                let start = with(outer, BinaryOp::Multiply, length);
-                Expr::binary(BinaryOp::Add, start, Expr::name(index))
-            })]
+            vec![flat_index(Expr::name(first), rest.iter().map(Expr::name), &field.ty)]
         }
         _ => indices.iter().map(Expr::name).collect(),
     }
+}
+
+/// The position of an entry in an array of arrays that is held as one long array.
+pub(super) fn flat_index(
+    first: Expr,
+    rest: impl Iterator<Item = Expr>,
+    ty: &crate::model::Type,
+) -> Expr {
+    // The lengths are numbers, since ES would not multiply an `int` by a `uint` constant.
+    rest.zip(ty.lengths().skip(1)).fold(first, |outer, (index, length)| {
+        let start = Expr::binary(BinaryOp::Multiply, outer, Expr::Integer(length));
+        Expr::binary(BinaryOp::Add, start, index)
+    })
 }

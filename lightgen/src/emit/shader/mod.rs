@@ -18,6 +18,7 @@ mod lowering;
 mod members;
 mod operation;
 mod print;
+mod struct_encoders;
 
 pub(super) mod glsl;
 #[cfg(feature = "naga")]

@@ -112,7 +112,7 @@ impl<'a> Branch<'a> {
         let light = packed_light(packing);
         variables.add_wholes(&form.slots, |slot| light.slot(slot));
         for slot in form.slots.iter().filter(|slot| slot.part_of.is_none()) {
-            let is_common = packing.common.iter().any(|common| Rc::ptr_eq(common, slot));
+            let is_common = packing.is_common(slot);
             let value =
                 if is_common { light.slot(slot) } else { slot.decoded.clone().read_from(&light) };
             variables.alias(&slot.name.value, Term::Number(value));

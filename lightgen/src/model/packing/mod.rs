@@ -12,6 +12,7 @@ mod recipes;
 mod run;
 mod sharing;
 mod slot;
+mod stated_parts;
 mod stated_slots;
 mod unstored;
 mod values;

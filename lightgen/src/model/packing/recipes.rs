@@ -7,7 +7,7 @@ use super::kinds::KindEntry;
 use super::sharing::{Draft, Write};
 use super::stated_slots::{self, Wanted};
 use super::values::{self, Checked, Declared};
-use super::{argument_order, design, encoders, slot};
+use super::{argument_order, design, encoders, slot, stated_parts};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::model::definitions::{Function, Header, Recipe, Record, Slot, StoredKind, Type, Typed};
 use crate::model::fault::{Fault, Resolved, fault, located, report, report_all};
@@ -49,7 +49,7 @@ pub(super) fn build(
     let wanted = wanted(declared_tag, entries, &checked);
     let (record, slots): (_, Vec<_>) = match record {
         Some(record) => {
-            (Rc::clone(record), stated_slots::place_all(&wanted, record, scope, diagnostics))
+            (Rc::clone(record), stated_parts::place_all(&wanted, record, scope, diagnostics))
         }
         None => design::design(
             header,

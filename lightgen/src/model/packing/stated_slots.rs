@@ -1,15 +1,14 @@
 //! A slot as the schema writes it: its type, its place, and whether its values fit.
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::values::Declared;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use super::values::key_of;
+use crate::diagnostic::Diagnostic;
 use crate::model::definitions::{
     Encoding, Input, Membership, Node, Piece, Place, Record, Slot, Step, Storage, Type, Typed,
 };
 use crate::model::expr::{Element, Lane};
-use crate::model::fault::{Resolved, fault, located, report};
+use crate::model::fault::{Resolved, fault, located};
 use crate::model::scope::Scope;
 use crate::model::shape::Shape;
 use crate::scalar::Scalar;
@@ -26,71 +25,8 @@ pub(super) struct Wanted<'a> {
     pub kinds: Vec<usize>,
 }
 
-/// Each slot where its `at` puts it; `None` where that was reported as a fault.
-pub(super) fn place_all(
-    wanted: &[Wanted<'_>],
-    record: &Record,
-    scope: Scope<'_>,
-    diagnostics: &mut Diagnostics,
-) -> Vec<Option<Rc<Slot>>> {
-    let wholes = wanted.chunk_by(|a, b| std::ptr::eq(a.declared, b.declared));
-    let placed = wholes.flat_map(|parts| {
-        let slots = match (&parts[0].part_of, &parts[0].declared.at) {
-            (Some(_), Some(at)) => place_parts(parts, at, record, scope),
-            _ => parts[0].place(record, scope).map(|slot| vec![slot]),
-        };
-        report(slots, diagnostics)
-            .map_or(vec![None; parts.len()], |slots| slots.into_iter().map(Some).collect())
-    });
-    placed.collect()
-}
-
-/// With a place for each, the parts take one each. Otherwise they fill the places in turn.
-fn place_parts(
-    parts: &[Wanted<'_>],
-    at: &Spanned<Vec<Expr>>,
-    record: &Record,
-    scope: Scope<'_>,
-) -> Resolved<Vec<Rc<Slot>>> {
-    if at.value.len() == parts.len() {
-        let own = |(part, at): (&Wanted<'_>, &Expr)| {
-            part.in_bits(&at.span.with(std::slice::from_ref(at)), record, scope)
-        };
-        return parts.iter().zip(&at.value).map(own).collect();
-    }
-    let pieces: Resolved<Vec<_>> =
-        at.value.iter().map(|at| Piece::resolve(at, record, scope)).collect();
-    let mut pieces = VecDeque::from(pieces?.concat());
-    let encodings = parts
-        .iter()
-        .map(|part| part.encoding(|scalar, _| usual_width(scalar)))
-        .collect::<Resolved<Vec<_>>>()?;
-    let needed: usize = encodings.iter().map(|encoding| encoding.bits() as usize).sum();
-    let given: usize = pieces.iter().map(|piece| piece.bits.len()).sum();
-    if !(needed..=needed + most_spare(&at.value[..]) as usize).contains(&given) {
-        let error =
-            Diagnostic::error(format!("slot `{}` takes {needed} bits", parts[0].declared.name));
-        return Err(error
-            .label(&at.span, format!("this has {given}"))
-            .help(format!(
-                "give it just those, or list a place for each of its {} values",
-                parts.len()
-            ))
-            .into());
-    }
-    let slots = parts.iter().zip(encodings).map(|(part, encoding)| {
-        Slot::in_bits(
-            part.declared,
-            part.part_of.clone(),
-            Piece::take(&mut pieces, encoding.bits()),
-            encoding,
-        )
-    });
-    slots.collect()
-}
-
 /// A lane that is named whole need not be filled.
-fn most_spare(at: &[Expr]) -> u32 {
+pub(super) fn most_spare(at: &[Expr]) -> u32 {
     if at.last().is_some_and(is_range) { 0 } else { u32::BITS - 1 }
 }
 
@@ -101,7 +37,7 @@ pub(super) fn usual_width(scalar: Scalar) -> u32 {
 
 impl Wanted<'_> {
     pub fn key(&self) -> (*const syntax::Slot, usize) {
-        Declared { slot: self.declared, part_of: self.part_of.clone() }.key()
+        key_of(self.declared, self.part_of.as_ref())
     }
 
     /// A part has the format of the field that it comes from, or else the slot's if that takes it.
@@ -190,7 +126,7 @@ impl Wanted<'_> {
         Slot::by_value(self.declared, place, scalar)
     }
 
-    fn in_bits(
+    pub fn in_bits(
         &self,
         at: &Spanned<&[Expr]>,
         record: &Record,

@@ -32,10 +32,14 @@ impl<'a> Declared<'a> {
         Self { slot, part_of: None }
     }
 
-    /// It is the same for every kind that fills the slot.
     pub fn key(&self) -> (*const Slot, usize) {
-        (std::ptr::from_ref(self.slot), self.part_of.as_ref().map_or(0, |part| part.position))
+        key_of(self.slot, self.part_of.as_ref())
     }
+}
+
+/// It is the same for every kind that fills this part of the slot.
+pub(super) fn key_of(slot: &Slot, part: Option<&Membership>) -> (*const Slot, usize) {
+    (std::ptr::from_ref(slot), part.map_or(0, |part| part.position))
 }
 
 fn parts<'a>(

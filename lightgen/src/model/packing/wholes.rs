@@ -7,6 +7,7 @@ use crate::limits;
 use crate::model::definitions::{Membership, Record, Role, Slot, Step, StoredKind, Type};
 use crate::model::expr::Folded;
 use crate::model::scope::Scope;
+use crate::source::Name;
 use crate::syntax::packing_key;
 
 /// A slot as the schema names it. Its name and its doc are those of its first part.
@@ -33,6 +34,16 @@ impl Deref for WholeSlot<'_> {
 }
 
 impl<'a> WholeSlot<'a> {
+    /// A slot with no other part so far.
+    pub fn of(slot: &'a Slot) -> Self {
+        Self { first: slot, parts: vec![slot] }
+    }
+
+    /// Unlike the field, this outlives the `WholeSlot`.
+    pub fn name(&self) -> &'a Name {
+        &self.first.name
+    }
+
     /// Each stands where the first of its parts does.
     pub(in crate::model) fn among(slots: &'a [Rc<Slot>]) -> Vec<Self> {
         let mut wholes: Vec<Self> = Vec::new();
@@ -40,7 +51,7 @@ impl<'a> WholeSlot<'a> {
             let is_its_whole = |whole: &&mut Self| whole.name.value == slot.name.value;
             match slot.part_of.as_ref().and_then(|_| wholes.iter_mut().find(is_its_whole)) {
                 Some(whole) => whole.parts.push(slot),
-                None => wholes.push(Self { first: slot, parts: vec![slot] }),
+                None => wholes.push(Self::of(slot)),
             }
         }
         for whole in &mut wholes {
@@ -53,11 +64,6 @@ impl<'a> WholeSlot<'a> {
     pub fn decoded_type(&self) -> Type {
         let (scalar, shape) = self.first.ty();
         self.part_of.as_ref().map_or(Type::Numeric(scalar, shape), |part| part.whole.clone())
-    }
-
-    /// The same where it is given by name, which for an enum is a member's.
-    pub fn named_type(&self) -> Type {
-        self.part_of.as_ref().map_or_else(|| self.host_type(), |part| part.whole.clone())
     }
 
     pub fn assemble<T>(&self, mut build: impl FnMut(Assembly<'a, T>) -> T) -> T {
@@ -103,6 +109,11 @@ impl Slot {
     /// The way to it from the value that has its name.
     pub fn steps(&self) -> &[Step] {
         self.part_of.as_ref().map_or(&[], |part| &part.steps)
+    }
+
+    /// The type in which a host gives the value that has its name. An enum's is a member.
+    pub fn named_type(&self) -> Type {
+        self.part_of.as_ref().map_or_else(|| self.host_type(), |part| part.whole.clone())
     }
 
     /// For example `shadow.cascades[2]`.

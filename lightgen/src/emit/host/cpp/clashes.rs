@@ -121,9 +121,8 @@ pub(super) fn members<'a>(plan: &RecordPlan<'a>, packing: Option<&'a Packing>) -
         members.extend(
             packing
                 .whole_common()
-                .into_iter()
-                .filter_map(|slot| slot.parts.first().copied())
-                .map(|slot| (names::method("get", &slot.name, ""), &slot.name)),
+                .iter()
+                .map(|slot| (names::method("get", &slot.name, ""), slot.name())),
         );
         members.extend(
             packing.decodable().map(|form| (names::method("as", &form.name, ""), &form.name)),

@@ -15,18 +15,11 @@ pub(super) fn declare(class: &mut Class<'_>, packing: &Packing) {
         Source::Struct(_) => from_source(class, packing),
     }
     if let Some(tag) = &packing.tag {
-        let mut body = class.body();
-        let code = body.computed(&Scope::about("", Form::Packed), &tag.decoded);
-        body.effect(format!("return {code};"));
-        class.noted_method(
-            body,
-            "The code of its kind.",
-            Receiver::Const,
-            "std::uint32_t",
-            "kind_code",
-        );
+        getter(class, &WholeSlot::of(tag), &comment("", "The code of its kind."), "kind_code");
     }
-    packing.whole_common().iter().for_each(|slot| getter(class, slot));
+    for slot in &packing.whole_common() {
+        getter(class, slot, &comment(&slot.doc, ""), &names::method("get", &slot.name, ""));
+    }
     packing.decodable().for_each(|form| decoder(class, packing, form));
 }
 
@@ -92,17 +85,11 @@ fn from_light(class: &mut Class<'_>, packing: &Packing, light: &Light) {
     );
 }
 
-fn getter(class: &mut Class<'_>, slot: &WholeSlot<'_>) {
+fn getter(class: &mut Class<'_>, slot: &WholeSlot<'_>, doc: &str, name: &str) {
     let mut body = class.body();
     let (value, ty) = (body.decoded(slot), body.ty(&slot.decoded_type()));
     body.effect(format!("return {value};"));
-    class.method(
-        body,
-        &comment(&slot.doc, ""),
-        Receiver::Const,
-        &ty,
-        &names::method("get", &slot.name, ""),
-    );
+    class.method(body, doc, Receiver::Const, &ty, name);
 }
 
 fn decoder(class: &mut Class<'_>, packing: &Packing, form: &StoredKind) {

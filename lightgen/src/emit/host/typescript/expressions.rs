@@ -90,10 +90,7 @@ impl Body<'_> {
 
     /// A slot that is left out is zero.
     pub(super) fn given_slot(&mut self, slots: &Given, slot: &Slot) -> Given {
-        let (name, ty) = (
-            &slot.name.value,
-            slot.part_of.as_ref().map_or_else(|| slot.host_type(), |part| part.whole.clone()),
-        );
+        let (name, ty) = (&slot.name.value, slot.named_type());
         let default = defaults::kept(self.module, name, None, &ty);
         self.property(slots, name, &types::given(self.module, &ty), Some(default))
     }

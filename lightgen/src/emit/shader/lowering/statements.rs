@@ -97,16 +97,17 @@ impl<'a, 'n> Lowering<'a, 'n> {
         arguments: Vec<Expr>,
         variables: &[String],
     ) -> Vec<Statement> {
-        let mut used = BTreeSet::from_iter(variables.iter().cloned());
-        let mut body = Vec::new();
-        // The first pass finds the globals that no local may hide.
-        for _ in 0..2 {
-            let mut lowering = Lowering::new(declarer, used.clone());
+        let mut lower = |used: BTreeSet<String>| {
+            let mut lowering = Lowering::new(declarer, used);
             lowering.arguments = arguments.iter().cloned().enumerate().collect();
-            body = lowering.block(&function.body);
-            used.extend(lowering.used);
+            (lowering.block(&function.body), lowering.used, lowering.declared)
+        };
+        let (body, mut used, declared) = lower(variables.iter().cloned().collect());
+        if !declared.iter().any(|local| used.contains(local)) {
+            return body;
         }
-        body
+        used.extend(variables.iter().cloned());
+        lower(used).0
     }
 
     fn helper_called(&mut self, wish: &str, function: Function) -> String {

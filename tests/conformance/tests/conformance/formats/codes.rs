@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use lightgen::Target;
-use lightgen_conformance::{Generated, Program, sweep};
+use lightgen_conformance::{Generated, Program};
 
 use crate::writing::sweep_everywhere;
 
@@ -186,18 +186,9 @@ fn every_code_decodes_the_same_on_the_host_and_in_shaders() {
         )
     });
 
-    // Early returns would nest deeper than the 80 levels that Mesa's software driver allows.
-    let (mut wgsl, mut glsl) = ("var x = 0.0;\n".to_owned(), "highp float x = 0.0;\n".to_owned());
-    let mut first = 0;
-    for (index, format) in formats.iter().enumerate() {
-        let value =
-            format!("W{index}_value(W{index}({}))", word(*format, &format!("i - {first}u"), "u"));
-        _ = writeln!(wgsl, "if i >= {first}u {{ x = f32({value}); }}");
-        _ = writeln!(glsl, "if (i >= {first}u) x = float({value});");
-        first += format.count();
-    }
-    let (wgsl, glsl) = (wgsl + "return bitcast<u32>(x);\n", glsl + "return floatBitsToUint(x);\n");
-    let shaders = sweep(&generated, first as usize, &wgsl, &glsl);
+    let shaders = in_shaders(&generated, &formats, Format::count, |index, format| {
+        format!("bits_of(f32(W{index}_value(W{index}({}))))", word(format, "n", "u"))
+    });
 
     let mut wrong = Vec::new();
     for (place, results, ulps) in shaders
@@ -205,7 +196,7 @@ fn every_code_decodes_the_same_on_the_host_and_in_shaders() {
         .map(|(language, results)| (language, results, 1))
         .chain([("Rust", host, 0)])
     {
-        assert_eq!(results.len(), first as usize);
+        assert_eq!(results.len(), codes.iter().map(Vec::len).sum::<usize>());
         let cases =
             formats.iter().flat_map(|format| (0..format.count()).map(move |code| (format, code)));
         for ((format, code), bits) in cases.zip(results) {
@@ -250,25 +241,31 @@ fn encoders_round_to_nearest_clamp_and_are_monotonic() {
     }
 }
 
-/// Runs `result` on each number `n` below each format's `count`, in every shader language.
+/// What every shader language gives for `result`, on each number `n` below each format's `count`.
+fn in_shaders(
+    generated: &Generated,
+    formats: &[Format],
+    count: impl Fn(Format) -> u32,
+    result: impl Fn(usize, Format) -> String,
+) -> Vec<(&'static str, Vec<u32>)> {
+    // Early returns would nest deeper than the 80 levels that Mesa's software driver allows.
+    let (mut body, mut first) = ("new_word(result, 0u);\n".to_owned(), 0);
+    for (index, &format) in formats.iter().enumerate() {
+        let statements = format!("new_word(n, i - {first}u); result = {};", result(index, format));
+        _ = writeln!(body, "if (i >= {first}u) {{ {statements} }}");
+        first += count(format);
+    }
+    sweep_everywhere(generated, first as usize, &(body + "return result;"))
+}
+
+/// Gives `check` each of those results, after its language, its format and its `n`.
 fn for_each_format(
     formats: &[Format],
     count: impl Fn(Format) -> u32,
     result: impl Fn(usize, Format) -> String,
     check: impl Fn(&str, Format, u32, u32),
 ) {
-    let (mut body, mut first) = ("new_word(result, 0u);\n".to_owned(), 0);
-    for (index, &format) in formats.iter().enumerate() {
-        let result = result(index, format);
-        _ = writeln!(
-            body,
-            "if (i >= {first}u) {{ new_word(n, i - {first}u); result = {result}; }}"
-        );
-        first += count(format);
-    }
-    for (language, results) in
-        sweep_everywhere(&generate(formats), first as usize, &(body + "return result;"))
-    {
+    for (language, results) in in_shaders(&generate(formats), formats, &count, result) {
         let cases = formats.iter().flat_map(|&format| (0..count(format)).map(move |n| (format, n)));
         cases.zip(results).for_each(|((format, n), result)| check(language, format, n, result));
     }

@@ -13,7 +13,7 @@ use crate::agreement::TARGETS;
 const SCHEMA: &str = "lightgen/tests/schemas/valid/written.toml";
 
 /// Runs one `body` in every shader language. Besides what those spell alike, it may use
-/// `new_word(name, value)`, `float_of`, `bits_of` and WGSL's `select` under the name `choose`.
+/// `new_word(name, value)`, `f32`, `float_of`, `bits_of` and WGSL's `select` under the name `choose`.
 pub fn sweep_everywhere(
     generated: &Generated,
     count: usize,
@@ -27,7 +27,7 @@ pub fn sweep_everywhere(
         .replace("bits_of", "bitcast<u32>")
         .replace("choose", "select");
     let macros = "#define new_word(name, value) highp uint name = value\n#define float_of uintBitsToFloat\n\
-        #define bits_of floatBitsToUint\n#define choose(no, yes, holds) ((holds) ? (yes) : (no))\n";
+        #define f32 float\n#define bits_of floatBitsToUint\n#define choose(no, yes, holds) ((holds) ? (yes) : (no))\n";
     sweep(generated, count, &wgsl, &format!("{macros}{body}\n"))
 }
 

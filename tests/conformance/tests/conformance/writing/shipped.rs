@@ -3,8 +3,8 @@
 use std::fs;
 
 use heck::ToSnakeCase;
-use lightgen::commands;
-use lightgen_conformance::{Generated, workspace};
+
+use lightgen_conformance::{Generated, Interpreter, workspace};
 use serde_json::{Value, json};
 
 use super::assert_gives;
@@ -19,19 +19,6 @@ fn with_encoders(schema: &toml::Table, packing: &str) -> Generated {
     );
     schema["buffer"] = buffer.parse::<toml::Table>().unwrap().into();
     Generated::from_text(&schema.to_string(), &TARGETS).unwrap_or_else(|error| panic!("{error}"))
-}
-
-fn pack(generated: &Generated, entry: &Value) -> Vec<u8> {
-    let file = generated.folder().join("values.json");
-    fs::write(&file, json!({ "all": [entry] }).to_string()).unwrap();
-    commands::pack(&generated.builder(), "Entries", &file).unwrap().content
-}
-
-fn unpack(generated: &Generated, bytes: &[u8]) -> Value {
-    let file = generated.folder().join("bytes");
-    fs::write(&file, bytes).unwrap();
-    let printed = commands::unpack(&generated.builder(), "Entries", &file).unwrap().content;
-    serde_json::from_str::<Value>(&printed.to_string()).unwrap()["all"][0].take()
 }
 
 /// Another value of the same type.
@@ -61,8 +48,7 @@ fn literal(value: &Value, ty: &str) -> String {
 /// The types and names in the declaration that starts with `opening`.
 fn members<'a>(glsl: &'a str, opening: &str) -> Vec<(&'a str, &'a str)> {
     let (_, rest) = glsl.split_once(opening).unwrap_or_else(|| panic!("no `{opening}` in\n{glsl}"));
-    let declared = rest.split(['}', ')']).next().unwrap_or_default();
-    let declared = if opening.ends_with('(') { declared } else { rest.split("};").next().unwrap() };
+    let declared = rest.split(if opening.ends_with('(') { ")" } else { "};" }).next().unwrap();
     let lines = declared.lines().filter_map(|line| line.split("//").next());
     lines
         .flat_map(|line| line.split([',', ';']))
@@ -104,10 +90,11 @@ fn check_kind(
     random: &mut fastrand::Rng,
 ) {
     let plain = kind.map_or(json!({}), |kind| json!({ "kind": kind }));
-    let mut entry = unpack(generated, &pack(generated, &plain));
+    let host = Interpreter::new(generated.folder().join("case.toml").to_str().unwrap(), "Entries");
+    let pack = |entry: &Value| host.pack(&json!({ "all": [entry] }));
+    let mut entry = host.unpack(&pack(&plain))["all"][0].take();
     entry["slots"] = redrawn(&entry["slots"], random);
-    let (bytes, glsl) =
-        (pack(generated, &entry), fs::read_to_string(generated.common("glsl")).unwrap());
+    let (bytes, glsl) = (pack(&entry), fs::read_to_string(generated.common("glsl")).unwrap());
     // A parameter's name is the slot's in snake case.
     let slot = |name: &str| {
         let mut slots = entry["slots"].as_object().unwrap().iter();

@@ -38,10 +38,10 @@ impl Draw<'_> {
         })
     }
 
-    fn authored_fields(&mut self, least: u8, may_be_double: bool) -> Vec<Field> {
+    fn authored_fields(&mut self, least: u8, is_of_light: bool) -> Vec<Field> {
         let fields = (0..self.dice.0.u8(least..=3)).map(|_| {
-            let is_double = may_be_double && self.dice.one_in(10);
-            let ty = match may_be_double && self.dice.one_in(6) {
+            let is_double = is_of_light && self.dice.one_in(10);
+            let ty = match is_of_light && self.dice.one_in(6) {
                 true => self.whole(),
                 false => self.leaf(if is_double { &[Scalar::F64] } else { WORD_SCALARS }),
             };

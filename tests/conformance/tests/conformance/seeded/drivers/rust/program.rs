@@ -169,7 +169,8 @@ impl Subject<'_> {
             let (variable, entry) =
                 (self.variable("loaded", field), self.names.type_text(field.entry()));
             let entries = if self.record.is_appended(field) { ".entries" } else { "" };
-format!("let {variable}: Vec<{entry}> = {variable}{entries}.map(Loaded::loaded).collect();\n")
+            let entries = format!("{variable}{entries}.map(Loaded::loaded)");
+            format!("let {variable}: Vec<{entry}> = {entries}.collect();\n")
         });
         format!(
             "let (loaded{loaded}) = {}::unpack(&bytes).unwrap();\n{}",
