@@ -1,15 +1,19 @@
 //! `#[lightgen(...)]`.
 
-use lightgen::derive::{Defaults, MatrixForm, Word};
+use lightgen::derive::{Defaults, MatrixForm, Wishes, Word};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
-use syn::{Attribute, Expr, ExprLit, Ident, Lit, LitStr, Result};
+use syn::parse::Parse;
+use syn::spanned::Spanned;
+use syn::{Attribute, Expr, ExprLit, Ident, Lit, LitStr, Path, Result};
 
-pub const ON_STRUCT: &[&str] = &["schema", "item", "define", "default"];
-pub const ON_ENUM: &[&str] = &["schema", "item", "define", "default", "without"];
+pub const ON_STRUCT: &[&str] =
+    &["schema", "item", "module", "define", "default", "unpack", "updates", "repr_c"];
+pub const ON_ENUM: &[&str] =
+    &["schema", "item", "module", "define", "default", "without", "unpack", "repr_c"];
 pub const ON_VARIANT: &[&str] = &["rename", "skip", "default"];
-pub const ON_FIELD: &[&str] = &["rename", "skip", "with", "columns", "rows"];
+pub const ON_FIELD: &[&str] = &["rename", "skip", "with", "unpack_with", "columns", "rows"];
 
 #[derive(Default)]
 pub struct Attributes {
@@ -21,6 +25,9 @@ pub struct Attributes {
     pub renames: Vec<Word>,
     pub is_skipped: bool,
     pub with: Option<Expr>,
+    pub unpack_with: Option<Expr>,
+    pub module: Option<Path>,
+    pub wishes: Wishes,
     pub matrix: Option<MatrixForm>,
 }
 
@@ -30,6 +37,12 @@ pub fn word(name: &Ident) -> Word {
 
 fn key(meta: &ParseNestedMeta<'_>) -> Result<Word> {
     meta.path.require_ident().map(word)
+}
+
+/// A key's value, which may be in quotes.
+fn code<T: Parse>(meta: &ParseNestedMeta<'_>) -> Result<T> {
+    let value = meta.value()?;
+    if value.peek(LitStr) { value.parse::<LitStr>()?.parse() } else { value.parse() }
 }
 
 fn once<T>(slot: &mut Option<T>, value: T, meta: &ParseNestedMeta<'_>) -> Result<()> {
@@ -78,13 +91,12 @@ impl Attributes {
                 self.renames.push(Word { text: name.value(), span: name.span() });
             }
             "skip" => self.is_skipped = true,
-            "with" => {
-                let function = match meta.value()?.parse()? {
-                    Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => text.parse()?,
-                    other => other,
-                };
-                once(&mut self.with, function, meta)?;
-            }
+            "with" => once(&mut self.with, code(meta)?, meta)?,
+            "unpack_with" => once(&mut self.unpack_with, code(meta)?, meta)?,
+            "module" => once(&mut self.module, code(meta)?, meta)?,
+            "unpack" => once(&mut self.wishes.unpack, meta.path.span(), meta)?,
+            "updates" => once(&mut self.wishes.updates, meta.path.span(), meta)?,
+            "repr_c" => once(&mut self.wishes.repr_c, meta.path.span(), meta)?,
             "rows" => once(&mut self.matrix, MatrixForm::IntoRows, meta)?,
             "columns" => once(&mut self.matrix, MatrixForm::IntoColumns, meta)?,
             other => return Err(misplaced(other)),

@@ -47,11 +47,16 @@ pub fn include_schema(input: TokenStream) -> TokenStream {
 /// |-|-|-|
 /// | `schema = "path"`, `item = "Name"` | the type | What it is bound to. A kind is `"Light.Spot"`. |
 /// | `define(NAME = value)` | the type | Replaces a constant's value. |
+/// | `module = path` | the type | The schema's generated module, whose types, error and traits it then shares. |
+/// | `unpack` | the type | Adds `unpack`. |
+/// | `updates` | a buffer | Adds `update_fields` and `update_<list>`. |
+/// | `repr_c` | the type | Asserts that its memory is already the packed bytes. |
 /// | `default(a, b)`, `default` | the type, a variant | These fields, or any, are left out and take the schema's defaults. |
 /// | `without(A, B)` | an enum | It has no variant for these kinds. |
 /// | `rename = "name"` | a field, a variant | Its name in the schema. Repeat it for a field that fills several. |
 /// | `skip` | a field, a variant | Only the host needs it. |
 /// | `with = function` | a field | Converts a reference to it first. A closure works too. |
+/// | `unpack_with = function` | a field | Makes it from the unpacked value. |
 /// | `columns`, `rows` | a matrix | It converts `Into` an array of columns, or of rows. |
 #[proc_macro_derive(Pack, attributes(lightgen))]
 pub fn derive_pack(input: TokenStream) -> TokenStream {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use heck::ToShoutySnakeCase;
 use lightgen::derive::Word;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{Data, DeriveInput, Error, Result};
 
 use crate::attributes::{Attributes, ON_ENUM, ON_STRUCT, word};
@@ -35,7 +35,7 @@ fn bind(input: &DeriveInput) -> Result<TokenStream> {
     let builder = attributes
         .defines
         .iter()
-        .fold(schema::builder(path), |builder, (name, value)| builder.define(name, value));
+        .fold(schema::builder(path)?, |builder, (name, value)| builder.define(name, value));
     let expansion =
         lightgen::derive::expand(&builder, &user).map_err(|error| schema::fault(path, &error))?;
 
@@ -66,6 +66,16 @@ fn fallback(input: &DeriveInput, error: Error) -> TokenStream {
     let constants: BTreeSet<String> =
         usual.split_whitespace().map(String::from).chain(of_fields).collect();
     let constants = constants.iter().filter_map(|name| syn::parse_str::<syn::Ident>(name).ok());
+    let unpacks = input.attrs.iter().any(|own| {
+        own.path().is_ident("lightgen") && own.to_token_stream().to_string().contains("unpack")
+    });
+    let unpack = unpacks.then(|| {
+        quote!(
+            pub fn unpack(_: &[u8]) -> Failed {
+                loop {}
+            }
+        )
+    });
     let methods = match input.data {
         Data::Enum(_) => quote!(
             pub fn validate(&self) -> Failed {
@@ -73,10 +83,11 @@ fn fallback(input: &DeriveInput, error: Error) -> TokenStream {
             }
         ),
         _ => quote! {
-            pub fn pack(&self) -> Failed { loop {} }
-            pub fn pack_into(&self, _: &mut [u8]) -> Failed { loop {} }
-            pub fn packed_size(&self) -> Failed { loop {} }
-        },
+                    pub fn pack(&self) -> Failed { loop {} }
+                    pub fn pack_into(&self, _: &mut [u8]) -> Failed { loop {} }
+                    pub fn packed_size(&self) -> Failed { loop {} }
+        #unpack
+                },
     };
     let (error, companion, visibility) =
         (error.into_compile_error(), user_type::companion(input), &input.vis);

@@ -11,8 +11,8 @@ fn crate_root() -> PathBuf {
     std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default()
 }
 
-pub fn builder(path: &LitStr) -> Builder {
-    Builder::new().schema(crate_root().join(path.value()))
+pub fn builder(path: &LitStr) -> syn::Result<Builder> {
+    lightgen::derive::builder(&crate_root(), &path.value()).map_err(|error| fault(path, &error))
 }
 
 /// The schema's faults, with their files, lines and columns, as one error on its path.
@@ -33,7 +33,7 @@ pub fn watch(inputs: &[PathBuf]) -> TokenStream {
 }
 
 pub fn module(path: &LitStr) -> syn::Result<TokenStream> {
-    let output = builder(path).generate().map_err(|error| fault(path, &error))?;
+    let output = builder(path)?.generate().map_err(|error| fault(path, &error))?;
     let code: String = output
         .files()
         .filter(|file| file.target() == Target::Rust)

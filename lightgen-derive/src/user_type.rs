@@ -2,12 +2,12 @@
 
 use heck::ToSnakeCase;
 use lightgen::derive::{
-    Content, Data, Defaults, Fields, MatrixForm, UserField, UserType, Variant, Word,
+    Content, Data, Defaults, Fields, MatrixForm, Member, UserField, UserType, Variant, Word,
 };
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::spanned::Spanned;
-use syn::{DeriveInput, Error, Expr, Field, Result};
+use syn::{DeriveInput, Error, Expr, Field, Path, Result};
 
 use crate::attributes::{Attributes, ON_FIELD, ON_VARIANT, word};
 
@@ -20,10 +20,7 @@ pub fn read(input: &DeriveInput, item: Word, attributes: &Attributes) -> Result<
     let data = match &input.data {
         syn::Data::Struct(data) => {
             // A packed struct's fields can be copied, but not borrowed.
-            let is_packed = input.attrs.iter().any(|attribute| {
-                attribute.path().is_ident("repr")
-                    && attribute.to_token_stream().to_string().contains("packed")
-            });
+            let is_packed = has_repr(input, &["packed"]);
             let value = |member: syn::Member| {
                 if is_packed { quote!(&{ this.#member }) } else { quote!(&this.#member) }
             };
@@ -66,7 +63,28 @@ pub fn read(input: &DeriveInput, item: Word, attributes: &Attributes) -> Result<
         where_clause: where_clause.to_token_stream(),
         item,
         data,
+        module: attributes.module.as_ref().map(from_companion),
+        wishes: attributes.wishes,
+        has_fixed_layout: has_repr(input, &["C", "transparent", "u32", "i32"]),
     })
+}
+
+fn has_repr(input: &DeriveInput, hints: &[&str]) -> bool {
+    let attributes = input.attrs.iter().filter(|attribute| attribute.path().is_ident("repr"));
+    let lists = attributes.filter_map(|attribute| attribute.meta.require_list().ok());
+    lists
+        .flat_map(|list| list.tokens.clone())
+        .any(|token| hints.contains(&token.to_string().as_str()))
+}
+
+/// The companion is one level further in, and has all of its parent's names.
+fn from_companion(path: &Path) -> TokenStream {
+    let rest = path.segments.iter().skip(1);
+    match path.segments.first() {
+        Some(first) if first.ident == "self" => quote!(super #(::#rest)*),
+        Some(first) if first.ident == "super" => quote!(super::#path),
+        _ => quote!(#path),
+    }
 }
 
 fn variant(owner: &Ident, variant: &syn::Variant, inherited: &Defaults) -> Result<Variant> {
@@ -91,7 +109,7 @@ fn variant(owner: &Ident, variant: &syn::Variant, inherited: &Defaults) -> Resul
             }
             Content::Newtype(member(
                 name.clone(),
-                only,
+                (only, &syn::Member::from(0)),
                 &quote!(field_0),
                 &Attributes::parse(&only.attrs, ON_FIELD)?,
             ))
@@ -102,7 +120,14 @@ fn variant(owner: &Ident, variant: &syn::Variant, inherited: &Defaults) -> Resul
             Content::Fields(fields(own, &variant.fields, values, defaults)?)
         }
     };
-    Ok(Variant { name, pattern: quote!(#owner::#own { #(#keys: ref #variables),* }), content })
+    let blank_keys = variant.fields.members();
+    let blank = quote!(#owner::#own { #(#blank_keys: ::core::default::Default::default()),* });
+    Ok(Variant {
+        name,
+        blank,
+        pattern: quote!(#owner::#own { #(#keys: ref #variables),* }),
+        content,
+    })
 }
 
 /// `values` has a reference to each field.
@@ -112,11 +137,14 @@ fn fields(
     values: impl Iterator<Item = TokenStream>,
     defaults: Defaults,
 ) -> Result<Fields> {
-    let mut members = Vec::new();
-    for (field, value) in fields.iter().zip(values) {
+    let (mut members, mut skipped) = (Vec::new(), Vec::new());
+    for ((field, key), value) in fields.iter().zip(fields.members()).zip(values) {
         let attributes = Attributes::parse(&field.attrs, ON_FIELD)?;
         let names = match (&attributes.renames[..], &field.ident) {
-            _ if attributes.is_skipped => continue,
+            _ if attributes.is_skipped => {
+                skipped.push(as_member(field, &key));
+                continue;
+            }
             ([], Some(name)) => vec![word(name)],
             ([], None) => {
                 return Err(Error::new_spanned(
@@ -126,12 +154,22 @@ fn fields(
             }
             (renames, _) => renames.to_vec(),
         };
-        members.extend(names.into_iter().map(|name| member(name, field, &value, &attributes)));
+        members
+            .extend(names.into_iter().map(|name| member(name, (field, &key), &value, &attributes)));
     }
-    Ok(Fields { span: owner.span(), members, defaults })
+    Ok(Fields { span: owner.span(), members, skipped, defaults })
 }
 
-fn member(name: Word, field: &Field, value: &TokenStream, attributes: &Attributes) -> UserField {
+fn as_member(field: &Field, key: &syn::Member) -> Member {
+    Member { key: key.to_token_stream(), ty: field.ty.to_token_stream() }
+}
+
+fn member(
+    name: Word,
+    (field, key): (&Field, &syn::Member),
+    value: &TokenStream,
+    attributes: &Attributes,
+) -> UserField {
     let value = match &attributes.with {
         None => value.clone(),
         // A closure learns its parameter's type only from a bound.
@@ -141,5 +179,13 @@ fn member(name: Word, field: &Field, value: &TokenStream, attributes: &Attribute
         Some(function) => quote!(&#function(#value)),
     };
     let type_span = attributes.with.as_ref().map_or(field.ty.span(), Spanned::span);
-    UserField { name, value, type_span, matrix: attributes.matrix.unwrap_or(MatrixForm::Plain) }
+    UserField {
+        name,
+        member: as_member(field, key),
+        is_converted: attributes.with.is_some(),
+        unpack_with: attributes.unpack_with.as_ref().map(ToTokens::to_token_stream),
+        value,
+        type_span,
+        matrix: attributes.matrix.unwrap_or(MatrixForm::Plain),
+    }
 }

@@ -8,14 +8,15 @@ find_program(LIGHTGEN_EXECUTABLE lightgen REQUIRED)
 # Makes the interface library `name`. What links it can include the schema's header, which is
 # written again when the schema or an import changes.
 #
-#   lightgen_generate(name SCHEMA file [OUT folder] [TARGETS target...] [DEFINES NAME=VALUE...])
+#   lightgen_generate(name SCHEMA file [OUT folder] [TARGETS target...] [DEFINES NAME=VALUE...]
+#                     [IMPORT_DIRS folder...])
 #
 # OUT is the folder `name` in the build folder, unless it is given. TARGETS replaces the schema's.
 function(lightgen_generate name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SCHEMA;OUT" "TARGETS;DEFINES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SCHEMA;OUT" "TARGETS;DEFINES;IMPORT_DIRS")
   if(NOT arg_SCHEMA OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "Write lightgen_generate(name SCHEMA file [OUT folder] "
-                        "[TARGETS target...] [DEFINES NAME=VALUE...])")
+                        "[TARGETS target...] [DEFINES NAME=VALUE...] [IMPORT_DIRS folder...])")
   endif()
   if(NOT arg_OUT)
     set(arg_OUT "${name}")
@@ -28,6 +29,11 @@ function(lightgen_generate name)
   endif()
   list(TRANSFORM arg_TARGETS PREPEND "--target=")
   list(TRANSFORM arg_DEFINES PREPEND "--define=")
+  set(import_dirs "")
+  foreach(folder IN LISTS arg_IMPORT_DIRS)
+    cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+    list(APPEND import_dirs "--import-dir=${folder}")
+  endforeach()
 
   set(header "${arg_OUT}/${stem}.hpp")
   set(depfile "${CMAKE_CURRENT_BINARY_DIR}/${name}.lightgen.d")
@@ -42,8 +48,8 @@ function(lightgen_generate name)
   add_custom_command(
     OUTPUT "${header}"
     COMMAND "${LIGHTGEN_EXECUTABLE}" generate "${arg_SCHEMA}" --out "${arg_OUT}" ${arg_TARGETS}
-            ${arg_DEFINES} --depfile "${depfile}" --depfile-for ninja --depfile-target "${header}"
-            ${for_make}
+            ${arg_DEFINES} ${import_dirs} --depfile "${depfile}" --depfile-for ninja
+            --depfile-target "${header}" ${for_make}
     DEPENDS "${arg_SCHEMA}" "${LIGHTGEN_EXECUTABLE}"
     DEPFILE "${depfile}"
     COMMENT "Generating ${stem}.hpp"

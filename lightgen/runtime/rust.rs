@@ -91,6 +91,85 @@ impl ::core::fmt::Display for PackError {
 
 impl ::core::error::Error for PackError {}
 
+// Helper: Traits
+/// What all buffers, and all structs, have in common.
+pub mod traits {
+    use super::PackError;
+
+    /// Where a buffer lives.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Space {
+        /// A uniform buffer.
+        Uniform,
+        /// A storage buffer.
+        Storage,
+        /// Push constants, or immediates.
+        Push,
+        /// OpenGL's plain uniforms.
+        Loose,
+    }
+
+    /// What shaders may do with a buffer.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Access {
+        /// They only read it.
+        Read,
+        /// They write it too.
+        ReadWrite,
+    }
+
+    /// What [`Buffer::pack_with`] wrote.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Packed {
+        /// The bytes to upload and bind.
+        pub size: usize,
+        /// The entries that its lists had no room for.
+        pub dropped: usize,
+    }
+
+    /// A buffer of a schema.
+    pub trait Buffer {
+        /// What it takes beside its fields: `()`, one slice or option, or a tuple of them.
+        type Lists<'a>: Copy;
+        /// Its name in the schema.
+        const NAME: &'static str;
+        /// The least that can be bound.
+        const SIZE: usize;
+        /// Where it lives.
+        const SPACE: Space;
+        /// What shaders may do with it.
+        const ACCESS: Access;
+        /// The bind group, or descriptor set; 0 in a space that has none.
+        const GROUP: u32;
+        /// The binding within the group; 0 in a space that has none.
+        const BINDING: u32;
+        /// Enough bytes for [`Self::pack_with`].
+        fn size_with(&self, _lists: Self::Lists<'_>) -> usize {
+            Self::SIZE
+        }
+        /// Writes the start of `out`, reading none of it.
+        fn pack_with(&self, lists: Self::Lists<'_>, out: &mut [u8]) -> Result<Packed, PackError>;
+    }
+
+    /// A struct of a schema.
+    pub trait Struct {
+        /// The bytes that one takes, padding included.
+        const SIZE: usize;
+        /// From one entry to the next, in an array under its own layout rule.
+        const STRIDE: usize;
+        /// Writes the first [`Self::SIZE`] bytes of `out`, reading none, and returns that size.
+        fn pack_into(&self, out: &mut [u8]) -> Result<usize, PackError>;
+    }
+}
+
+// Helper: Linked
+/// Stands in for the private functions of a type that another module declares.
+pub(super) trait Linked {
+    type Loaded;
+    fn store(&self, out: &mut [u8]);
+    fn load(bytes: &[u8]) -> Self::Loaded;
+}
+
 // Helper: ListReport
 
 /// What became of the entries given for a list.

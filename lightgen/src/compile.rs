@@ -1,6 +1,6 @@
 //! The pipeline. Each stage reports all of its faults, and the next runs only if there was none.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use std::rc::Rc;
@@ -8,23 +8,39 @@ use std::rc::Rc;
 use crate::diagnostic::{Diagnostic, Diagnostics, Error};
 use crate::emit::{self, Job};
 use crate::layout;
-use crate::layout::{Layout, Measures};
+use crate::layout::{Layout, Link, Measures, Route};
 use crate::model::{self, Buffer, Defines};
 use crate::output::{Origin, Unit};
 use crate::source::{Source, Span};
 use crate::syntax::{self, ItemKind, Text};
-use crate::targets::{Capabilities, Side, Target};
+use crate::targets::{Capabilities, Files, Side, Target};
 
 /// One run over any number of schemas.
 pub(crate) struct Compiler {
     defines: Defines,
     pub diagnostics: Diagnostics,
+    import_dirs: Vec<PathBuf>,
+    /// The linked schemas so far, by their files' identities.
+    linked: HashMap<PathBuf, Rc<Layout>>,
     /// The constants of every schema so far, to tell a misspelt define.
     constants: BTreeSet<String>,
     /// Every file read so far.
     pub inputs: Vec<PathBuf>,
     /// Each schema so far, with those of its structs that another might lay out differently.
     structs: Vec<(String, Vec<Measures>)>,
+}
+
+/// A schema that is ready for its targets.
+pub(crate) struct Prepared {
+    layout: Layout,
+    origin: Origin,
+    targets: Vec<Target>,
+}
+
+impl Prepared {
+    pub fn job(&self) -> Job<'_> {
+        Job { layout: &self.layout, origin: &self.origin, targets: &self.targets }
+    }
 }
 
 /// Parses `NAME=VALUE` options. A message calls each by its `option` and its name.
@@ -37,10 +53,12 @@ pub(crate) fn assignments(option: &str, given: &[(String, String)]) -> Result<De
 }
 
 impl Compiler {
-    pub fn new(defines: &[(String, String)]) -> Result<Self, Error> {
+    pub fn new(defines: &[(String, String)], import_dirs: &[PathBuf]) -> Result<Self, Error> {
         let defines = assignments("define", defines)?;
         Ok(Self {
             defines,
+            import_dirs: import_dirs.into(),
+            linked: HashMap::new(),
             diagnostics: Diagnostics::default(),
             constants: BTreeSet::new(),
             inputs: Vec::new(),
@@ -49,7 +67,7 @@ impl Compiler {
     }
 
     pub fn lay_out(&mut self, path: &Path) -> Result<Layout, Error> {
-        let files = syntax::load(path, &mut self.diagnostics);
+        let files = syntax::load(path, &self.import_dirs, &mut self.diagnostics);
         self.lay_out_files(&files)
     }
 
@@ -64,39 +82,57 @@ impl Compiler {
         let schema = model::resolve(files, &self.defines, &mut self.diagnostics);
         self.diagnostics.check()?;
 
-        let layout = layout::lay_out(schema, &mut self.diagnostics);
+        let links = self.links(files)?;
+        let layout = layout::lay_out(schema, links, &mut self.diagnostics);
         self.diagnostics.check()?;
         Ok(layout)
     }
 
-    /// `requested` replaces the schema's own targets, unless it is empty.
-    pub fn generate(&mut self, path: &Path, requested: &[Target]) -> Result<Unit, Error> {
-        let write = |job: &Job<'_>, diagnostics: &mut Diagnostics| Unit {
-            files: emit::emit(job, diagnostics),
-            origin: job.origin.clone(),
-            targets: job.targets.to_vec(),
-        };
-        self.emit(path, requested, write)
+    /// The schemas that the last of `files` links, at any depth.
+    fn links(&mut self, files: &syntax::Documents) -> Result<Vec<Rc<Link>>, Error> {
+        let Some(root) = files.last() else { return Ok(Vec::new()) };
+        let mut direct = Vec::new();
+        for stated in &root.links {
+            let file = &files[stated.file];
+            direct.push(Rc::new(Link {
+                layout: self.linked_layout(&file.path, &file.identity)?,
+                stem: Origin::new(&file.path)?.stem().into(),
+                span: stated.span.clone(),
+                route: Route::Direct(stated.paths.clone()),
+            }));
+        }
+        Ok(layout::with_indirect_links(&direct, &root.path)?)
     }
 
-    pub fn emit<T>(
-        &mut self,
-        path: &Path,
-        requested: &[Target],
-        write: impl FnOnce(&Job<'_>, &mut Diagnostics) -> T,
-    ) -> Result<T, Error> {
+    /// Its warnings belong to the run that generates it.
+    fn linked_layout(&mut self, path: &Path, identity: &Path) -> Result<Rc<Layout>, Error> {
+        if let Some(known) = self.linked.get(identity) {
+            return Ok(Rc::clone(known));
+        }
+        let importers = std::mem::take(&mut self.diagnostics);
+        let layout = self.lay_out(path).map(Rc::new);
+        self.diagnostics = importers;
+        layout.inspect(|layout| _ = self.linked.insert(identity.into(), Rc::clone(layout)))
+    }
+
+    /// `requested` replaces the schema's own targets, unless it is empty.
+    pub fn generate(&mut self, path: &Path, requested: &[Target]) -> Result<Unit, Error> {
+        let prepared = self.prepare(path, requested)?;
+        let files = emit::emit(&prepared.job(), &mut self.diagnostics);
+        self.diagnostics.check()?;
+        Ok(Unit { files, origin: prepared.origin, targets: prepared.targets })
+    }
+
+    pub fn prepare(&mut self, path: &Path, requested: &[Target]) -> Result<Prepared, Error> {
         let layout = self.lay_out(path)?;
         let origin = Origin::new(path)?;
         let items = layout.select(Side::Host, |_| true);
+        let items = items.without(&layout.linked(Side::Host, |_| true));
         let adaptable = items.structs.iter().filter(|layout| layout.record.rule.is_none());
         let measures = adaptable.map(|layout| Measures::of(layout)).collect();
         self.structs.push((path.display().to_string(), measures));
         let targets = self.targets(&layout, path, requested);
-        let written = write(
-            &Job { layout: &layout, origin: &origin, targets: &targets },
-            &mut self.diagnostics,
-        );
-        self.diagnostics.check().map(|()| written)
+        Ok(Prepared { layout, origin, targets })
     }
 
     fn targets(&mut self, layout: &Layout, path: &Path, requested: &[Target]) -> Vec<Target> {
@@ -107,6 +143,11 @@ impl Compiler {
             buffers.filter(|buffer| requested.is_empty() && !buffer.record.header.is_imported)
         {
             lost_targets(buffer, &targets)
+                .into_iter()
+                .for_each(|warning| self.diagnostics.push(warning));
+        }
+        for link in layout.links.iter().filter(|_| requested.is_empty()) {
+            missing_in_link(link, &targets)
                 .into_iter()
                 .for_each(|warning| self.diagnostics.push(warning));
         }
@@ -181,5 +222,19 @@ fn left_out(buffers: &[Rc<Buffer>], host: Target) -> impl Iterator<Item = Diagno
         let warning =
             Diagnostic::warning(format!("no {language} is generated for buffer `{name}`"));
         warning.at(&name.span).help(format!("add `{host}` to its `targets`, and to the schema's"))
+    })
+}
+
+/// The warning for targets whose output would refer to one that the linked schema does not have.
+fn missing_in_link(link: &Link, targets: &[Target]) -> Option<Diagnostic> {
+    let is_whole = |target: &Target| target.capabilities().files == Files::OneBinary;
+    let missing = targets
+        .iter()
+        .filter(|target| !is_whole(target) && !link.layout.schema.targets.contains(target));
+    let missing: Vec<String> = missing.map(|target| format!("`{target}`")).collect();
+    (!missing.is_empty()).then(|| {
+        let message =
+            format!("the linked schema `{}` has no target {}", link.stem, missing.join(" or "));
+        Diagnostic::warning(message).at(&link.span).help("list the same `targets` in both")
     })
 }

@@ -26,7 +26,7 @@
 //! - `cli`: the `lightgen` binary, and what only it uses.
 //! - `check`: comparing hand-written shaders with the schema.
 //! - `naga`: the `spirv` target, validation of the generated WGSL, and checking WGSL.
-//! - `typescript`, `cpp`: the targets of those names.
+//! - `typescript`, `cpp`, `wesl`: the targets of those names.
 
 // Some helpers have callers only under a feature. Lints find dead code when all features are on.
 #![cfg_attr(
@@ -77,6 +77,10 @@ mod user_type;
 #[allow(dead_code, clippy::all)]
 #[path = "../runtime/rust.rs"]
 mod runtime;
+#[cfg(all(test, feature = "cli"))]
+#[allow(dead_code)]
+#[path = "../runtime/rust_serde.rs"]
+mod runtime_serde;
 #[cfg(all(test, feature = "naga"))]
 mod tests;
 

@@ -32,7 +32,7 @@ kinds.Tube = { code = 2, slots = { axis = { at = 'turn[1]' }, copy = { value = '
 
 /// The common file of `target`, with each kind's encoder declared as if it were the schema's own.
 fn with_encoders(schema: &Path, target: Target) -> String {
-    let mut layout = Compiler::new(&[]).unwrap().lay_out(schema).unwrap();
+    let mut layout = Compiler::new(&[], &[]).unwrap().lay_out(schema).unwrap();
     let recipes = layout.schema.packings.iter().flat_map(|packing| &packing.recipes);
     let encoders: Vec<_> = recipes.map(|recipe| Rc::clone(&recipe.encoder.function)).collect();
     layout.schema.functions.extend(encoders);

@@ -14,6 +14,19 @@ pub struct UserType {
     pub where_clause: TokenStream,
     pub item: Word,
     pub data: Data,
+    /// The generated module that it shares types with, by its path from inside the `companion`.
+    pub module: Option<TokenStream>,
+    pub wishes: Wishes,
+    /// Its `repr` fixes the order of its fields, or the codes of its variants.
+    pub has_fixed_layout: bool,
+}
+
+/// What a type gets only if it asks, with the place where it does.
+#[derive(Clone, Copy, Default)]
+pub struct Wishes {
+    pub unpack: Option<Span>,
+    pub updates: Option<Span>,
+    pub repr_c: Option<Span>,
 }
 
 pub enum Data {
@@ -31,6 +44,8 @@ pub struct Fields {
     /// The struct's or the variant's name.
     pub span: Span,
     pub members: Vec<UserField>,
+    /// Those that only the host needs.
+    pub skipped: Vec<Member>,
     pub defaults: Defaults,
 }
 
@@ -41,12 +56,24 @@ pub struct Defaults {
     pub named: Vec<Word>,
 }
 
+/// A field as Rust has it.
+#[derive(Clone)]
+pub struct Member {
+    /// Its name or its position.
+    pub key: TokenStream,
+    pub ty: TokenStream,
+}
+
 pub struct UserField {
     pub name: Word,
+    pub member: Member,
     /// A reference, which may use `this` for the user's value, or its variant's pattern.
     pub value: TokenStream,
     pub type_span: Span,
     pub matrix: MatrixForm,
+    /// It has a `with`.
+    pub is_converted: bool,
+    pub unpack_with: Option<TokenStream>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,6 +87,8 @@ pub enum MatrixForm {
 pub struct Variant {
     pub name: Word,
     pub pattern: TokenStream,
+    /// The variant, with a default in each field.
+    pub blank: TokenStream,
     pub content: Content,
 }
 

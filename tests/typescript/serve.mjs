@@ -54,7 +54,7 @@ async function answer(line) {
   const { file, name, calls } = JSON.parse(line, (_, value) => NON_FINITE.get(value) ?? value);
   const exported = (await load(file))?.[name];
   if (!exported) throw new Error(`${file} exports no ${name}`);
-  return { results: calls.map((all) => exported(...all)) };
+  return { results: await Promise.all(calls.map(async (all) => exported(...all))) };
 }
 
 for await (const line of createInterface({ input: process.stdin })) {

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::Builder;
 use crate::check::{self, Report};
-use crate::compile::Compiler;
 use crate::diagnostic::{Diagnostic, Diagnostics, Error};
 use crate::output::Output;
 
@@ -72,7 +71,7 @@ impl Builder {
 
     /// Gives the report, and the schemas' own warnings.
     pub(crate) fn compare(&self) -> Result<(Report, Vec<Diagnostic>), Error> {
-        let mut compiler = Compiler::new(&self.defines)?;
+        let mut compiler = self.compiler()?;
         let layouts =
             Error::gather(self.schema_files()?.iter().map(|path| compiler.lay_out(path)))?;
         let warnings = compiler.finish()?;

@@ -27,6 +27,7 @@ use crate::targets::Target;
 pub struct Builder {
     pub(crate) schemas: Vec<PathBuf>,
     pub(crate) defines: Vec<(String, String)>,
+    pub(crate) import_dirs: Vec<PathBuf>,
     targets: Vec<Target>,
     pub(crate) shader_dir: Option<PathBuf>,
     #[cfg(feature = "check")]
@@ -48,6 +49,12 @@ impl Builder {
     /// Replaces the value of a constant, which keeps its type. `value` is an expression.
     pub fn define(mut self, name: impl Into<String>, value: impl ToString) -> Self {
         self.defines.push((name.into(), value.to_string()));
+        self
+    }
+
+    /// Adds a folder in which to look for an import that is not beside its importer.
+    pub fn import_dir(mut self, path: impl AsRef<Path>) -> Self {
+        self.import_dirs.push(path.as_ref().to_owned());
         self
     }
 
@@ -74,14 +81,18 @@ impl Builder {
         Ok(output)
     }
 
+    pub(crate) fn compiler(&self) -> Result<Compiler, Error> {
+        Compiler::new(&self.defines, &self.import_dirs)
+    }
+
     pub(crate) fn compile_all(&self) -> Result<Output, Error> {
         let compile = |path: &PathBuf| -> Result<_, Error> {
             // With a compiler of its own, one schema's faults do not stop the next one's stages.
-            let mut compiler = Compiler::new(&self.defines)?;
+            let mut compiler = self.compiler()?;
             Ok((compiler.generate(path, &self.targets)?, compiler))
         };
         let files = self.schema_files()?;
-        let (mut units, mut run) = (Vec::new(), Compiler::new(&self.defines)?);
+        let (mut units, mut run) = (Vec::new(), self.compiler()?);
         for (unit, compiler) in Error::gather(files.iter().map(compile))? {
             units.push(unit);
             run.absorb(compiler);

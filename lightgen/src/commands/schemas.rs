@@ -77,6 +77,6 @@ fn only_layout(builder: &Builder) -> Result<(Layout, Compiler), Error> {
     let [schema] = &builder.schemas[..] else {
         return Err(Diagnostic::error("this takes one schema").into());
     };
-    let mut compiler = Compiler::new(&builder.defines)?;
+    let mut compiler = builder.compiler()?;
     Ok((compiler.lay_out(schema)?, compiler))
 }

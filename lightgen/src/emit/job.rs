@@ -1,8 +1,8 @@
 //! What every target is given, and what a shader language gives back.
 
 use crate::diagnostic::Diagnostics;
-use crate::layout::fit::{Fitted, Misfit, fit};
-use crate::layout::{BufferLayout, Layout, Selection, guarantees};
+use crate::layout::fit::{Bodies, Fitted, Misfit, fit};
+use crate::layout::{BufferLayout, Layout, Linked, Selection, guarantees};
 use crate::output::Origin;
 use crate::targets::{Side, Target};
 
@@ -27,14 +27,23 @@ impl<'a> Job<'a> {
         self.layout.select(target.capabilities().side, |buffer| buffer.is_for(target))
     }
 
+    pub(super) fn linked(&self, target: Target) -> Linked<'a> {
+        self.layout.linked(target.capabilities().side, |buffer| buffer.is_for(target))
+    }
+
+    pub(super) fn stamp(&self) -> String {
+        self.layout.stamp(self.origin.stem())
+    }
+
     /// Declarations for `target`, or errors that say how to do without them.
     pub(super) fn fit(
         &self,
         selection: &Selection<'a>,
         target: Target,
+        linked: &Bodies,
         diagnostics: &mut Diagnostics,
     ) -> Option<Fitted<'a>> {
-        match fit(selection, target.capabilities()) {
+        match fit(selection, target.capabilities(), linked) {
             Ok(fitted) => {
                 guarantees::check(&fitted, target, &self.layout.schema.limits, diagnostics);
                 Some(fitted)

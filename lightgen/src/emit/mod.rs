@@ -3,12 +3,12 @@
 pub(crate) mod host;
 mod job;
 mod precedence;
+mod preprocessor;
 mod shader;
 mod text;
 
-pub(crate) use job::Job;
+pub(crate) use job::{Job, ShaderText};
 
-use self::job::ShaderText;
 use crate::diagnostic::Diagnostics;
 use crate::keyword::Keyword;
 use crate::output::File;
@@ -17,9 +17,18 @@ use crate::targets::Target;
 pub(crate) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<File> {
     let errors_before = diagnostics.error_count();
     let shaders = shader_texts(job, diagnostics);
+    // A module is of no use as a string, so no host quotes it.
+    #[cfg(feature = "wesl")]
+    let modules = job
+        .targets
+        .contains(&Target::Wesl)
+        .then(|| shader::wgsl::wesl::emit(job, diagnostics))
+        .flatten();
+    #[cfg(not(feature = "wesl"))]
+    let modules = None;
     let mut files = Vec::new();
     for &target in wanted(job) {
-        let own_text = |target| shaders.iter().find(|text| text.target == target);
+        let own_text = |target| shaders.iter().chain(&modules).find(|text| text.target == target);
         let common = match target {
             Target::Rust => host::rust::emit(job, &shaders, diagnostics).map(String::into_bytes),
             #[cfg(feature = "typescript")]
@@ -33,7 +42,7 @@ pub(crate) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<File> {
             Target::Cpp => host::cpp::emit(job, &shaders, diagnostics).map(String::into_bytes),
             #[cfg(not(feature = "cpp"))]
             Target::Cpp => None,
-            Target::Wgsl | Target::Glsl | Target::GlslEs => {
+            Target::Wgsl | Target::Wesl | Target::Glsl | Target::GlslEs => {
                 own_text(target).map(|text| text.common.clone().into_bytes())
             }
             // It would only repeat the errors of the WGSL that it is made from.
@@ -52,13 +61,13 @@ pub(crate) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<File> {
     if diagnostics.error_count() > errors_before { Vec::new() } else { files }
 }
 
-/// The schema in each of the job's shader languages that can express it.
+/// The schema in each of the job's shader languages that hosts quote, and that can express it.
 pub(crate) fn shader_texts(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<ShaderText> {
     let texts = wanted(job).filter_map(|target| match target {
         Target::Wgsl => shader::wgsl::emit(job, diagnostics),
         Target::Glsl => shader::glsl::emit_vulkan(job, diagnostics),
         Target::GlslEs => shader::glsl::emit_es(job, diagnostics),
-        Target::Rust | Target::Spirv | Target::TypeScript | Target::Cpp => None,
+        Target::Rust | Target::Wesl | Target::Spirv | Target::TypeScript | Target::Cpp => None,
     });
     texts.collect()
 }

@@ -6,6 +6,8 @@ use crate::model::{Field, Role, Type};
 use crate::scalar::Scalar;
 use crate::syntax::Format;
 
+pub(super) const STAMP_NOTE: &str = "Schemas that link this one ask for this name.";
+
 /// A doc as lines that cannot end a comment or hide code in any target.
 pub(super) fn doc_lines(doc: &str) -> Vec<String> {
     if doc.is_empty() {
@@ -71,9 +73,4 @@ pub(super) fn buffer_summary(layout: &BufferLayout) -> String {
         None => layout.record.size.to_string(),
     };
     format!("{kind} of {size} bytes, in {} layout.", layout.buffer.rule)
-}
-
-/// Unlike the standard library's hashers, it will never change.
-pub(super) fn fnv1a(text: &str) -> u32 {
-    text.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }

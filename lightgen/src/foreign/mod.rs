@@ -19,7 +19,7 @@ pub(crate) use types::{LaneType, ShaderMember, Struct, Ty};
 
 use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::output::common_file;
+use crate::output::{is_generated, preceding_files};
 use crate::source::{Source, Span, read_at_most};
 
 const EXTENSIONS: &str = "wgsl wesl spv glsl glslh glsli vert frag comp geom tesc tese mesh task \
@@ -51,11 +51,11 @@ pub(crate) fn read(
         return Err(unreadable("only WGSL, GLSL and SPIR-V are understood")
             .help("compile it to SPIR-V, and give that"));
     }
-    let mut sources = Vec::new();
-    if let Some(common) = common_file(path, &bytes) {
-        sources.push((text(&common, &read_bytes(&common)?)?, common));
+    let (mut sources, own) = (Vec::new(), text(path, &bytes)?);
+    for earlier in preceding_files(path, own.text()) {
+        sources.push((text(&earlier, &read_bytes(&earlier)?)?, earlier));
     }
-    sources.push((text(path, &bytes)?, path.to_owned()));
+    sources.push((own, path.to_owned()));
     if !is_one_of(path, "wgsl wesl") {
         return glsl::read(path, &sources, options, included);
     }
@@ -79,6 +79,10 @@ fn text(path: &Path, bytes: &[u8]) -> Result<Span> {
         .help("if it is text, save it again as UTF-8"));
     }
     let text = String::from_utf8_lossy(bytes);
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    if is_generated(&text) {
+        // What generated WESL imports is read before it.
+        text = text.replace("\nimport ", "\n// import ");
+    }
     Ok(Span::whole(Source { label: path.display().to_string(), text }))
 }

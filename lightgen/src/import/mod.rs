@@ -46,7 +46,7 @@ pub(crate) fn import(shader: &Shader, path: &Path) -> Result<(String, Vec<Diagno
         )));
         return Ok((format!("format = 1\n{}", draft.comments), warnings));
     }
-    let mut compiler = Compiler::new(&[])?;
+    let mut compiler = Compiler::new(&[], &[])?;
     let files = syntax::load_text(
         Source { label: format!("the schema of {}", path.display()), text: draft.text(None) },
         &mut compiler.diagnostics,
@@ -125,6 +125,7 @@ impl Draft {
                 fit(
                     &layout.select(Side::Shader, |own| Some(own.name().value.as_str()) == buffer),
                     capabilities,
+                    &Default::default(),
                 )
                 .is_ok()
             })

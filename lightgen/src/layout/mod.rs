@@ -3,6 +3,7 @@
 mod budget;
 pub(crate) mod fit;
 pub(crate) mod guarantees;
+mod links;
 mod measures;
 mod offsets;
 mod placed;
@@ -11,10 +12,11 @@ pub(crate) mod reorder;
 mod selection;
 pub(crate) mod uniforms;
 
+pub(crate) use links::{Linked, with_indirect_links};
 pub(crate) use measures::{Measures, compare_schemas};
 pub(crate) use offsets::{buffer_size, lay_out};
 pub(crate) use placed::{
-    BufferLayout, Declared, FieldLayout, Layout, Matrix, RecordLayout, Stored, Stretch, TypeLayout,
-    WORD,
+    BufferLayout, Declared, FieldLayout, Layout, Link, Matrix, RecordLayout, Route, Stored,
+    Stretch, TypeLayout, WORD,
 };
 pub(crate) use selection::Selection;

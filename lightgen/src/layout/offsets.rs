@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::measures::Measures;
 use super::placed::{
-    BufferLayout, FieldLayout, Layout, Matrix, RecordLayout, Stored, TypeLayout, WORD,
+    BufferLayout, FieldLayout, Layout, Link, Matrix, RecordLayout, Stored, TypeLayout, WORD,
 };
 use super::{budget, uniforms};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -15,9 +15,28 @@ use crate::limits;
 use crate::model::{Buffer, Field, Record, Schema, Shape, Type};
 use crate::scalar::Scalar;
 use crate::source::Span;
+use crate::targets::Side;
+use std::cell::OnceCell;
 
-pub(crate) fn lay_out(schema: Schema, diagnostics: &mut Diagnostics) -> Layout {
-    let mut placer = Placer { structs: HashMap::new(), keeps_first: false, diagnostics };
+pub(crate) fn lay_out(
+    schema: Schema,
+    links: Vec<Rc<Link>>,
+    diagnostics: &mut Diagnostics,
+) -> Layout {
+    let mut linked = HashMap::new();
+    for link in &links {
+        for layout in link.layout.select(Side::Host, |_| true).records() {
+            linked.entry(layout.record.name().value.as_str()).or_insert(layout);
+        }
+    }
+    let mut placer = Placer {
+        structs: HashMap::new(),
+        linked,
+        pattern: None,
+        followed: HashMap::new(),
+        keeps_first: false,
+        diagnostics,
+    };
     let buffers: Vec<_> =
         schema.buffers.iter().filter_map(|buffer| placer.buffer(buffer)).collect();
     for record in schema.structs.iter().filter(|record| record.rule.is_some()) {
@@ -33,7 +52,9 @@ pub(crate) fn lay_out(schema: Schema, diagnostics: &mut Diagnostics) -> Layout {
 
     structs.iter().for_each(|record| budget::check_struct(record, diagnostics));
     buffers.iter().for_each(|buffer| budget::check_buffer(buffer, &schema.limits, diagnostics));
-    Layout { schema, structs, buffers }
+    let layout = Layout { schema, structs, buffers, links, fingerprint: OnceCell::new() };
+    layout.check_links(diagnostics);
+    layout
 }
 
 /// One struct under each rule that was asked of it. `None` stands for a reported fault.
@@ -45,13 +66,22 @@ struct Attempts {
 
 struct Placer<'a> {
     structs: HashMap<String, Attempts>,
+    /// The structs and the buffers that linked schemas generate, as those lay them out.
+    linked: HashMap<&'a str, &'a RecordLayout>,
+    /// The one of those that is being followed.
+    pattern: Option<&'a RecordLayout>,
+    /// What following each has given.
+    followed: HashMap<*const RecordLayout, Option<Rc<RecordLayout>>>,
     keeps_first: bool,
     diagnostics: &'a mut Diagnostics,
 }
 
-impl Placer<'_> {
+impl<'a> Placer<'a> {
     fn buffer(&mut self, buffer: &Rc<Buffer>) -> Option<BufferLayout> {
-        let mut record = self.record(&buffer.record, buffer.rule.into())?;
+        self.pattern = self.linked.get(buffer.name().value.as_str()).copied();
+        let record = self.record(&buffer.record, buffer.rule.into());
+        self.pattern = None;
+        let mut record = record?;
         let first_entry = record.runtime_array().and_then(|array| array.ty.stride()).unwrap_or(0);
         record.size = buffer_size(
             buffer.space,
@@ -66,11 +96,36 @@ impl Placer<'_> {
     /// The rule of the first struct that `record` holds.
     fn rule_inside(&self, record: &Record) -> Option<LayoutRule> {
         record.fields.iter().find_map(|field| match field.ty.innermost() {
-            Type::Struct(inner) => {
-                Some(self.structs.get(&inner.name().value)?.first.as_ref()?.rule)
-            }
+            Type::Struct(inner) => match self.linked.get(inner.name().value.as_str()) {
+                Some(linked) => Some(linked.rule),
+                None => Some(self.structs.get(&inner.name().value)?.first.as_ref()?.rule),
+            },
             _ => None,
         })
+    }
+
+    /// Gives `record` the layout that a linked schema gives it.
+    fn follow(
+        &mut self,
+        record: &Rc<Record>,
+        pattern: &'a RecordLayout,
+    ) -> Option<Rc<RecordLayout>> {
+        if let Some(known) = self.followed.get(&std::ptr::from_ref(pattern)) {
+            return known.clone();
+        }
+        let outer = self.pattern.replace(pattern);
+        let layout = self.record(record, pattern.rule).map(Rc::new);
+        self.pattern = outer;
+        self.followed.insert(pattern, layout.clone());
+        layout
+    }
+
+    /// A struct may be aligned differently under two rules, so the one that holds it is asked first.
+    fn pattern_of(&self, name: &str) -> Option<&'a RecordLayout> {
+        let fields = self.pattern.iter().flat_map(|outer| &outer.fields);
+        let mut held = fields.filter_map(|placed| Some(placed.ty.record()?.as_ref()));
+        held.find(|inner| inner.record.name().value == name)
+            .or_else(|| self.linked.get(name).copied())
     }
 
     fn structure(
@@ -80,6 +135,9 @@ impl Placer<'_> {
         used_at: &Span,
     ) -> Option<Rc<RecordLayout>> {
         let (name, rule) = (&record.name().value, record.rule.map_or(outer, LayoutRule::from));
+        if let Some(pattern) = self.pattern_of(name) {
+            return self.follow(record, pattern);
+        }
         if let Some(attempts) = self.structs.get(name) {
             if self.keeps_first || attempts.first.is_none() {
                 return attempts.first.clone();

@@ -7,6 +7,9 @@ use crate::keyword::Space;
 use crate::layout_rule::{Extent, LayoutRule};
 use crate::model::{Buffer, Coding, Enum, Field, Length, Record, Schema, Shape};
 use crate::scalar::Scalar;
+use crate::source::Span;
+use crate::syntax::LinkPaths;
+use std::cell::OnceCell;
 
 /// Drivers bind, copy and push in whole words.
 pub(crate) const WORD: u64 = 4;
@@ -16,6 +19,27 @@ pub(crate) struct Layout {
     /// The structs and the buffers are in the same order as the schema's.
     pub structs: Vec<Rc<RecordLayout>>,
     pub buffers: Vec<BufferLayout>,
+    /// The schemas that it links, at any depth. Each follows those that it links itself.
+    pub links: Vec<Rc<Link>>,
+    pub(super) fingerprint: OnceCell<u32>,
+}
+
+/// A schema whose output this one's uses.
+pub(crate) struct Link {
+    /// As it is laid out by itself.
+    pub layout: Rc<Layout>,
+    /// What its files are named after. No other link of this schema has the same.
+    pub stem: String,
+    /// The import that leads to it.
+    pub span: Span,
+    pub route: Route,
+}
+
+/// How an output reaches that of a linked schema.
+pub(crate) enum Route {
+    Direct(LinkPaths),
+    /// By a direct link, and then by one of that schema's own.
+    Through(Rc<Link>, Rc<Link>),
 }
 
 pub(crate) struct BufferLayout {

@@ -7,6 +7,7 @@ use super::placed::{BufferLayout, Layout, RecordLayout};
 use crate::model::{Buffer, Constant, Enum, Function, Header, Light, Packing, Record};
 use crate::targets::Side;
 
+#[derive(Clone)]
 pub(crate) struct Selection<'a> {
     pub constants: Vec<&'a Constant>,
     pub enums: Vec<&'a Enum>,
@@ -145,7 +146,7 @@ fn pick<T>(items: &[Rc<T>], is_wanted: impl Fn(&T) -> bool) -> Vec<&T> {
 
 impl<'a> Selection<'a> {
     /// Those of the constants, types, functions and buffers.
-    pub fn headers(&self) -> impl Iterator<Item = &Header> {
+    pub fn headers(&self) -> impl Iterator<Item = &'a Header> {
         let constants = self.constants.iter().map(|constant| &constant.header);
         let enums = self.enums.iter().map(|item| &item.header);
         let structs = self.structs.iter().map(|layout| &layout.record.header);
@@ -156,6 +157,21 @@ impl<'a> Selection<'a> {
             .chain(structs)
             .chain(functions)
             .chain(self.buffers.iter().copied().map(header))
+    }
+
+    /// The same, and those of the lights.
+    pub fn all_headers(&self) -> impl Iterator<Item = &'a Header> {
+        self.headers().chain(self.lights.iter().map(|light| &light.header))
+    }
+
+    /// The structs, and then the contents of the buffers.
+    pub fn records(&self) -> impl Iterator<Item = &'a RecordLayout> {
+        let structs = self.structs.iter().map(|&layout| layout.as_ref());
+        structs.chain(self.buffers.iter().map(|layout| &layout.record))
+    }
+
+    pub fn has_struct(&self, layout: &RecordLayout) -> bool {
+        self.structs.iter().any(|own| Rc::ptr_eq(&own.record, &layout.record))
     }
 
     pub fn packing_of(&self, layout: &RecordLayout) -> Option<&'a Packing> {

@@ -5,6 +5,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::scalar::Scalar;
 use crate::source::Spanned;
 
+#[derive(PartialEq)]
 pub(crate) struct EngineType {
     pub scalar: Scalar,
     pub shape: Shape,

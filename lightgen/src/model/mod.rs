@@ -13,6 +13,7 @@ mod function;
 mod host_value;
 mod items;
 mod lights;
+mod meaning;
 mod order;
 mod packing;
 mod record;
@@ -35,6 +36,7 @@ pub(crate) use definitions::{
 pub(crate) use expr::{
     BinaryOp, Builtin, Datum, EXTRA_BITS, Element, Frame, Lane, Op, UnaryOp, Value, narrow, widen,
 };
+pub(crate) use meaning::Meaning;
 pub(crate) use packing::{Assembly, WholeSlot, Writer};
 pub(crate) use resolve::{Defines, resolve};
 pub(crate) use shape::{Shape, numeric_type};

@@ -36,3 +36,13 @@ pub(crate) fn without_leading_digit(name: &str) -> Cow<'_, str> {
 pub(crate) fn member_constant(owner: &Name, member: &Name) -> String {
     format!("{}_{}", shouty(&owner.value), shouty(&member.value))
 }
+
+/// A file's name as part of an identifier in any language, such as `my_view` for `My view`.
+pub(crate) fn plain_stem(stem: &str) -> String {
+    let words = stem.replace(|c: char| !c.is_ascii_alphanumeric(), " ").to_snake_case();
+    if words.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        words
+    } else {
+        format!("schema{words}")
+    }
+}

@@ -8,7 +8,7 @@ mod suffixes;
 mod vocabulary;
 mod words;
 
-pub(crate) use case::{camel, member_constant, shouty, snake, without_leading_digit};
+pub(crate) use case::{camel, member_constant, plain_stem, shouty, snake, without_leading_digit};
 pub(crate) use locals::Locals;
 pub(crate) use namespace::Namespace;
 pub(crate) use vocabulary::Vocabulary;

@@ -22,6 +22,13 @@ pub(crate) struct Vocabulary {
 }
 
 impl Vocabulary {
+    /// Also avoids what a linked schema avoids, so that both spell its names alike.
+    pub fn inherit(&mut self, linked: &Self) {
+        self.macros.extend(linked.macros.iter().cloned());
+        self.misread_items.extend(linked.misread_items.iter().cloned());
+        self.agreeing_constants.extend(linked.agreeing_constants.iter().cloned());
+    }
+
     pub fn member(&self, name: &str) -> String {
         self.spell(name, |_| false)
     }

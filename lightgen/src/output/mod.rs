@@ -16,4 +16,4 @@ pub(crate) use comparison::Comparison;
 pub(crate) use file::removal_warning;
 pub use file::{Change, File};
 pub use generated::Output;
-pub(crate) use origin::{Origin, Unit, common_file};
+pub(crate) use origin::{Origin, Unit, is_generated, need_comment, preceding_files};

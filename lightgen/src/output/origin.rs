@@ -77,7 +77,8 @@ impl Origin {
 pub(super) fn buffer_of_file(name: &str, target: Target) -> Option<&str> {
     let (buffer, end) = name.split_once('.')?;
     let Capabilities { extension, files, .. } = target.capabilities();
-    (end == *extension && matches!(files, Files::Concatenated | Files::Included)).then_some(buffer)
+    (end == *extension && matches!(files, Files::Concatenated | Files::Included | Files::Imported))
+        .then_some(buffer)
 }
 
 /// The comment that opens a text file, which in a generated one is the marker.
@@ -85,14 +86,44 @@ pub(super) fn opening_comment(text: &str) -> Option<&str> {
     text.trim_start_matches('\u{feff}').lines().next()?.strip_prefix("// ").map(str::trim_end)
 }
 
-/// The file that must come before this one, if it is a generated block that includes nothing.
-pub(crate) fn common_file(path: &Path, bytes: &[u8]) -> Option<PathBuf> {
-    opening_comment(str::from_utf8(bytes).ok()?)?.strip_prefix(MARKER_START)?;
+const NEED: [&str; 2] = ["// It needs ", "."];
+
+/// The comment that names a linked schema's common file.
+pub(crate) fn need_comment(stem: &str, target: Target) -> String {
+    let [start, end] = NEED;
+    format!("{start}{stem}.{}{end}\n", target.capabilities().extension)
+}
+
+pub(crate) fn is_generated(text: &str) -> bool {
+    opening_comment(text).is_some_and(|comment| comment.starts_with(MARKER_START))
+}
+
+/// The files that must come before this one, if it is generated and includes nothing: those of the
+/// linked schemas that lie beside it, and for a block its common file.
+pub(crate) fn preceding_files(path: &Path, text: &str) -> Vec<PathBuf> {
+    if !is_generated(text) {
+        return Vec::new();
+    }
+    let needed = |path: &Path, text: &str| -> Vec<PathBuf> {
+        let comments = text
+            .lines()
+            .skip(2)
+            .map_while(|line| line.strip_prefix(NEED[0])?.strip_suffix(NEED[1]));
+        comments.map(|name| path.with_file_name(name)).filter(|file| file.is_file()).collect()
+    };
+    match common_file(path) {
+        Some(common) => {
+            [needed(&common, &std::fs::read_to_string(&common).unwrap_or_default()), vec![common]]
+                .concat()
+        }
+        None => needed(path, text),
+    }
+}
+
+fn common_file(path: &Path) -> Option<PathBuf> {
     let name = path.file_name()?.to_str()?;
-    let mut targets = Target::ALL
-        .iter()
-        .copied()
-        .filter(|target| target.capabilities().files == Files::Concatenated);
+    let mut targets =
+        Target::ALL.iter().copied().filter(|target| target.capabilities().files != Files::Included);
     let target = targets.find(|target| buffer_of_file(name, *target).is_some())?;
     let mut common = std::fs::canonicalize(path).ok()?.parent()?.as_os_str().to_owned();
     common.push(format!(".{}", target.capabilities().extension));

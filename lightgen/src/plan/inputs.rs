@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::records::{FieldPlan, Input, Inputs, Scene};
-use crate::model::Packing;
+use crate::model::{Field, Packing};
 
 /// In values that are given by name: the key of a packed struct that is given field by field where
 /// a light is expected. No field can have this name.
@@ -43,4 +43,15 @@ fn sharers<'a>(packing: &Packing, filled: &[Fill<'a>]) -> Option<Vec<Fill<'a>>> 
     let packings: BTreeSet<&str> =
         group.iter().map(|(_, other)| other.name().value.as_str()).collect();
     (packings.len() == group.len()).then_some(group)
+}
+
+impl Input<'_> {
+    pub fn fills(&self, field: &Field) -> bool {
+        match self {
+            Self::Entries(plan) | Self::OptionalStruct(plan, _) => std::ptr::eq(plan.field, field),
+            Self::Scene(scene) => {
+                scene.fills.iter().any(|(plan, _)| std::ptr::eq(plan.field, field))
+            }
+        }
+    }
 }

@@ -4,7 +4,7 @@ use super::declarations::CppOptions;
 use super::lexer::is_identifier;
 use super::table::{Table, TomlValue};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::source::{Name, Spanned};
+use crate::source::Name;
 
 pub(super) fn options(node: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<CppOptions> {
     let keys = ["namespace", "includes", "types", "repr_c", "shader_text"];
@@ -24,22 +24,17 @@ pub(super) fn options(node: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Op
     })
 }
 
-fn refusal(text: &Spanned<String>, what: &str, example: &str) -> Diagnostic {
-    let message = format!("`{}` is not {what}", text.value.escape_debug());
-    Diagnostic::error(message).at(&text.span).help(format!("write it like {example}"))
-}
-
 fn namespace(node: &TomlValue<'_>) -> Result<Name, Diagnostic> {
     let text = node.string()?;
     let path = text.value.trim().trim_start_matches("::");
     match path.split("::").all(is_identifier) {
         true => Ok(text.span.with(path.into())),
-        false => Err(refusal(&text, "a namespace", "\"engine::gpu\"")),
+        false => Err(text.refusal("a namespace", "\"engine::gpu\"")),
     }
 }
 
 /// A path with neither quotes nor brackets gets quotes, which find a system's headers too.
-fn include(node: &TomlValue<'_>) -> Result<String, Diagnostic> {
+pub(super) fn include(node: &TomlValue<'_>) -> Result<String, Diagnostic> {
     let text = node.string()?;
     let written = text.value.trim();
     let inside = |start, end| written.strip_prefix(start)?.strip_suffix(end);
@@ -47,11 +42,9 @@ fn include(node: &TomlValue<'_>) -> Result<String, Diagnostic> {
     let path = system.or(local).unwrap_or(written);
     let is_unsafe = |c: char| c.is_control() || "<>\"\\".contains(c);
     if path.is_empty() || path.starts_with('#') || path.contains(is_unsafe) {
-        return Err(refusal(
-            &text,
-            "the path of a header",
-            "\"<glm/vec3.hpp>\" or \"engine/maths.h\"",
-        ));
+        return Err(
+            text.refusal("the path of a header", "\"<glm/vec3.hpp>\" or \"engine/maths.h\"")
+        );
     }
     Ok(if system.is_some() { format!("<{path}>") } else { format!("\"{path}\"") })
 }
@@ -65,6 +58,6 @@ fn type_name(node: &TomlValue<'_>) -> Result<String, Diagnostic> {
         // Bare, it could be hidden by something of the schema's.
         true if !name.contains("::") => Ok(format!("::{name}")),
         true => Ok(name.into()),
-        false => Err(refusal(&text, "the name of a C++ type", "\"glm::vec3\"")),
+        false => Err(text.refusal("the name of a C++ type", "\"glm::vec3\"")),
     }
 }

@@ -12,16 +12,34 @@ use crate::targets::Target;
 #[derive(Default)]
 pub(crate) struct Document {
     pub targets: Option<Vec<Target>>,
-    pub imports: Vec<Spanned<String>>,
+    pub imports: Vec<Import>,
     pub rust: RustOptions,
     pub cpp: CppOptions,
     pub limits: StatedLimits,
     pub items: Vec<Item>,
 }
 
+pub(crate) struct Import {
+    pub path: Spanned<String>,
+    /// Set if the importer uses that schema's output.
+    pub link: Option<LinkPaths>,
+}
+
+/// Where an importer finds the output of a linked schema. `None` stands for beside its own.
+#[derive(Clone, Default)]
+pub(crate) struct LinkPaths {
+    pub rust: Option<Name>,
+    pub typescript: Option<String>,
+    /// With its quotes or angle brackets.
+    pub cpp: Option<String>,
+    pub wesl: Option<Name>,
+}
+
 /// The table `[rust]`.
 #[derive(Clone, Default)]
 pub(crate) struct RustOptions {
+    /// The derive macros of every type but the twins.
+    pub plain_derives: Vec<DerivePath>,
     pub twins: Option<Twins>,
     /// The Rust does not quote the shaders.
     pub omits_shader_text: bool,
@@ -43,9 +61,11 @@ pub(crate) struct CppOptions {
 /// The request for `#[repr(C)]` twins.
 #[derive(Clone)]
 pub(crate) struct Twins {
-    /// Paths of derive macros, each a list of identifiers.
-    pub derives: Vec<Spanned<Vec<String>>>,
+    pub derives: Vec<DerivePath>,
 }
+
+/// The identifiers in the path of a derive macro.
+pub(crate) type DerivePath = Spanned<Vec<String>>;
 
 /// A packing has its struct's name, so it is filed under one that no item can have.
 pub(crate) fn packing_key(name: &str) -> String {

@@ -5,16 +5,17 @@ use std::ops::Range;
 use toml::de::{DeTable, DeValue};
 
 use super::declarations::{
-    Binding, Document, EnumEntry, Item, ItemKind, Record, RustOptions, Twins, packing_key,
+    Binding, DerivePath, Document, EnumEntry, Item, ItemKind, Record, RustOptions, Twins,
+    packing_key,
 };
 use super::expression::{ExprKind, Literal};
 use super::lexer::{identifier, is_identifier};
 use super::parser::parse_type;
 use super::table::{Table, TomlValue, open, too_deep};
-use super::{cpp, devices, field, function, light};
+use super::{cpp, devices, field, function, imports, light};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
-use crate::source::{Name, Span, Spanned, pasting_hint};
+use crate::source::{Name, Span, pasting_hint};
 use crate::targets::Target;
 
 const FORMAT: i128 = 1;
@@ -99,12 +100,13 @@ fn read(root: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<Document>
             }
         }
     }
+    let imports = table.optional("import", TomlValue::elements).unwrap_or_default();
     let rust = table.optional("rust", |node| Ok(node.clone()));
     let cpp = table.optional("cpp", |node| Ok(node.clone()));
     let limits = table.optional("limits", |node| Ok(node.clone()));
     Some(Document {
         targets: table.optional("targets", targets),
-        imports: table.optional("import", |node| node.list(TomlValue::string)).unwrap_or_default(),
+        imports: imports.iter().filter_map(|node| imports::read(node, table.diagnostics)).collect(),
         rust: rust.and_then(|node| rust_options(&node, table.diagnostics)).unwrap_or_default(),
         cpp: cpp.and_then(|node| cpp::options(&node, table.diagnostics)).unwrap_or_default(),
         limits: limits
@@ -126,20 +128,30 @@ fn targets(node: &TomlValue<'_>) -> Result<Vec<Target>, Diagnostic> {
 
 fn rust_options(node: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<RustOptions> {
     let owner = node.span.with("`[rust]`".into());
-    let mut table = Table::open(node, owner, &["repr_c", "derives", "shader_text"], diagnostics)?;
+    let keys = ["repr_c", "derives", "plain_derives", "shader_text"];
+    let mut table = Table::open(node, owner, &keys, diagnostics)?;
     let derives = table.optional("derives", |node| node.list(derive_path)).unwrap_or_default();
-    let repr_c = match derives.first() {
-        Some(_) => table.required("repr_c", "true", TomlValue::boolean),
-        None => table.optional("repr_c", TomlValue::boolean),
-    };
+    let repr_c = table.optional("repr_c", TomlValue::boolean);
+    if let (Some(first), None) = (derives.first(), table.optional("repr_c", |_| Ok(()))) {
+        let error =
+            Diagnostic::error("`derives` are for `#[repr(C)]` twins, and `[rust]` has no `repr_c`");
+        table.diagnostics.push(
+            error
+                .at(&first.span)
+                .help("add `repr_c = true`, or write `plain_derives` for the ordinary types"),
+        );
+    }
     let shader_text = table.optional("shader_text", TomlValue::boolean);
     Some(RustOptions {
+        plain_derives: table
+            .optional("plain_derives", |node| node.list(derive_path))
+            .unwrap_or_default(),
         twins: repr_c.is_some_and(|key| key.value).then_some(Twins { derives }),
         omits_shader_text: shader_text.is_some_and(|key| !key.value),
     })
 }
 
-fn derive_path(node: &TomlValue<'_>) -> Result<Spanned<Vec<String>>, Diagnostic> {
+fn derive_path(node: &TomlValue<'_>) -> Result<DerivePath, Diagnostic> {
     let path = node.string()?;
     let segments = path.value.trim().trim_start_matches("::").split("::").map(str::to_owned);
     let segments: Vec<String> = segments.collect();

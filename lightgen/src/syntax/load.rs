@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use super::declarations::Document;
+use super::declarations::{Document, Import, LinkPaths};
 use super::document;
 use super::libraries::LIBRARIES;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
-use crate::source::{Source, Span, Spanned, read_at_most};
+use crate::source::{Source, Span, Spanned, identity, read_at_most};
 
 pub(crate) struct File {
     pub path: PathBuf,
@@ -19,7 +19,17 @@ pub(crate) struct File {
     pub sees: BTreeSet<usize>,
     /// It is built in, and `path` is only its name.
     pub is_library: bool,
-    identity: PathBuf,
+    /// Those that it states, and those of the files that it imports without linking them.
+    pub links: Vec<StatedLink>,
+    pub identity: PathBuf,
+}
+
+#[derive(Clone)]
+pub(crate) struct StatedLink {
+    /// The linked schema's place among the documents.
+    pub file: usize,
+    pub span: Span,
+    pub paths: LinkPaths,
 }
 
 /// Every file comes after those that it imports, so the schema itself is last.
@@ -31,11 +41,23 @@ pub(crate) fn load_text(source: Source, diagnostics: &mut Diagnostics) -> Docume
         PathBuf::from(&source.label),
         Arc::new(document::parse(&Span::whole(source), diagnostics)),
     );
-    vec![File { identity: path.clone(), path, document, sees: [0].into(), is_library: false }]
+    vec![File {
+        identity: path.clone(),
+        path,
+        document,
+        sees: [0].into(),
+        links: Vec::new(),
+        is_library: false,
+    }]
 }
 
-pub(crate) fn load(path: &Path, diagnostics: &mut Diagnostics) -> Documents {
-    let mut loader = Loader { files: Vec::new(), open: Vec::new(), diagnostics };
+/// An import that is not beside its importer is looked for in `import_dirs`.
+pub(crate) fn load(
+    path: &Path,
+    import_dirs: &[PathBuf],
+    diagnostics: &mut Diagnostics,
+) -> Documents {
+    let mut loader = Loader { files: Vec::new(), open: Vec::new(), import_dirs, diagnostics };
     let root = loader.file(path);
     loader.diagnostics.ok(root);
     loader.files
@@ -45,6 +67,7 @@ struct Loader<'a> {
     files: Vec<File>,
     /// The chain of imports being read.
     open: Vec<PathBuf>,
+    import_dirs: &'a [PathBuf],
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -67,13 +90,25 @@ impl Loader<'_> {
         let document = Arc::new(document::parse(&source, self.diagnostics));
 
         self.open.push(identity.clone());
-        let mut sees = BTreeSet::new();
+        let (mut sees, mut links, mut inherited) = (BTreeSet::new(), Vec::new(), Vec::new());
         for import in &document.imports {
             let imported = self.import(path, import);
             if let Some(index) = self.diagnostics.ok(imported) {
                 sees.extend(&self.files[index].sees);
+                match import.link.clone() {
+                    Some(paths) => links.push(StatedLink {
+                        file: index,
+                        span: import.path.span.clone(),
+                        paths,
+                    }),
+                    None => inherited.extend_from_slice(&self.files[index].links),
+                }
             }
         }
+        // The first of each is kept, so a file's own paths outrank those of its imports.
+        let mut linked = BTreeSet::new();
+        links.append(&mut inherited);
+        links.retain(|link| linked.insert(link.file));
         self.open.pop();
 
         let index = self.files.len();
@@ -82,6 +117,7 @@ impl Loader<'_> {
             path: path.to_owned(),
             document,
             sees,
+            links,
             is_library: false,
             identity,
         });
@@ -107,18 +143,55 @@ impl Loader<'_> {
             path,
             document,
             sees: [index].into(),
+            links: Vec::new(),
             is_library: true,
         });
         Ok(index)
     }
 
-    fn import(&mut self, importer: &Path, import: &Spanned<String>) -> Result<usize, Diagnostic> {
-        if import.value.starts_with("std:") {
-            return self.library(import);
+    fn import(
+        &mut self,
+        importer: &Path,
+        Import { path, link }: &Import,
+    ) -> Result<usize, Diagnostic> {
+        match (path.value.starts_with("std:"), link) {
+            (true, None) => self.library(path),
+            (true, Some(_)) => Err(Diagnostic::error("a built-in library has no output to link")
+                .at(&path.span)
+                .help("remove `link`")),
+            (false, _) => {
+                // A schema written on Windows must load everywhere.
+                let found = find(
+                    &importer.with_file_name(""),
+                    &path.value.replace('\\', "/"),
+                    self.import_dirs,
+                );
+                let file = found.and_then(|found| self.file(&found));
+                file.map_err(|error| error.label(&path.span, "imported here"))
+            }
         }
-        // A schema written on Windows must load everywhere.
-        let path = importer.with_file_name("").join(import.value.replace('\\', "/"));
-        self.file(&path).map_err(|error| error.label(&import.span, "imported here"))
+    }
+}
+
+/// The file `name` in `folder`, or else in the one of the `import_dirs` that has it.
+pub(crate) fn find(
+    folder: &Path,
+    name: &str,
+    import_dirs: &[PathBuf],
+) -> Result<PathBuf, Diagnostic> {
+    let beside = folder.join(name);
+    if beside.exists() {
+        return Ok(beside);
+    }
+    let mut found = import_dirs.iter().map(|folder| folder.join(name)).filter(|path| path.exists());
+    let Some(first) = found.next() else { return Ok(beside) };
+    match found.find(|other| identity(other) != identity(&first)) {
+        None => Ok(first),
+        Some(other) => {
+            let (first, other) = (first.display(), other.display());
+            Err(Diagnostic::error(format!("`{name}` could be `{first}` or `{other}`"))
+                .help("rename one of them, or give its path from this file"))
+        }
     }
 }
 

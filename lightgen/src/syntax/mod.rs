@@ -8,6 +8,7 @@ mod expression;
 mod field;
 mod format;
 mod function;
+mod imports;
 mod lexer;
 mod libraries;
 mod light;
@@ -17,9 +18,9 @@ mod statement_parser;
 mod table;
 
 pub(crate) use declarations::{
-    Binding, Bodies, Body, CppOptions, EnumEntry, Falloff, FalloffPart, Field, Format, Function,
-    Init, Item, ItemKind, Light, Limit, PackedKind, Packing, Part, Record, RustOptions, Slot,
-    StatedLimits, Twins, library_key, packing_key,
+    Binding, Bodies, Body, CppOptions, DerivePath, EnumEntry, Falloff, FalloffPart, Field, Format,
+    Function, Init, Item, ItemKind, Light, Limit, LinkPaths, PackedKind, Packing, Part, Record,
+    RustOptions, Slot, StatedLimits, Twins, library_key, packing_key,
 };
 pub(crate) use expression::{
     BinaryOp, Expr, ExprKind, Literal, Statement, StatementKind, TypeExpr, UnaryOp, ValueTypeExpr,
@@ -27,5 +28,5 @@ pub(crate) use expression::{
 pub(crate) use lexer::{Text, is_identifier, number_length};
 pub(crate) use libraries::{format_functions, library_with};
 pub(crate) use light::PLACES;
-pub(crate) use load::{Documents, load, load_text};
+pub(crate) use load::{Documents, find, load, load_text};
 pub(crate) use parser::parse_expr;

@@ -117,6 +117,14 @@ impl<'a> TomlValue<'a> {
     }
 }
 
+impl Spanned<String> {
+    /// The error for a string that is not `what` its key takes.
+    pub(super) fn refusal(&self, what: &str, example: &str) -> Diagnostic {
+        let message = format!("`{}` is not {what}", self.value.escape_debug());
+        Diagnostic::error(message).at(&self.span).help(format!("write it like {example}"))
+    }
+}
+
 /// Where a value lies too deep. The `toml` crate bounds braces and dotted keys, but not their product.
 pub(super) fn too_deep(root: &DeValue<'_>) -> Option<Range<usize>> {
     let mut waiting = vec![(root, 0)];

@@ -59,6 +59,8 @@ pub(crate) enum Files {
     Concatenated,
     /// A common file, and one for each buffer, which includes the common one.
     Included,
+    /// A common module, and one for each buffer, which imports what it needs.
+    Imported,
 }
 
 /// How a target declares a buffer in one space.

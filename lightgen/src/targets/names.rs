@@ -23,6 +23,8 @@ keywords! {
         TypeScript = "typescript",
         /// A C++17 header. Needs the `cpp` feature.
         Cpp = "cpp",
+/// WGSL with imports. Needs the `wesl` feature.
+Wesl = "wesl",
     }
 }
 

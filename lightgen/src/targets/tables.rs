@@ -9,6 +9,11 @@ use crate::layout_rule::LayoutRule;
 use crate::scalar::Scalar;
 
 impl Target {
+    /// Whether hosts hold its text in constants.
+    pub(crate) fn is_quoted(self) -> bool {
+        matches!(self.capabilities().files, Files::Concatenated | Files::Included)
+    }
+
     pub(crate) fn capabilities(self) -> &'static Capabilities {
         match self {
             Self::Rust => &RUST,
@@ -18,6 +23,7 @@ impl Target {
             Self::Spirv => &SPIRV,
             Self::TypeScript => &TYPESCRIPT,
             Self::Cpp => &CPP,
+            Self::Wesl => &WESL,
         }
     }
 }
@@ -116,6 +122,14 @@ const WGSL: Capabilities = Capabilities {
     has_nested_arrays: true,
     has_zero_values: true,
     has_include_guards: false,
+};
+
+const WESL: Capabilities = Capabilities {
+    language: "WESL",
+    missing_feature: missing("wesl", cfg!(feature = "wesl")),
+    extension: "wesl",
+    files: Files::Imported,
+    ..WGSL
 };
 
 const SPIRV: Capabilities = Capabilities {

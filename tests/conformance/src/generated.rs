@@ -10,14 +10,26 @@ use tempfile::TempDir;
 pub struct Generated {
     folder: TempDir,
     schema: PathBuf,
+    /// The schemas that it links, in order.
+    links: Vec<PathBuf>,
     warnings: Vec<String>,
 }
 
 impl Generated {
     /// Generates a schema file. With no `targets`, the schema's own apply.
     pub fn from_file(schema: &Path, targets: &[Target]) -> Result<Self, Error> {
-        Self { folder: TempDir::new().unwrap(), schema: schema.into(), warnings: Vec::new() }
-            .with(targets)
+        Self::with_links(schema, &[], targets)
+    }
+
+    /// Generates the schemas that it `links` too.
+    pub fn with_links(schema: &Path, links: &[PathBuf], targets: &[Target]) -> Result<Self, Error> {
+        Self {
+            folder: TempDir::new().unwrap(),
+            schema: schema.into(),
+            links: links.into(),
+            warnings: Vec::new(),
+        }
+        .with(targets)
     }
 
     /// Generates schema text.
@@ -25,12 +37,12 @@ impl Generated {
         let folder = TempDir::new().unwrap();
         let schema = folder.path().join("case.toml");
         fs::write(&schema, text).unwrap();
-        Self { folder, schema, warnings: Vec::new() }.with(targets)
+        Self { folder, schema, links: Vec::new(), warnings: Vec::new() }.with(targets)
     }
 
     fn with(self, targets: &[Target]) -> Result<Self, Error> {
         let builder = targets.iter().copied().fold(self.builder(), Builder::target);
-        let output = builder.generate()?;
+        let output = self.links.iter().fold(builder, Builder::schema).generate()?;
         output.write_to(self.folder())?;
         Ok(Self { warnings: output.warnings().iter().map(ToString::to_string).collect(), ..self })
     }
@@ -59,11 +71,21 @@ impl Generated {
         self.folder().join(format!("{}/{buffer}.{extension}", self.stem()))
     }
 
-    /// The common file and then a buffer's, as a shader joins them.
-    pub fn joined(&self, buffer: &str, extension: &str) -> String {
-        [self.common(extension), self.block(buffer, extension)]
+    /// The common files of the linked schemas, and then its own.
+    pub fn common_text(&self, extension: &str) -> String {
+        let linked = self
+            .links
+            .iter()
+            .map(|link| self.folder().join(link.with_extension(extension).file_name().unwrap()));
+        linked
+            .chain([self.common(extension)])
             .map(|path| fs::read_to_string(path).unwrap())
-            .concat()
+            .collect()
+    }
+
+    /// The common text and then a buffer's, as a shader joins them.
+    pub fn joined(&self, buffer: &str, extension: &str) -> String {
+        self.common_text(extension) + &fs::read_to_string(self.block(buffer, extension)).unwrap()
     }
 
     /// The lines with which a Vulkan shader includes a buffer.

@@ -17,6 +17,7 @@ mod tint;
 mod tools;
 mod trial;
 mod typescript;
+mod wesl;
 
 pub use batch::Batch;
 pub use cpp::{Dialect, Executable, SANITIZERS, include};
@@ -32,6 +33,7 @@ pub use tint::{Tint, naga_module};
 pub use tools::{available, installed, reference_file, run, seeds, workspace};
 pub use trial::{Outcome, Trial};
 pub use typescript::{Node, Tsc, node_package, numbers};
+pub use wesl::Wesl;
 
 /// The manual's examples.
 #[cfg(doctest)]

@@ -106,7 +106,7 @@ pub struct Generate {
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// Use these instead of the schema's targets: rust, typescript, cpp, wgsl, glsl, glsl-es, spirv
+    /// Use these instead of the schema's targets: rust, typescript, cpp, wgsl, wesl, glsl, glsl-es, spirv
     #[arg(long = "target", value_name = "TARGET", value_delimiter = ',', value_parser = target)]
     pub targets: Vec<Target>,
     /// Write nothing; show what is stale, and exit with 1 if anything is
@@ -125,7 +125,7 @@ pub struct Generate {
     #[arg(long, value_name = "FILE", requires = "depfile")]
     pub depfile_target: Option<PathBuf>,
     #[command(flatten)]
-    pub defines: Defines,
+    pub options: SchemaOptions,
 }
 
 #[derive(Args)]
@@ -222,27 +222,29 @@ pub struct Schema {
     /// The schema file
     schema: PathBuf,
     #[command(flatten)]
-    defines: Defines,
+    options: SchemaOptions,
 }
 
 impl Schema {
     pub fn builder(&self) -> Builder {
-        self.defines.builder().schema(&self.schema)
+        self.options.builder().schema(&self.schema)
     }
 }
 
 #[derive(Args)]
-pub struct Defines {
+pub struct SchemaOptions {
     /// Give a constant of the schema another value
     #[arg(long = "define", value_name = "NAME=VALUE", value_parser = define)]
     defines: Vec<(String, String)>,
+    /// A folder in which to look for an import that is not beside its importer
+    #[arg(long = "import-dir", value_name = "DIR")]
+    import_dirs: Vec<PathBuf>,
 }
 
-impl Defines {
+impl SchemaOptions {
     pub fn builder(&self) -> Builder {
-        self.defines
-            .iter()
-            .fold(Builder::new(), |builder, (name, value)| builder.define(name, value))
+        let builder = self.import_dirs.iter().fold(Builder::new(), Builder::import_dir);
+        self.defines.iter().fold(builder, |builder, (name, value)| builder.define(name, value))
     }
 }
 
@@ -252,7 +254,8 @@ fn define(text: &str) -> Result<(String, String), &'static str> {
 }
 
 fn target(text: &str) -> Result<Target, &'static str> {
-    text.parse().map_err(|_| "the targets are rust, typescript, cpp, wgsl, glsl, glsl-es and spirv")
+    text.parse()
+        .map_err(|_| "the targets are rust, typescript, cpp, wgsl, wesl, glsl, glsl-es and spirv")
 }
 
 fn distance(text: &str) -> Result<f64, &'static str> {

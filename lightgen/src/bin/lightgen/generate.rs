@@ -9,7 +9,7 @@ use crate::depfile::{Depfile, Tool};
 use crate::{DRIFT, Failure, complain, diff, print, warn, watch};
 
 pub fn run(arguments: &Generate) -> Result<ExitCode, Failure> {
-    let builder = arguments.schemas.iter().fold(arguments.defines.builder(), Builder::schema);
+    let builder = arguments.schemas.iter().fold(arguments.options.builder(), Builder::schema);
     let builder = arguments.targets.iter().copied().fold(builder, Builder::target);
     if arguments.watch {
         watch::run(&builder, &arguments.out);

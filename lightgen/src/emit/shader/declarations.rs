@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::code::{Expr, Function, Type};
 use crate::layout::BufferLayout;
+use crate::layout::fit::Bodies;
 use crate::layout_rule::LayoutRule;
 use crate::model::Value;
 use crate::naming::Namespace;
@@ -13,6 +14,29 @@ pub(super) struct Shader<'a> {
     pub items: Vec<Item>,
     pub blocks: Vec<Block<'a>>,
     pub globals: Namespace,
+    pub known: Known,
+}
+
+/// What later declarations build on, in this schema and in those that link it.
+#[derive(Default)]
+pub(super) struct Known {
+    /// The structs declared so far, by their names in the schema.
+    pub bodies: Bodies,
+    /// The same and their helper structs, by their names here.
+    pub declared: HashMap<String, Struct>,
+    /// How to reach each field of those structs and of their padded copies, by their names here.
+    pub accesses: HashMap<String, HashMap<String, FieldAccess>>,
+    /// The names of the functions that are declared only once something calls them.
+    pub on_demand: HashMap<String, String>,
+}
+
+impl Known {
+    pub fn inherit(&mut self, linked: &Self) {
+        self.bodies.extend(linked.bodies.clone());
+        self.declared.extend(linked.declared.clone());
+        self.accesses.extend(linked.accesses.clone());
+        self.on_demand.extend(linked.on_demand.clone());
+    }
 }
 
 /// All that one constant, enum, struct or function of the schema becomes.
@@ -130,6 +154,11 @@ impl DeclaredRecord {
         Self { helpers: Vec::new(), main, functions: Vec::new(), accesses: HashMap::new() }
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let structs = self.helpers.iter().chain([&self.main]).map(|own| own.name.as_str());
+        structs.chain(self.functions.iter().map(|own| own.name.as_str()))
+    }
+
     pub fn uses(&self, scalar: Scalar) -> bool {
         let mut members =
             self.helpers.iter().chain([&self.main]).flat_map(|declared| &declared.members);
@@ -137,7 +166,54 @@ impl DeclaredRecord {
     }
 }
 
+impl Shader<'_> {
+    /// The globals of its common file.
+    pub fn common_names(&self) -> impl Iterator<Item = &str> {
+        self.items.iter().flat_map(Item::names)
+    }
+
+    /// The same, and those of its blocks.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.common_names().chain(self.blocks.iter().flat_map(|block| block.declared.names()))
+    }
+
+    /// The globals that blocks may share, since no shader need declare two of those.
+    pub fn variables(&self) -> impl Iterator<Item = &str> {
+        self.blocks.iter().flat_map(|block| {
+            let uniforms = block.declared.main.members.iter().filter(|_| block.instance.is_empty());
+            uniforms
+                .map(|member| &member.name)
+                .chain([&block.instance])
+                .map(String::as_str)
+                .filter(|name| !name.is_empty())
+        })
+    }
+
+    pub fn uses(&self, scalar: Scalar) -> bool {
+        self.items.iter().any(|item| item.uses(scalar))
+            || self.blocks.iter().any(|block| block.declared.uses(scalar))
+    }
+}
+
 impl Item {
+    fn names(&self) -> Vec<&str> {
+        match &self.content {
+            Content::Constants { constants, .. } => {
+                constants.iter().map(|own| own.name.as_str()).collect()
+            }
+            Content::Struct(declared) => declared.names().collect(),
+            Content::Function(function) => vec![&function.name],
+            Content::Decoders(Decoders { constants, getters, kinds, .. }) => {
+                let kinds = kinds.iter().flat_map(|(slots, decoder)| [&slots.name, &decoder.name]);
+                let names = constants
+                    .iter()
+                    .map(|own| &own.name)
+                    .chain(getters.iter().map(|own| &own.name));
+                names.chain(kinds).map(String::as_str).collect()
+            }
+        }
+    }
+
     pub fn uses(&self, scalar: Scalar) -> bool {
         matches!(&self.content, Content::Struct(declared) if declared.uses(scalar))
     }

@@ -1,10 +1,12 @@
 //! Settles the global names of one shader language.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::code::Type;
-use super::declarations::{Block, Constant, Content, DeclaredRecord, Item, Member, Shader, Struct};
+use super::declarations::{
+    Block, Constant, Content, DeclaredRecord, Item, Known, Member, Shader, Struct,
+};
 use super::declarer::{Declarer, Owner};
 use super::language::Language;
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -16,9 +18,19 @@ use crate::model::{self, Element, Enum, Lane, Record, Value};
 use crate::naming::{Namespace, Vocabulary, member_constant, snake};
 use crate::scalar::Scalar;
 
+/// What a schema starts from. One that links none starts from nothing.
+#[derive(Default)]
+pub(super) struct Inheritance<'a> {
+    pub known: Known,
+    /// The globals of the linked schemas.
+    pub names: Vec<&'a str>,
+    pub helper_suffix: String,
+}
+
 pub(super) fn declare<'a>(
     selection: &Selection<'a>,
     fitted: &Fitted<'a>,
+    inherited: Inheritance<'_>,
     language: &Language,
     vocabulary: &Vocabulary,
     diagnostics: &mut Diagnostics,
@@ -30,6 +42,7 @@ pub(super) fn declare<'a>(
         diagnostics.push(tighter_rule_warning(layout, vocabulary));
     }
     let mut globals = Namespace::new(vocabulary.language);
+    inherited.names.iter().for_each(|name| globals.reserve(name));
     for header in selection.headers() {
         globals.claim(vocabulary.global(&header.name.value), &header.name, diagnostics);
     }
@@ -57,10 +70,8 @@ pub(super) fn declare<'a>(
         globals,
         diagnostics,
         items,
-        bodies: HashMap::new(),
-        declared: HashMap::new(),
-        accesses: HashMap::new(),
-        on_demand: HashMap::new(),
+        known: inherited.known,
+        helper_suffix: inherited.helper_suffix,
         current_item: String::new(),
     };
     selection.packings.iter().for_each(|packing| declarer.claim_decoder_names(packing));
@@ -76,8 +87,8 @@ pub(super) fn declare<'a>(
         let declared = declarer.record(vocabulary.global(&header.name.value), doc, body, owner);
         let (name, structs) =
             (declared.main.name.clone(), declared.helpers.iter().chain([&declared.main]));
-        declarer.declared.extend(structs.map(|own| (own.name.clone(), own.clone())));
-        declarer.bodies.insert(header.name.value.clone(), Rc::clone(body));
+        declarer.known.declared.extend(structs.map(|own| (own.name.clone(), own.clone())));
+        declarer.known.bodies.insert(header.name.value.clone(), Rc::clone(body));
         declarer.items.push(Item { name: name.clone(), content: Content::Struct(declared) });
         if let Some(packing) = selection.packing_of(layout) {
             let content = Content::Decoders(declarer.decoders(packing));
@@ -93,7 +104,7 @@ pub(super) fn declare<'a>(
     }
     let blocks =
         fitted.blocks.iter().map(|block| self::block(block, &variables, &mut declarer)).collect();
-    Shader { items: declarer.items, blocks, globals: declarer.globals }
+    Shader { items: declarer.items, blocks, globals: declarer.globals, known: declarer.known }
 }
 
 fn unplaced_warning(record: &Record, vocabulary: &Vocabulary) -> Diagnostic {
@@ -199,7 +210,7 @@ fn block<'a>(
     let mut declared =
         declarer.record(vocabulary.global(&header.name.value), doc, body, Owner::Block);
     for field in layout.buffer.record.fields.iter().filter(|field| !field.hoisted.is_empty()) {
-        if let Some(body) = declarer.bodies.get(&field.ty.innermost().to_string()).cloned() {
+        if let Some(body) = declarer.known.bodies.get(&field.ty.innermost().to_string()).cloned() {
             declarer.add_gatherer(field, &body, &mut declared);
         }
     }

@@ -1,13 +1,9 @@
 //! The names and the items of one shader language, as they are settled.
 
-use std::collections::HashMap;
-use std::rc::Rc;
-
 use super::code::{Expr, Type};
-use super::declarations::{FieldAccess, Item, Struct};
+use super::declarations::{FieldAccess, Item, Known};
 use super::language::Language;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::layout::fit::Body;
 use crate::model::{Field, Record};
 use crate::naming::{Namespace, Vocabulary, snake};
 use crate::source::letters;
@@ -20,14 +16,9 @@ pub(super) struct Declarer<'a> {
     pub diagnostics: &'a mut Diagnostics,
     /// The common file so far.
     pub items: Vec<Item>,
-    /// The structs declared so far, by their names in the schema.
-    pub bodies: HashMap<String, Rc<Body>>,
-    /// The same and their helper structs, by their names here.
-    pub declared: HashMap<String, Struct>,
-    /// How to reach each field of those structs and of their padded copies, by their names here.
-    pub accesses: HashMap<String, HashMap<String, FieldAccess>>,
-    /// The names of the functions that are declared only once something calls them.
-    pub on_demand: HashMap<String, String>,
+    pub known: Known,
+    /// What ends the name of a function that is declared on demand.
+    pub helper_suffix: String,
     /// The packing or the function of the schema that is being declared.
     pub current_item: String,
 }
@@ -46,11 +37,12 @@ impl Declarer<'_> {
         wish: &str,
         declare: impl FnOnce(&mut Self, String),
     ) -> String {
-        if let Some(name) = self.on_demand.get(key) {
+        if let Some(name) = self.known.on_demand.get(key) {
             return name.clone();
         }
-        let name = self.globals.fresh(&self.vocabulary.global(wish));
-        self.on_demand.insert(key.into(), name.clone());
+        let name =
+            self.globals.fresh(&self.vocabulary.global(&format!("{wish}{}", self.helper_suffix)));
+        self.known.on_demand.insert(key.into(), name.clone());
         declare(self, name.clone());
         name
     }
@@ -58,7 +50,7 @@ impl Declarer<'_> {
     /// How to reach a field of the struct that is called `owner` here.
     pub fn access(&self, owner: &Type, field: &Field) -> Option<FieldAccess> {
         let Type::Named(owner) = owner else { return None };
-        self.accesses.get(owner)?.get(&field.name.value).cloned()
+        self.known.accesses.get(owner)?.get(&field.name.value).cloned()
     }
 
     pub fn type_of(&self, record: &Record) -> Type {

@@ -17,7 +17,7 @@ impl Declarer<'_> {
                 record.name(),
                 self.diagnostics,
             );
-            self.on_demand.insert(packer_key(record), packer);
+            self.known.on_demand.insert(packer_key(record), packer);
             for field in &record.fields {
                 self.globals.claim(self.setter_name(record, field), &field.name, self.diagnostics);
             }

@@ -129,7 +129,7 @@ impl Declarer<'_> {
         if self.language.capabilities.has_zero_values {
             return Expr::Construct(self.type_of(record), Vec::new());
         }
-        let zero = zero(&self.type_of(record), &[], &self.declared);
+        let zero = zero(&self.type_of(record), &[], &self.known.declared);
         zero.unwrap_or_else(|| self.unreachable("this struct cannot be zeroed"))
     }
 }

@@ -46,7 +46,7 @@ impl Declarer<'_> {
             }
         }
         if owner != Owner::Block {
-            self.accesses.insert(declared.main.name.clone(), declared.accesses.clone());
+            self.known.accesses.insert(declared.main.name.clone(), declared.accesses.clone());
         }
         declared
     }

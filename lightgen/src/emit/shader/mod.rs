@@ -10,6 +10,7 @@ mod declare;
 mod declarer;
 mod decoders;
 mod encoders;
+mod family;
 mod fields;
 mod functions;
 mod getters;

@@ -6,6 +6,7 @@ use crate::layout::placed::{BufferLayout, RecordLayout};
 use crate::layout_rule::{Extent, LayoutRule, PerRule};
 use crate::model::{Field, Length, Shape};
 use crate::scalar::Scalar;
+use std::collections::HashMap;
 
 /// A type as a target declares it.
 #[derive(Clone)]
@@ -34,6 +35,9 @@ pub(crate) struct Body {
     pub is_in_memory: bool,
     pub(super) extents: PerRule<Extent>,
 }
+
+/// Those of structs, by their names in the schema.
+pub(crate) type Bodies = HashMap<String, Rc<Body>>;
 
 pub(crate) struct FittedMember {
     pub part: Part,

@@ -1,22 +1,21 @@
 //! The state of one search for declarations, which the other files here give its methods.
 
-use std::collections::HashMap;
-use std::rc::Rc;
-
-use super::declarations::Body;
+use super::declarations::Bodies;
 use super::demand::Demand;
 use super::misfit::Misfit;
 use crate::layout::placed::BufferLayout;
 use crate::targets::{BlockEnd, Capabilities, SpaceCapabilities};
 
-pub(super) struct Fitter {
+pub(super) struct Fitter<'a> {
     pub target: &'static Capabilities,
+    /// The structs that linked schemas declare, for their own blocks.
+    pub linked: &'a Bodies,
     /// The structs fitted so far. One that is missing has a misfit recorded.
-    pub structs: HashMap<String, Rc<Body>>,
+    pub structs: Bodies,
     pub misfits: Vec<Misfit>,
 }
 
-impl Fitter {
+impl Fitter<'_> {
     /// What the target asks of the spaces that hold a declaration.
     pub fn spaces(&self, demand: &Demand) -> impl Iterator<Item = &SpaceCapabilities> {
         demand.spaces.iter().filter_map(|space| self.target.space(*space))

@@ -12,7 +12,7 @@ use crate::model::{Field, Shape};
 use crate::scalar::Scalar;
 use crate::targets::{Matrices, Padding};
 
-impl Fitter {
+impl Fitter<'_> {
     /// `next` is the field at the following offset.
     pub(super) fn field_members(
         &mut self,
@@ -103,7 +103,7 @@ impl Fitter {
         })
     }
 
-    fn allows_stride(&self, stride: u64, demand: &Demand) -> bool {
+    pub(super) fn allows_stride(&self, stride: u64, demand: &Demand) -> bool {
         self.aggregate_align(demand).is_none_or(|align| stride.is_multiple_of(align))
     }
 
@@ -127,8 +127,12 @@ impl Fitter {
     fn structure(&mut self, ty: &TypeLayout, room: u64, demand: &Demand) -> Result<Form, Cause> {
         let layout = ty.record().ok_or(Cause::Reported)?;
         let name = &layout.record.name().value;
-        let body = Rc::clone(self.structs.get(name).ok_or(Cause::Reported)?);
-        let is_sound = demand.assumed.iter().all(|native| body.reaches(layout, *native));
+        let body =
+            Rc::clone(self.linked.get(name).or(self.structs.get(name)).ok_or(Cause::Reported)?);
+        let is_sound = match self.linked.contains_key(name) {
+            true => self.suits(&body, layout, demand),
+            false => demand.assumed.iter().all(|native| body.reaches(layout, *native)),
+        };
         let declared = Form::Struct(name.clone(), body);
         let fills_room = |native: &LayoutRule| native.stride(declared.extent(*native)) >= room;
         if is_sound && demand.natives.iter().all(fills_room) {

@@ -12,7 +12,7 @@ use crate::model::{Field, Shape};
 use crate::scalar::Scalar;
 use crate::targets::Padding;
 
-impl Fitter {
+impl Fitter<'_> {
     pub(super) fn body(
         &mut self,
         layout: &RecordLayout,

@@ -9,11 +9,12 @@ mod declarations;
 mod demand;
 mod fitter;
 mod forms;
+mod linked;
 mod members;
 mod misfit;
 mod reach;
 mod selection;
 
-pub(crate) use declarations::{Block, Body, Fitted, FittedMember, Form, Part};
+pub(crate) use declarations::{Block, Bodies, Body, Fitted, FittedMember, Form, Part};
 pub(crate) use misfit::Misfit;
 pub(crate) use selection::fit;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::declarations::{Block, Body, Fitted, FittedMember, Part};
+use super::declarations::{Block, Bodies, Body, Fitted, FittedMember, Part};
 use super::demand;
 use super::demand::Demand;
 use super::fitter::{End, Fitter};
@@ -14,15 +14,18 @@ use crate::layout::selection::Selection;
 use crate::layout_rule::LayoutRule;
 use crate::targets::Capabilities;
 
+/// `linked` has the structs that linked schemas declare, which are left out of the result.
 pub(crate) fn fit<'a>(
     selection: &Selection<'a>,
     target: &'static Capabilities,
+    linked: &Bodies,
 ) -> Result<Fitted<'a>, Vec<Misfit>> {
-    let blocks = selection.buffers.iter().map(|&layout| (layout, native_rule(layout, target)));
-    Fitter::run(target, &selection.structs, &blocks.collect::<Vec<_>>())
+    let blocks =
+        selection.buffers.iter().map(|&layout| (layout, native_rule(layout, target, linked)));
+    Fitter::run(target, linked, &selection.structs, &blocks.collect::<Vec<_>>())
 }
 
-impl Fitter {
+impl Fitter<'_> {
     /// A body that is wanted only if there is one, so that its misfits are no errors.
     fn attempt(&mut self, fit: impl FnOnce(&mut Self) -> Option<Body>) -> Option<Body> {
         let misfits_before = self.misfits.len();
@@ -65,10 +68,11 @@ impl Fitter {
     /// `structs` holds every struct that the blocks use, each after those that it holds.
     fn run<'a>(
         target: &'static Capabilities,
+        linked: &Bodies,
         structs: &[&'a Rc<RecordLayout>],
         blocks: &[(&'a BufferLayout, LayoutRule)],
     ) -> Result<Fitted<'a>, Vec<Misfit>> {
-        let mut fitter = Self { target, structs: HashMap::new(), misfits: Vec::new() };
+        let mut fitter = Fitter { target, linked, structs: HashMap::new(), misfits: Vec::new() };
         let mut fitted = Fitted::default();
         let others =
             blocks.iter().filter(|(layout, _)| target.space(layout.buffer.space).is_none());
@@ -78,6 +82,9 @@ impl Fitter {
             return Err(misfits);
         }
         for (layout, demand) in demand::of_structs(target, structs, blocks) {
+            if linked.contains_key(&layout.record.name().value) {
+                continue;
+            }
             let body = match demand.buffers.is_empty() {
                 false => fitter.struct_body(layout, &demand),
                 // Functions can still use a struct that no block of this language could hold.
@@ -111,7 +118,11 @@ impl Fitter {
 
 /// The rule that a block is declared with. Given a choice, it takes the one that reshapes least and
 /// then asks least of the device.
-fn native_rule(layout: &BufferLayout, target: &'static Capabilities) -> LayoutRule {
+fn native_rule(
+    layout: &BufferLayout,
+    target: &'static Capabilities,
+    linked: &Bodies,
+) -> LayoutRule {
     let space = layout.buffer.space;
     let candidates = target.space(space).map(|space| space.rules).unwrap_or_default();
     if let [only] = candidates {
@@ -121,7 +132,7 @@ fn native_rule(layout: &BufferLayout, target: &'static Capabilities) -> LayoutRu
     let mut structs = Vec::new();
     collect_structs(&layout.record, &mut BTreeSet::new(), &mut structs);
     let cost = |native: LayoutRule| {
-        let fitted = Fitter::run(target, &structs, &[(layout, native)]).ok()?;
+        let fitted = Fitter::run(target, linked, &structs, &[(layout, native)]).ok()?;
         let structs = fitted.structs.iter().map(|(_, body)| body.as_ref());
         let bodies: Vec<&Body> =
             structs.chain(fitted.blocks.iter().map(|block| &block.body)).collect();

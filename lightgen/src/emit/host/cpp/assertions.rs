@@ -1,6 +1,7 @@
 //! The macros that hold an engine's own struct to the schema, and the checks of its maths types.
 
 use super::code::{scalar_type, stored_type};
+use super::links;
 use super::module::Module;
 use super::names;
 use super::text::{comment, quoted};
@@ -174,9 +175,10 @@ fn of_contents(
     let entry = |outer| format!("{}<{outer}>", module.home.path("detail::Entry"));
     let inner =
         field.ty.lengths().fold(format!("decltype({OWNER}::{member})"), |outer, _| entry(outer));
+    let name = ty.record()?.record.name();
+    let linked_home = module.linked.owner(name).and_then(|link| links::home(link).ok());
     Some(format!(
-        "LIGHTGEN_MEMBERS_{}_{}({inner})",
-        module.home.macro_stem(),
-        ty.record()?.record.name()
+        "LIGHTGEN_MEMBERS_{}_{name}({inner})",
+        linked_home.as_ref().unwrap_or(&module.home).macro_stem()
     ))
 }

@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use super::module::Module;
 use super::text::{comment, raw_string};
-use super::{assertions, maths, runtime};
+use super::{assertions, links, maths, runtime};
 use crate::diagnostic::Diagnostic;
 use crate::emit::host::braces::facts::shader_texts;
-use crate::emit::job::ShaderText;
-use crate::emit::text::fnv1a;
+use crate::emit::job::{Job, ShaderText};
+use crate::emit::preprocessor::stamps;
 use crate::layout::Selection;
 use crate::plan::RecordPlan;
+use crate::source::fnv1a;
 
 /// Each standard header, and what shows that it is needed.
 const INCLUDES: [(&str, &[&str]); 10] = [
@@ -57,6 +58,7 @@ const IN_LINE: &str = "
 const LOUD: &str = "\n#if defined(__GNUC__)\n#pragma GCC diagnostic pop\n#endif\n";
 
 pub(super) fn text(
+    job: &Job<'_>,
     module: Module<'_>,
     selection: &Selection<'_>,
     plans: &[Rc<RecordPlan<'_>>],
@@ -67,7 +69,8 @@ pub(super) fn text(
         (module.home.braces(), module.home.macro_stem(), module.schema);
     let items = assertions::of_engine_types(schema) + &module.finish()?;
     let maths = maths::declarations(&items);
-    let code = runtime::helpers_of(&format!("{items}{macros}")) + &maths + &items;
+    let (shared, helpers) = runtime::helpers_of(&format!("{items}{macros}"));
+    let code = format!("{shared}\n{opening}{helpers}{maths}{items}");
     let texts = shader_texts(selection, shaders).into_iter().map(|(name, note, source)| {
         format!(
             "\n{}inline constexpr char {name}[] = {};\n",
@@ -78,12 +81,15 @@ pub(super) fn text(
     let in_line = if code.contains("LIGHTGEN_IN_LINE") { IN_LINE } else { "" };
     let standard =
         INCLUDES.iter().filter(|(_, signs)| signs.iter().any(|sign| code.contains(sign)));
-    let includes =
-        standard.map(|(name, _)| format!("<{name}>")).chain(schema.cpp.includes.iter().cloned());
+    let includes = standard
+        .map(|(name, _)| format!("<{name}>"))
+        .chain(schema.cpp.includes.iter().cloned())
+        .chain(job.layout.links.iter().filter_map(|link| links::include(link)));
     let body = format!(
-        "\n{}{BYTE_ORDER}{in_line}{QUIET}\n{opening}{code}{}\n{closing}{LOUD}{macros}",
+        "\n{}\n{}{BYTE_ORDER}{in_line}{QUIET}{code}{}\n{closing}{LOUD}{macros}",
         includes.map(|path| format!("#include {path}\n")).collect::<String>()
             + if maths.is_empty() { "" } else { maths::INCLUDE },
+        stamps(job),
         texts.collect::<String>(),
     );
     // Two headers that differ must not hide each other, even if their schemas have one name.

@@ -15,6 +15,7 @@ mod functions;
 mod header;
 mod home;
 mod lights;
+mod links;
 mod load;
 mod maths;
 mod memory;
@@ -33,7 +34,7 @@ mod updates;
 mod values;
 
 use home::Home;
-use module::Module;
+use module::{Module, Part};
 
 use crate::diagnostic::Diagnostics;
 use crate::emit::job::{Job, ShaderText};
@@ -50,21 +51,35 @@ pub(in crate::emit) fn emit(
     let (schema, plans) =
         (&job.layout.schema, Planner::new(Inputs::Authored).selection(&selection));
     let shaders = if schema.cpp.omits_shader_text { &[] } else { shaders };
-    let fitted = match schema.cpp.has_twins.unwrap_or(schema.rust.twins.is_some()) {
-        true => Some(job.fit(&selection, Target::Cpp, diagnostics)?),
+    let fitted = match links::has_twins(schema) {
+        true => Some(job.fit(&selection, Target::Cpp, &Default::default(), diagnostics)?),
         false => None,
     };
     let names = clashes::check(&selection, &plans, shaders, fitted.is_some(), diagnostics);
     let home = diagnostics.ok(Home::new(job.origin.stem(), schema.cpp.namespace.as_ref()));
-    let module =
-        Module::new(home.filter(|_| diagnostics.error_count() == errors_before)?, schema, names);
+    let module = Module::new(
+        home.filter(|_| diagnostics.error_count() == errors_before)?,
+        schema,
+        job.linked(Target::Cpp),
+        names,
+    );
+    for link in &job.layout.links {
+        let adopted =
+            diagnostics.ok(links::adopt(link, &selection.from(link, &module.linked), schema))?;
+        if !adopted.is_empty() {
+            module.add(Part::Types, &adopted);
+        }
+    }
+    let selection = selection.without(&module.linked);
+    let own_plans: Vec<_> =
+        plans.iter().filter(|plan| !module.linked.has(plan.name())).cloned().collect();
 
     selection.constants.iter().for_each(|constant| values::declare_constant(&module, constant));
     selection.enums.iter().for_each(|item| enums::declare(&module, item));
     selection.sample.iter().for_each(|record| records::declare_sample(&module, record));
     // The other functions may call the schema's, so those are defined first.
     selection.functions.iter().for_each(|function| functions::declare(&module, function));
-    let (structs, buffers) = plans.split_at(selection.structs.len());
+    let (structs, buffers) = own_plans.split_at(selection.structs.len());
     let (early, late): (Vec<&Light>, Vec<_>) =
         selection.lights.iter().copied().partition(|light| !lights::holds_structs(light));
     early.iter().for_each(|light| lights::declare(&module, light));
@@ -75,6 +90,6 @@ pub(in crate::emit) fn emit(
     late.iter().for_each(|light| lights::declare(&module, light));
     buffers.iter().for_each(|plan| records::declare(&module, plan, None));
     fitted.iter().for_each(|fitted| twins::declare(&module, fitted, &plans));
-    let text = header::text(module, &selection, &plans, shaders);
+    let text = header::text(job, module, &selection, &own_plans, shaders);
     Some(job.origin.marker_comment() + &diagnostics.ok(text)?)
 }

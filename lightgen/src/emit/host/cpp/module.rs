@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::home::Home;
 use super::names;
 use crate::diagnostic::Diagnostic;
+use crate::layout::Linked;
 use crate::model::{Schema, Shape};
 use crate::naming::{Namespace, without_leading_digit};
 use crate::scalar::Scalar;
@@ -13,6 +14,7 @@ use crate::scalar::Scalar;
 pub(crate) struct Module<'a> {
     pub(super) home: Home,
     pub schema: &'a Schema,
+    pub(super) linked: Linked<'a>,
     state: RefCell<State>,
 }
 
@@ -37,7 +39,12 @@ struct State {
 }
 
 impl<'a> Module<'a> {
-    pub(super) fn new(home: Home, schema: &'a Schema, names: Namespace) -> Self {
+    pub(super) fn new(
+        home: Home,
+        schema: &'a Schema,
+        linked: Linked<'a>,
+        names: Namespace,
+    ) -> Self {
         let state = State {
             names,
             locals: HashSet::new(),
@@ -45,7 +52,7 @@ impl<'a> Module<'a> {
             parts: Default::default(),
             fault: None,
         };
-        Self { home, schema, state: RefCell::new(state) }
+        Self { home, schema, linked, state: RefCell::new(state) }
     }
 
     pub(super) fn engine_type(&self, scalar: Scalar, shape: Shape) -> Option<&'a str> {

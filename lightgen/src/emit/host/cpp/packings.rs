@@ -25,7 +25,9 @@ pub(super) fn declare(class: &mut Class<'_>, packing: &Packing) {
 
 fn from_source(class: &mut Class<'_>, packing: &Packing) {
     let mut body = class.body();
-    class.module.add(Part::Types, &format!("struct {};\n", names::item(packing.source.name())));
+    if !class.module.linked.has(packing.source.name()) {
+        class.module.add(Part::Types, &format!("struct {};\n", names::item(packing.source.name())));
+    }
     let source = body.parameter("source", &format!("const {}&", body.item(packing.source.name())));
     packing
         .recipes

@@ -1,5 +1,6 @@
 //! The helpers in `runtime/cpp.hpp`.
 
+use crate::source::fnv1a;
 use std::collections::HashSet;
 
 const SOURCE: &str = include_str!("../../../../runtime/cpp.hpp");
@@ -29,7 +30,9 @@ fn words(code: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The helpers that `code` needs. Each follows those that it needs itself.
-pub(super) fn helpers_of(code: &str) -> String {
+///
+/// The first text goes before the schema's namespace, and the second inside it.
+pub(super) fn helpers_of(code: &str) -> (String, String) {
     let qualified = code.split("detail::").skip(1).filter_map(|rest| words(rest).next());
     let mut needed: HashSet<&str> = qualified.collect();
     needed.extend(words(code).filter(|word| word.starts_with(char::is_uppercase)));
@@ -40,13 +43,34 @@ pub(super) fn helpers_of(code: &str) -> String {
         for (name, text) in paragraphs(part).collect::<Vec<_>>().into_iter().rev() {
             if needed.contains(name) {
                 needed.extend(words(text));
-                texts.push(format!("\n{text}\n"));
+                texts.push((name, text));
             }
         }
-        texts.into_iter().rev().collect::<String>()
+        texts.reverse();
+        texts
     });
-    match private.is_empty() {
-        true => public,
-        false => format!("{public}\n{PRIVATE_PART}\n{private}\n}} // namespace detail\n"),
+    let (shared, mut inside) = share(&public);
+    if !private.is_empty() {
+        let texts: String = private.iter().map(|(_, text)| format!("\n{text}\n")).collect();
+        inside += &format!("\n{PRIVATE_PART}\n{texts}\n}} // namespace detail\n");
     }
+    (shared, inside)
+}
+
+/// Every header has the same public helpers, such as `Result`, so that schemas compose. Their
+/// namespace is named after their text, which another version of lightgen may change.
+fn share(helpers: &[(&str, &str)]) -> (String, String) {
+    if helpers.is_empty() {
+        return Default::default();
+    }
+    let home = format!("lightgen_{:08X}", fnv1a(parts().0));
+    let guarded = helpers.iter().map(|(name, text)| {
+        let guard = format!("{}_{name}", home.to_uppercase());
+        format!("\n#ifndef {guard}\n#define {guard}\n{text}\n#endif\n")
+    });
+    let usings = helpers.iter().map(|(name, _)| format!("using ::{home}::{name};\n"));
+    (
+        format!("\nnamespace {home} {{\n{}\n}} // namespace {home}\n", guarded.collect::<String>()),
+        format!("\n{}", usings.collect::<String>()),
+    )
 }

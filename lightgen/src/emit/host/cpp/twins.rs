@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::body::{Class, Receiver};
 use super::code::stored_type;
+use super::links::has_twins;
 use super::memory::{Address, Site};
 use super::module::{Module, Part as Section};
 use super::names::{self, Companion};
@@ -20,6 +21,9 @@ pub(super) fn declare(module: &Module<'_>, fitted: &Fitted<'_>, plans: &[Rc<Reco
     let structs = fitted.structs.iter().map(|(_, members)| members.as_ref());
     let all = structs.chain(fitted.blocks.iter().map(|block| &block.body));
     for (plan, members) in plans.iter().zip(all).filter(|(_, own)| !own.members.is_empty()) {
+        if module.linked.owner(plan.name()).is_some_and(|link| has_twins(&link.layout.schema)) {
+            continue;
+        }
         let part = if plan.layout.runtime_array().is_some() { "The fixed part of " } else { "" };
         let note = format!("{part}`{}` as it lies in memory.", names::item(plan.name()));
         structure(module, Companion::Raw.of(plan.name()), &note, members, Some(plan));

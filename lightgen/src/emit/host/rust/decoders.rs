@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::code::Code;
+use super::derives::OF_DATA;
 use super::expression::{Printer, initializer};
 use super::print::{doc, note};
 use super::support::Support;
@@ -31,7 +32,7 @@ pub(super) fn declare(packing: &Packing, support: &Support) -> TokenStream {
         }
     });
     let decoders = packing.decodable().map(|form| decoder(packing, form, support));
-    let structs = packing.decodable().map(|form| slots_struct(packing, form));
+    let structs = packing.decodable().map(|form| slots_struct(packing, form, support));
     quote! { impl #ty { #(#code)* #(#getters)* #(#decoders)* } #(#structs)* }
 }
 
@@ -92,7 +93,7 @@ fn decoder(packing: &Packing, form: &StoredKind, support: &Support) -> TokenStre
     }
 }
 
-fn slots_struct(packing: &Packing, form: &StoredKind) -> TokenStream {
+fn slots_struct(packing: &Packing, form: &StoredKind, support: &Support) -> TokenStream {
     let summary = format!(
         "The slots of [`{}`], where its kind is `{}`.",
         names::ty(&packing.name().value),
@@ -101,12 +102,14 @@ fn slots_struct(packing: &Packing, form: &StoredKind) -> TokenStream {
     let slots = form.whole_slots();
     let fields = slots.iter().map(|slot| {
         let (doc, name, ty) = (slot_doc(slot), names::slot(slot), slot_type(slot));
-        quote!(#doc pub #name: #ty)
+        let serde = support.serde_attribute(&slot.decoded_type(), 0, false);
+        quote!(#doc #serde pub #name: #ty)
     });
+    let derives = support.derives.attribute(&OF_DATA);
     let (doc, ty) = (doc(&form.doc, &summary), names::slots(packing, form));
     quote! {
         #doc
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #derives
         pub struct #ty { #(#fields,)* }
     }
 }

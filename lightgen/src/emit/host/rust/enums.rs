@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::derives::OF_CODES;
 use super::names;
 use super::print::{doc, hex, number};
 use super::support::{Helper, Support};
@@ -11,11 +12,12 @@ use crate::scalar::Scalar;
 
 pub(super) fn declare(item: &Enum, support: &Support) -> TokenStream {
     support.need(Helper::Tight(Scalar::U32));
-    if item.is_flags { flags(item) } else { enumeration(item) }
+    let derives = support.derives.attribute(&OF_CODES);
+    if item.is_flags { flags(item, &derives) } else { enumeration(item, &derives) }
 }
 
-fn enumeration(item: &Enum) -> TokenStream {
-    let (name, ty) = (&item.header.name.value, names::ty(&item.header.name.value));
+fn enumeration(item: &Enum, derives: &TokenStream) -> TokenStream {
+    let (ty, functions) = (names::ty(&item.header.name.value), store_and_load(item));
     let item_doc = doc(&item.header.doc, "Stored as a `u32`.");
     let variants: Vec<_> = item.members.iter().map(|member| names::member(item, member)).collect();
     let codes: Vec<_> = item.members.iter().map(|member| number(member.code)).collect();
@@ -26,7 +28,7 @@ fn enumeration(item: &Enum) -> TokenStream {
     });
     quote! {
         #item_doc
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #derives
         #[repr(u32)]
         pub enum #ty {
             #(#attributes #variants = #codes,)*
@@ -41,21 +43,14 @@ fn enumeration(item: &Enum) -> TokenStream {
                 }
             }
 
-            #[inline]
-            fn store(&self, out: &mut [u8]) {
-                store(&(*self as u32), out);
-            }
-
-            fn load(bytes: &[u8]) -> Result<Self, PackError> {
-                let code = load(bytes);
-                Self::from_code(code).ok_or(PackError::UnknownCode { name: #name, code })
-            }
+            #functions
         }
     }
 }
 
-fn flags(item: &Enum) -> TokenStream {
+fn flags(item: &Enum, derives: &TokenStream) -> TokenStream {
     let ty = names::ty(&item.header.name.value);
+    let bytes = bytes_of_flags(item);
     let item_doc = doc(&item.header.doc, "A set of bits, stored as a `u32`.");
     let bits = item.members.iter().map(|member| {
         let doc = doc(&member.doc, &format!("Bit {}.", member.code.trailing_zeros()));
@@ -64,7 +59,7 @@ fn flags(item: &Enum) -> TokenStream {
     });
     quote! {
         #item_doc
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #derives
         #[repr(transparent)]
         pub struct #ty(pub u32);
 
@@ -91,6 +86,46 @@ fn flags(item: &Enum) -> TokenStream {
             }
         }
 
+        #bytes
+    }
+}
+
+/// Lets this module store and load an enum or flags that another declares.
+pub(super) fn adopt(item: &Enum, support: &Support) -> TokenStream {
+    support.need(Helper::Tight(Scalar::U32));
+    if item.is_flags {
+        return bytes_of_flags(item);
+    }
+    let (ty, functions) = (names::ty(&item.header.name.value), store_and_load(item));
+    support.call(
+        Helper::Linked,
+        quote! {
+            impl support::Linked for #ty {
+                type Loaded = Result<Self, PackError>;
+                #functions
+            }
+        },
+    )
+}
+
+fn store_and_load(item: &Enum) -> TokenStream {
+    let name = &item.header.name.value;
+    quote! {
+        #[inline]
+        fn store(&self, out: &mut [u8]) {
+            store(&(*self as u32), out);
+        }
+
+        fn load(bytes: &[u8]) -> Result<Self, PackError> {
+            let code = load(bytes);
+            Self::from_code(code).ok_or(PackError::UnknownCode { name: #name, code })
+        }
+    }
+}
+
+fn bytes_of_flags(item: &Enum) -> TokenStream {
+    let ty = names::ty(&item.header.name.value);
+    quote! {
         impl TightBytes for #ty {
             const SIZE: usize = 4;
 

@@ -54,6 +54,11 @@ fn ty(ty: &ValueType) -> TokenStream {
 }
 
 /// The struct that falloffs return. It is in no buffer, so it has no bytes.
-pub(super) fn sample(record: &Record) -> TokenStream {
-    plain_fields(&doc(&record.header.doc, ""), &names::ty(&record.name().value), &record.fields)
+pub(super) fn sample(record: &Record, support: &Support) -> TokenStream {
+    plain_fields(
+        &doc(&record.header.doc, ""),
+        &names::ty(&record.name().value),
+        &record.fields,
+        support,
+    )
 }

@@ -32,7 +32,7 @@ pub(super) fn declarations(
         }
         items.extend(plan.uploads().map(|uploads| uniforms::declare(plan, &uploads, support)));
     }
-    items.extend(selection.sample.map(|record| functions::sample(record)));
+    items.extend(selection.sample.map(|record| functions::sample(record, support)));
     items.extend(selection.functions.iter().map(|function| functions::declare(function, support)));
     items
 }

@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::derives::OF_DATA;
 use super::expression::Printer;
 use super::print::doc;
 use super::structs::plain_fields;
@@ -21,10 +22,11 @@ pub(super) fn declare(light: &Light, support: &Support) -> TokenStream {
         quote!(#doc #variant(#fields))
     });
     let checks = light.kinds.iter().map(|kind| validation(kind, support));
-    let kinds = light.kinds.iter().map(|kind| declare_kind(light, kind));
+    let kinds = light.kinds.iter().map(|kind| declare_kind(light, kind, support));
+    let derives = support.derives.attribute(&OF_DATA);
     quote! {
         #item_doc
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #derives
         #[allow(clippy::large_enum_variant)]
         pub enum #ty {
             #(#variants,)*
@@ -55,11 +57,11 @@ fn validation(kind: &Kind, support: &Support) -> TokenStream {
     quote!(Self::#variant(#binding) => { #(#checks)* })
 }
 
-fn declare_kind(light: &Light, kind: &Kind) -> TokenStream {
+fn declare_kind(light: &Light, kind: &Kind, support: &Support) -> TokenStream {
     let (light_type, variant, ty) =
         (names::ty(&light.header.name.value), names::variant(kind), names::kind(light, kind));
     let item_doc = doc(&kind.doc, &format!("The fields of [`{light_type}::{variant}`]."));
-    let data = plain_fields(&item_doc, &ty, &kind.fields);
+    let data = plain_fields(&item_doc, &ty, &kind.fields, support);
     quote! {
         #data
 

@@ -12,11 +12,13 @@ mod constants;
 mod decoders;
 #[cfg(feature = "derive")]
 pub(crate) mod derive;
+mod derives;
 mod enums;
 mod expression;
 mod functions;
 mod items;
 mod lights;
+mod links;
 mod load;
 mod maths;
 mod names;
@@ -29,6 +31,7 @@ mod scenes;
 mod store;
 mod structs;
 mod support;
+mod traits;
 mod twins;
 mod uniforms;
 mod updates;
@@ -41,6 +44,9 @@ use crate::diagnostic::Diagnostics;
 use crate::emit::job::{Job, ShaderText};
 use crate::plan::{Inputs, Planner};
 use crate::targets::Target;
+use derives::Derives;
+use quote::quote;
+use traits::{Implementor, Lists};
 
 pub(in crate::emit) fn emit(
     job: &Job<'_>,
@@ -51,15 +57,32 @@ pub(in crate::emit) fn emit(
     let plans = Planner::new(Inputs::Authored).selection(&selection);
     let twins = job.layout.schema.rust.twins.as_ref();
     let (mut types, values) = clashes::check(&selection, &plans, twins.is_some(), diagnostics);
-    let support = Support::new(values);
-    let mut items = declarations(&selection, &plans, &support);
+    let support =
+        Support::new(values, diagnostics.ok(Derives::new(&job.layout.schema.rust.plain_derives))?);
+    let linked = job.linked(Target::Rust);
+    let adopted = job.layout.links.iter().map(|link| {
+        links::adopt(&links::module(link), &selection.from(link, &linked), &plans, &support)
+    });
+    let mut items: Vec<_> = adopted.collect();
+    let own_plans: Vec<_> = plans.iter().filter(|plan| !linked.has(plan.name())).cloned().collect();
+    items.extend(declarations(&selection.without(&linked), &own_plans, &support));
+    items.extend(own_plans.iter().map(|plan| {
+        Implementor::generated(plan, quote!(), false).implement(plan, &Lists::of(plan))
+    }));
     if let Some(twins) = twins {
-        let fitted = job.fit(&selection, Target::Rust, diagnostics)?;
-        items.push(diagnostics.ok(twins::declare(&fitted, &plans, twins, &mut types, &support))?);
+        let fitted = job.fit(&selection, Target::Rust, &Default::default(), diagnostics)?;
+        items.push(diagnostics.ok(twins::declare(
+            &fitted,
+            &plans,
+            (twins, &linked),
+            &mut types,
+            &support,
+        ))?);
     }
     items.push(functions::of_libraries(&support));
     items.push(items::shader_constants(&selection, items::quoted(job, shaders)));
-    items.push(support.module());
+    let shared = links::error_and_traits(job.layout, &support);
+    items.extend([links::declare(job), support.module(&shared)]);
     if diagnostics.error_count() > errors_before {
         return None;
     }

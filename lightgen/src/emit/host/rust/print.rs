@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::Parse;
-use syn::{Item, ItemMod};
+use syn::{Item, ItemImpl, ItemMod};
 
 use super::names;
 use crate::diagnostic::Diagnostic;
@@ -45,12 +45,19 @@ fn mark_gaps(items: &mut Vec<Item>) -> syn::Result<()> {
     for item in items.iter_mut() {
         match item {
             Item::Mod(ItemMod { content: Some((_, inner)), .. }) => mark_gaps(inner)?,
+            // What a trait asks for has no docs here, so it reads better without gaps.
+            Item::Impl(block) if is_of_shared_trait(block) => {}
             Item::Impl(block) => separate(&mut block.items)?,
             Item::Trait(block) => separate(&mut block.items)?,
             _ => {}
         }
     }
     separate(items)
+}
+
+fn is_of_shared_trait(block: &ItemImpl) -> bool {
+    let mut segments = block.trait_.iter().flat_map(|own| &own.0.segments);
+    segments.any(|segment| segment.ident == "traits")
 }
 
 fn separate<T: Parse>(items: &mut Vec<T>) -> syn::Result<()> {

@@ -16,7 +16,7 @@ pub(super) fn declare(plan: &RecordPlan<'_>, support: &Support) -> TokenStream {
         .buffer
         .map_or_else(|| format!("{} bytes when packed.", plan.layout.size), buffer_summary);
     let members: Vec<StructField> = plan.held().map(|field| member(field, support)).collect();
-    let data = plain_struct(&doc(&header.doc, &summary), &ty, &members);
+    let data = plain_struct(&doc(&header.doc, &summary), &ty, &members, support);
     let items = [
         constants::declare(plan),
         packers::declare(plan, support),
@@ -52,5 +52,11 @@ fn member(plan: &FieldPlan<'_>, support: &Support) -> StructField {
     let remark = if plan.is_optional() { "; `None` stores its defaults" } else { "" };
     let doc =
         doc(&field.doc, &format!("`{}` at byte {}{format}{remark}.", field.ty, plan.bytes.start));
-    StructField { doc, name: names::field(field), ty, default }
+    let serde = match plan.list() {
+        Some(list) => {
+            support.serde_attribute(list.entry_type, 1 + usize::from(list.is_appended()), true)
+        }
+        None => support.serde_attribute(&field.ty, plan.is_optional().into(), false),
+    };
+    StructField { attributes: quote!(#doc #serde), name: names::field(field), ty, default }
 }

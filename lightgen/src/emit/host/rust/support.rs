@@ -7,17 +7,20 @@ use std::rc::Rc;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
+use super::derives::Derives;
 use super::maths::Maths;
 use super::print::{impossible, literal, number};
 use super::{names, values};
-use crate::model::{Function, FunctionOrigin};
+use crate::model::{Function, FunctionOrigin, Type};
 use crate::naming::Namespace;
 use crate::scalar::Scalar;
 
-/// All but `Tight` are sections of `runtime/rust.rs`, which has them by these names.
+/// All but `Tight` and `Serde` are sections of `runtime/rust.rs`, which has them by these names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Helper {
     PackError,
+    Traits,
+    Linked,
     ListReport,
     RefuseOverflow,
     Truncated,
@@ -41,6 +44,8 @@ pub(super) enum Helper {
     TryArray,
     TryLoadArray,
     Transpose,
+    /// The sections of `runtime/rust_serde.rs`.
+    Serde,
 }
 
 pub(super) struct Support {
@@ -49,16 +54,18 @@ pub(super) struct Support {
     /// The built-in libraries' functions, by their own names.
     library: RefCell<BTreeMap<String, (Ident, Rc<Function>)>>,
     values: RefCell<Namespace>,
+    pub derives: Derives,
 }
 
 impl Support {
     /// `values` holds the names of the schema's own functions.
-    pub fn new(values: Namespace) -> Self {
+    pub fn new(values: Namespace, derives: Derives) -> Self {
         Self {
-            needed: RefCell::new([Helper::PackError].into()),
+            needed: RefCell::default(),
             maths: RefCell::default(),
             library: RefCell::default(),
             values: values.into(),
+            derives,
         }
     }
 
@@ -84,6 +91,9 @@ impl Support {
         self.needed.borrow_mut().insert(helper);
         match helper {
             Helper::TryLoadArray => self.need(Helper::TryArray),
+            Helper::Serde => {
+                [Helper::BoundedList, Helper::Appended].into_iter().for_each(|own| self.need(own))
+            }
             Helper::Half => self.need(Helper::Tight(Scalar::F16)),
             Helper::Tight(Scalar::Bool) => self.need(Helper::Tight(Scalar::U32)),
             Helper::Tight(_) => self.need(Helper::TightBytes),
@@ -95,6 +105,12 @@ impl Support {
     pub fn call(&self, helper: Helper, code: TokenStream) -> TokenStream {
         self.need(helper);
         code
+    }
+
+    /// As `Derives::serde_attribute`, noting the helpers that it names.
+    pub fn serde_attribute(&self, ty: &Type, layers: usize, is_list: bool) -> TokenStream {
+        let attribute = self.derives.serde_attribute(ty, layers, is_list);
+        attribute.map(|attribute| self.call(Helper::Serde, attribute)).unwrap_or_default()
     }
 
     /// The path of a helper for expressions.
@@ -112,31 +128,49 @@ impl Support {
     }
 
     /// In a module of their own, where no name from the schema is in scope.
-    pub fn module(self) -> TokenStream {
-        let helpers = self.needed.into_inner().into_iter().map(Helper::definition);
+    /// `shared` takes from another module what would otherwise be among them.
+    pub fn module(self, shared: &TokenStream) -> TokenStream {
+        // By name, an item of the schema could hide it.
+        let stand_ins = self.needed.borrow().contains(&Helper::Linked).then(|| {
+            quote!(
+                #[allow(unused_imports)]
+                use self::support::Linked as _;
+            )
+        });
+        let helpers =
+            self.needed.into_inner().into_iter().map(|helper| helper.definition(&self.derives));
         let maths = self.maths.into_inner();
         let functions = maths.values();
         let maths = (!maths.is_empty()).then(|| quote! { pub(super) mod maths { #(#functions)* } });
-        quote! {
-            #[allow(unused_imports)]
-            pub use self::support::*;
+        quote! { #[allow(unused_imports)] pub use self::support::*; #stand_ins
 
-            mod support { #(#helpers)* #maths }
+            mod support { #shared #(#helpers)* #maths }
         }
     }
 }
 
 impl Helper {
-    fn definition(self) -> TokenStream {
-        if let Self::Tight(scalar) = self {
-            return tight(scalar);
+    fn definition(self, derives: &Derives) -> TokenStream {
+        match self {
+            Self::Tight(scalar) => tight(scalar),
+            Self::Serde => {
+                let source = include_str!("../../../../runtime/rust_serde.rs");
+                let sections = ["Ways"]
+                    .into_iter()
+                    .chain(derives.of_serde())
+                    .map(|name| section(source, name));
+                quote! { pub(super) mod via { use super::{Appended, BoundedList}; #(#sections)* } }
+            }
+            _ => section(include_str!("../../../../runtime/rust.rs"), &format!("{self:?}")),
         }
-        let mut sections = include_str!("../../../../runtime/rust.rs").split("// Helper: ");
-        let name = format!("{self:?}");
-        let own =
-            sections.find_map(|text| text.split_once('\n').filter(|(head, _)| head.trim() == name));
-        own.map_or_else(impossible, |(_, text)| literal(text))
     }
+}
+
+fn section(source: &str, name: &str) -> TokenStream {
+    let mut sections = source.split("// Helper: ");
+    let own =
+        sections.find_map(|text| text.split_once('\n').filter(|(head, _)| head.trim() == name));
+    own.map_or_else(impossible, |(_, text)| literal(text))
 }
 
 fn tight(scalar: Scalar) -> TokenStream {

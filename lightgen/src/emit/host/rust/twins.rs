@@ -1,15 +1,16 @@
 //! `#[repr(C)]` twins: structs whose memory is the packed bytes, for casting.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::quote;
 
-use super::print::{doc, literal, note, number};
+use super::derives::{Derives, OF_DATA};
+use super::print::{doc, note, number};
 use super::support::{Helper, Support};
-use super::{names, store, values};
+use super::{links, names, store, values};
 use crate::diagnostic::Diagnostic;
+use crate::layout::Linked;
 use crate::layout::fit::{Body, Fitted, Form, Part};
 use crate::layout_rule::LayoutRule;
 use crate::model::{Shape, Type};
@@ -18,10 +19,8 @@ use crate::plan::RecordPlan;
 use crate::scalar::Scalar;
 use crate::syntax::Twins;
 
-const ALWAYS_DERIVED: [&str; 4] = ["Clone", "Copy", "Debug", "PartialEq"];
-
 struct Writer<'a> {
-    derives: Vec<TokenStream>,
+    derives: TokenStream,
     types: &'a mut Namespace,
     support: &'a Support,
     items: Vec<TokenStream>,
@@ -31,28 +30,21 @@ struct Writer<'a> {
 pub(super) fn declare(
     fitted: &Fitted<'_>,
     plans: &[Rc<RecordPlan<'_>>],
-    twins: &Twins,
+    (twins, linked): (&Twins, &Linked<'_>),
     types: &mut Namespace,
     support: &Support,
 ) -> Result<TokenStream, Diagnostic> {
-    let mut derives: Vec<_> =
-        ALWAYS_DERIVED.map(|name| names::ident(name).into_token_stream()).into();
-    // Every twin has a `Default` of its own, with the schema's values.
-    let mut given: BTreeSet<&str> = ALWAYS_DERIVED.into_iter().chain(["Default"]).collect();
-    for path in &twins.derives {
-        if let Some(word) = path.value.iter().find(|segment| names::is_keyword(segment)) {
-            return Err(
-                Diagnostic::error(format!("`{word}` cannot be part of a Rust path")).at(&path.span)
-            );
-        }
-        let is_new = path.value.last().is_some_and(|name| given.insert(name));
-        derives.extend(is_new.then(|| literal(&path.value.join("::"))));
-    }
+    let derives = Derives::new(&twins.derives)?.attribute(&OF_DATA);
     let mut writer = Writer { derives, types, support, items: Vec::new() };
     let structs = fitted.structs.iter().map(|(_, body)| body.as_ref());
     let bodies = structs.chain(fitted.blocks.iter().map(|block| &block.body));
     for (plan, body) in plans.iter().zip(bodies).filter(|(_, body)| !body.members.is_empty()) {
-        writer.twin(plan, body);
+        match linked.owner(plan.name()).filter(|link| link.layout.schema.rust.twins.is_some()) {
+            Some(link) => writer
+                .items
+                .push(links::import(&links::module(link), &[names::twin(&plan.name().value)])),
+            None => writer.twin(plan, body),
+        }
     }
     Ok(writer.items.into_iter().collect())
 }
@@ -74,7 +66,7 @@ impl Writer<'_> {
                 fn from(value: &#plain) -> Self {
                     let mut bytes = [0; #plain::SIZE];
                     value.store(#(#no_entries,)* &mut bytes);
-                    Self::load(&bytes)
+                    Self::lightgen_load(&bytes)
                 }
             }
 
@@ -138,7 +130,7 @@ impl Writer<'_> {
         self.items.push(quote! {
             #doc
             #allowance
-            #[derive(#(#derives),*)]
+            #derives
             #[repr(C)]
             pub struct #name {
                 #(#fields,)*
@@ -150,7 +142,8 @@ impl Writer<'_> {
             };
 
             impl #name {
-                fn load(#bytes: &[u8]) -> Self {
+                #[doc(hidden)]
+                pub fn lightgen_load(#bytes: &[u8]) -> Self {
                     Self { #(#loads,)* }
                 }
             }
@@ -159,7 +152,7 @@ impl Writer<'_> {
 
     /// The type of `form`, and how to read one. A helper struct is named `wish`.
     fn form(&mut self, form: &Form, wish: &str) -> (TokenStream, Loader) {
-        let named = |name: Ident| (quote!(#name), Loader::Function(quote!(#name::load)));
+        let named = |name: Ident| (quote!(#name), Loader::Function(quote!(#name::lightgen_load)));
         match form {
             Form::Struct(name, _) => named(names::twin(name)),
             Form::Copy(body) | Form::Wrapper(body) => {

@@ -6,7 +6,8 @@ use quote::quote;
 use super::print::{note, number, range};
 use super::support::{Helper, Support};
 use super::{names, values};
-use crate::plan::{List, RecordPlan};
+use crate::model::Packing;
+use crate::plan::{Inputs, List, RecordPlan};
 
 pub(super) fn declare(plan: &RecordPlan<'_>, support: &Support) -> TokenStream {
     if plan.inputs.is_empty() {
@@ -23,18 +24,23 @@ pub(super) fn declare(plan: &RecordPlan<'_>, support: &Support) -> TokenStream {
         }
     });
     let lists = plan.lists().map(|list| {
-        let (update, entries) = (update_entry(list), entries_of(list, support));
+        // A user's own type gives entries that are packed already.
+        let packing = list.packing.filter(|_| plan.takes == Inputs::Authored);
+        let (update, entries) = (
+            update_entry(list, packing),
+            packing.and_then(|packing| entries_of(list, packing, support)),
+        );
         quote!(#update #entries)
     });
     quote!(#fields #(#lists)*)
 }
 
-fn update_entry(list: &List<'_>) -> TokenStream {
+fn update_entry(list: &List<'_>, packing: Option<&Packing>) -> TokenStream {
     let text = &list.field.name.value;
     let (name, store) =
         (names::method("update", list.field, ""), names::method("store", list.field, "_entry"));
     let entry = values::ty(list.entry_type);
-    let (parameter, packed) = match list.packing {
+    let (parameter, packed) = match packing {
         None => (quote!(entry: &#entry), quote!()),
         Some(packing) => {
             let source = names::ty(&packing.source.name().value);
@@ -71,8 +77,7 @@ fn update_entry(list: &List<'_>) -> TokenStream {
     }
 }
 
-fn entries_of(list: &List<'_>, support: &Support) -> Option<TokenStream> {
-    let packing = list.packing?;
+fn entries_of(list: &List<'_>, packing: &Packing, support: &Support) -> Option<TokenStream> {
     let (light, entry) =
         (names::ty(&packing.light()?.header.name.value), values::ty(list.entry_type));
     let (name, capacity) = (

@@ -19,6 +19,7 @@ mod functions;
 mod held;
 mod inputs;
 mod lights;
+mod links;
 mod lists;
 mod literals;
 mod load;
@@ -41,9 +42,11 @@ use module::Module;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::emit::host::braces::facts;
 use crate::emit::job::{Job, ShaderText};
-use crate::layout::Selection;
+use crate::emit::text::STAMP_NOTE;
+use crate::layout::{Linked, Selection};
 use crate::plan::{Inputs, Planner, RecordPlan};
 use crate::targets::Target;
+use std::rc::Rc;
 
 pub(in crate::emit) fn emit(
     job: &Job<'_>,
@@ -62,17 +65,42 @@ pub(in crate::emit) fn emit(
         return None;
     }
     let module = Module::new(&selection, &plans, names);
-    selection.constants.iter().for_each(|constant| constants::of_schema(&module, constant));
-    selection.enums.iter().for_each(|item| enums::declare(&module, item));
-    selection.lights.iter().for_each(|light| lights::declare(&module, light));
-    plans.iter().for_each(|plan| declare_record(&module, plan));
-    selection.sample.iter().for_each(|record| types::declare_sample(&module, record));
-    functions::declare(&module, &selection.functions);
-    let (marker, code) = (job.origin.marker_comment(), diagnostics.ok(module.finish())?);
-    // A file with no export would be a script, and could not be imported.
-    let code = if code.is_empty() { "\nexport {};\n".into() } else { code };
-    let aliases: String = aliases.iter().map(|alias| format!("\n{alias}")).collect();
-    Some(marker + &code + &aliases + &shader_constants(&selection, shaders))
+    declare_items(&module, &selection, &plans, &job.linked(Target::TypeScript));
+    let links = &job.layout.links;
+    links.iter().for_each(|link| module.import_value(link, &link.stamp()));
+    links.iter().take(1).for_each(|first| module.import_value(first, runtime::ERROR));
+    aliases.into_iter().for_each(|alias| module.export(alias));
+    module.export(format!("{}export const {} = true;\n", text::jsdoc("", STAMP_NOTE), job.stamp()));
+
+    let code = diagnostics.ok(module.finish())?;
+    Some(job.origin.marker_comment() + &code + &shader_constants(&selection, shaders))
+}
+
+fn declare_items(
+    module: &Module<'_>,
+    selection: &Selection<'_>,
+    plans: &[Rc<RecordPlan<'_>>],
+    linked: &Linked<'_>,
+) {
+    for item in &selection.constants {
+        module.within(linked.owner(&item.header.name), || constants::of_schema(module, item));
+    }
+    for item in &selection.enums {
+        module.within(linked.owner(&item.header.name), || enums::declare(module, item));
+    }
+    for light in &selection.lights {
+        module.within(linked.owner(&light.header.name), || lights::declare(module, light));
+    }
+    for plan in plans {
+        module.within(linked.owner(plan.name()), || declare_record(module, plan));
+    }
+    if let Some(record) = selection.sample {
+        module.within(linked.owner(record.name()), || types::declare_sample(module, record));
+    }
+    for name in selection.functions.iter().map(|function| &function.header.name) {
+        linked.owner(name).iter().for_each(|link| module.import_value(link, &names::value(name)));
+    }
+    functions::declare(module, &selection.without(linked).functions);
 }
 
 fn declare_record(module: &Module<'_>, plan: &RecordPlan<'_>) {

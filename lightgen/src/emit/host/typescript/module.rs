@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use super::links::{self, Imports};
 use super::{names, runtime};
 use crate::diagnostic::Diagnostic;
 use crate::emit::host::braces::scan::mentions;
 use crate::emit::host::braces::wrap::wrapped;
-use crate::layout::Selection;
+use crate::layout::{Link, Selection};
 use crate::model::{Function, FunctionOrigin, Packing, Record};
 use crate::naming::{Namespace, without_leading_digit};
 use crate::plan::RecordPlan;
@@ -27,6 +28,9 @@ struct State {
     /// The name that was given for each key.
     given: HashMap<String, String>,
     exports: Vec<String>,
+    imports: Imports,
+    /// The specifier of the module that has what is being declared, if this one does not.
+    source: Option<String>,
     /// By name. Each is printed only if something that is printed mentions it.
     privates: Vec<(String, String)>,
     /// The libraries' functions that are called, in order of first call.
@@ -58,6 +62,8 @@ impl<'a> Module<'a> {
             locals: HashSet::new(),
             given: HashMap::new(),
             exports: Vec::new(),
+            imports: Imports::default(),
+            source: None,
             privates: Vec::new(),
             library: Vec::new(),
             fault: None,
@@ -159,7 +165,22 @@ impl<'a> Module<'a> {
     }
 
     pub fn export(&self, text: String) {
-        self.state.borrow_mut().exports.push(text);
+        let State { exports, imports, source, .. } = &mut *self.state.borrow_mut();
+        match source {
+            Some(specifier) => imports.add_declared(specifier, &text),
+            None => exports.push(text),
+        }
+    }
+
+    /// Runs `declare`, whose exports come from the `owner`'s module if there is one.
+    pub fn within(&self, owner: Option<&Link>, declare: impl FnOnce()) {
+        self.state.borrow_mut().source = owner.map(links::specifier);
+        declare();
+        self.state.borrow_mut().source = None;
+    }
+
+    pub fn import_value(&self, link: &Link, name: &str) {
+        self.state.borrow_mut().imports.add(&links::specifier(link), name, true);
     }
 
     pub fn declare(&self, name: &str, text: String) {
@@ -168,19 +189,27 @@ impl<'a> Module<'a> {
 
     /// The exports, then the private declarations and the helpers that those need.
     pub fn finish(self) -> Result<String, Diagnostic> {
-        let State { exports, mut privates, fault, .. } = self.state.into_inner();
+        let State { exports, imports, mut privates, fault, .. } = self.state.into_inner();
         if let Some(fault) = fault {
             return Err(Diagnostic::internal(format!("in the TypeScript, {fault}")));
         }
-        privates.extend(runtime::helpers().map(|helper| (helper.name.into(), helper.text)));
+        privates.extend(
+            runtime::helpers()
+                .filter(|helper| !imports.has(helper.name))
+                .map(|helper| (helper.name.into(), helper.text)),
+        );
         let mut unused: HashMap<&str, &str> =
             privates.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
         let mut waiting: Vec<&str> = exports.iter().map(String::as_str).collect();
+        // A schema that links this one takes it from here.
+        waiting.extend(unused.remove(runtime::ERROR));
+        let mut mentioned = HashSet::new();
         while let Some(text) = waiting.pop() {
-            waiting.extend(mentions(text).filter_map(|name| unused.remove(name)));
+            let new = mentions(text).filter(|name| mentioned.insert(*name));
+            waiting.extend(new.filter_map(|name| unused.remove(name)));
         }
         let used = privates.iter().filter(|(name, _)| !unused.contains_key(name.as_str()));
         let all = exports.iter().chain(used.map(|(_, text)| text));
-        Ok(all.map(|text| format!("\n{text}")).collect())
+        Ok(imports.text(&mentioned) + &all.map(|text| format!("\n{text}")).collect::<String>())
     }
 }

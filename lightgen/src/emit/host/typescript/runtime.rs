@@ -2,6 +2,8 @@
 
 const SOURCE: &str = include_str!("../../../../runtime/typescript.ts");
 
+pub(super) const ERROR: &str = "PackError";
+
 /// The helpers that users name. The others are private to a module.
 const PUBLIC: [&str; 6] =
     ["ByteRange", "Bytes", "ListReport", "Matrix", "PackError", "UniformContext"];

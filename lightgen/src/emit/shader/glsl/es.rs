@@ -4,8 +4,9 @@ use super::syntax::Glsl;
 use super::{misread, operations};
 use crate::diagnostic::Diagnostics;
 use crate::emit::job::{Job, ShaderText};
+use crate::emit::preprocessor::stamps;
 use crate::emit::shader::declarations::{Block, Member};
-use crate::emit::shader::declare::declare;
+use crate::emit::shader::family::{Dialect, Family};
 use crate::emit::shader::language::Language;
 use crate::emit::shader::print::{
     Printer, Syntax, comment, members, notes, offset_and_notes, paragraphs,
@@ -18,19 +19,25 @@ use crate::targets::Target;
 const SYNTAX: Glsl = Glsl { is_es: true };
 
 pub(in crate::emit) fn emit_es(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Option<ShaderText> {
-    let selection = job.select(Target::GlslEs);
-    let fitted = job.fit(&selection, Target::GlslEs, diagnostics)?;
-    let vocabulary =
-        Vocabulary { misread_items: misread::in_es(&selection, &fitted), ..VOCABULARY };
     let language = Language {
         capabilities: Target::GlslEs.capabilities(),
         unpackers: operations::UNPACKERS.split_at(3).0,
         intrinsic: operations::intrinsic,
         irregular: operations::irregular,
     };
-    let shader = declare(&selection, &fitted, &language, &vocabulary, diagnostics);
+    let dialect = Dialect {
+        target: Target::GlslEs,
+        language,
+        vocabulary: &|_, selection, fitted, _| Vocabulary {
+            misread_items: misread::in_es(selection, fitted),
+            ..VOCABULARY
+        },
+    };
+    let family = Family::declare(job, &dialect, diagnostics)?;
+    let shader = &family.own;
+    let opening = [family.needs(Target::GlslEs), stamps(job), misread::es_aliases(&shader.globals)];
     let items = shader.items.iter().map(|item| Printer(&SYNTAX).item(item));
-    let common = paragraphs([misread::es_aliases(&shader.globals)].into_iter().chain(items));
+    let common = paragraphs(opening.into_iter().chain(items));
     let blocks = shader.blocks.iter().map(|block| (block.layout, block_text(block)));
     Some(job.shader_text(Target::GlslEs, &common, blocks))
 }

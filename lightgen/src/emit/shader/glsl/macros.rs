@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
-use crate::emit::text::fnv1a;
 use crate::keyword::Space;
 use crate::layout::BufferLayout;
 use crate::model::Buffer;
 use crate::naming::glsl::VOCABULARY;
 use crate::naming::{Namespace, shouty};
+use crate::source::fnv1a;
 
 /// Those of one schema, but for its items' guards.
 pub(super) struct Macros {
@@ -36,7 +36,7 @@ pub(super) struct Setting {
 
 impl Macros {
     pub fn new(stem: &str, buffers: &[&BufferLayout]) -> Self {
-        let file_guard = format!("LIGHTGEN_{}_GLSL", escape(stem));
+        let file_guard = file_guard(stem);
         let (mut scope, mut users) = (Namespace::new("GLSL"), HashMap::<String, usize>::new());
         for setting in buffers.iter().flat_map(|layout| settings(&layout.buffer)) {
             scope.reserve(&setting.public);
@@ -60,6 +60,10 @@ impl Macros {
         let guards = self.blocks.iter().map(|block| &block.guard).chain([&self.file_guard]);
         values.chain(guards).cloned().collect()
     }
+}
+
+pub(super) fn file_guard(stem: &str) -> String {
+    format!("LIGHTGEN_{}_GLSL", escape(stem))
 }
 
 fn settings(buffer: &Buffer) -> Vec<Setting> {

@@ -1,12 +1,13 @@
 //! The files of Vulkan GLSL, which include one another under guards.
 
-use super::macros::{BlockMacros, Macros, Setting, guarded, guarded_item};
+use super::macros::{BlockMacros, Macros, Setting, file_guard, guarded, guarded_item};
 use super::syntax::Glsl;
 use super::{misread, operations};
 use crate::diagnostic::Diagnostics;
 use crate::emit::job::{Job, ShaderText};
-use crate::emit::shader::declarations::{Block, Member, Shader};
-use crate::emit::shader::declare::declare;
+use crate::emit::preprocessor::stamps;
+use crate::emit::shader::declarations::{Block, Member};
+use crate::emit::shader::family::{Dialect, Family};
 use crate::emit::shader::language::Language;
 use crate::emit::shader::print::{Printer, Syntax, comment, members, notes, paragraphs};
 use crate::keyword::{Access, Space};
@@ -21,34 +22,52 @@ pub(in crate::emit) fn emit_vulkan(
     job: &Job<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Option<ShaderText> {
-    let (selection, stem) = (job.select(Target::Glsl), job.origin.stem());
-    let fitted = job.fit(&selection, Target::Glsl, diagnostics)?;
-    let macros = Macros::new(stem, &selection.buffers);
-    let vocabulary = Vocabulary {
-        macros: macros.names(),
-        misread_items: misread::in_vulkan(&selection, &fitted, &macros),
-        ..VOCABULARY
-    };
     let language = Language {
         capabilities: Target::Glsl.capabilities(),
         unpackers: &operations::UNPACKERS,
         intrinsic: operations::intrinsic,
         irregular: operations::irregular,
     };
-    let shader = declare(&selection, &fitted, &language, &vocabulary, diagnostics);
-    // The condition lets a block follow the common file in one string.
-    let guard = &macros.file_guard;
-    let include = format!("#ifndef {guard}\n#include \"../{stem}.glsl\"\n#endif\n");
-    let blocks = shader.blocks.iter().zip(&macros.blocks);
+    let dialect = Dialect {
+        target: Target::Glsl,
+        language,
+        vocabulary: &|stem, selection, fitted, _| {
+            let macros = Macros::new(stem, &selection.buffers);
+            Vocabulary {
+                macros: macros.names(),
+                misread_items: misread::in_vulkan(selection, fitted, &macros),
+                ..VOCABULARY
+            }
+        },
+    };
+    let (family, stem) = (Family::declare(job, &dialect, diagnostics)?, job.origin.stem());
+    let buffers: Vec<_> = family.own.blocks.iter().map(|block| block.layout).collect();
+    let (macros, include) = (Macros::new(stem, &buffers), include("../", stem));
+    let blocks = family.own.blocks.iter().zip(&macros.blocks);
     let blocks = blocks.map(|(block, own)| (block.layout, block_text(block, own, &include)));
-    Some(job.shader_text(Target::Glsl, &common_text(&shader, guard), blocks))
+    Some(job.shader_text(
+        Target::Glsl,
+        &guarded(&macros.file_guard, &common_text(job, &family)),
+        blocks,
+    ))
 }
 
-fn common_text(shader: &Shader<'_>, guard: &str) -> String {
-    let extensions = type_extensions(|scalar| shader.items.iter().any(|item| item.uses(scalar)));
+/// The condition lets the two files be joined in one string, or included from different folders.
+fn include(folder: &str, stem: &str) -> String {
+    format!("#ifndef {}\n#include \"{folder}{stem}.glsl\"\n#endif\n", file_guard(stem))
+}
+
+fn common_text(job: &Job<'_>, family: &Family<'_>) -> String {
+    let extensions =
+        type_extensions(|scalar| family.own.items.iter().any(|item| item.uses(scalar)));
+    let includes =
+        family.links().filter(|link| link.is_direct()).map(|link| include("", &link.stem));
     let items =
-        shader.items.iter().map(|item| guarded_item(&item.name, &Printer(&SYNTAX).item(item)));
-    guarded(guard, &format!("\n{}\n", paragraphs([extensions].into_iter().chain(items))))
+        family.own.items.iter().map(|item| guarded_item(&item.name, &Printer(&SYNTAX).item(item)));
+    format!(
+        "\n{}\n",
+        paragraphs([extensions, includes.collect(), stamps(job)].into_iter().chain(items))
+    )
 }
 
 fn block_text(block: &Block<'_>, macros: &BlockMacros, include: &str) -> String {

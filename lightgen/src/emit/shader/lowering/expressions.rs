@@ -144,7 +144,7 @@ impl Lowering<'_, '_> {
 
     fn construct(&mut self, record: &Record, values: &[Typed]) -> Expr {
         let ty = Type::Named(self.item(&record.name().value));
-        let Some(body) = self.declarer.bodies.get(&record.name().value).cloned() else {
+        let Some(body) = self.declarer.known.bodies.get(&record.name().value).cloned() else {
             return Expr::Construct(ty, values.iter().map(|value| self.number(value)).collect());
         };
         let arguments = body.members.iter().map(|member| {

@@ -11,8 +11,8 @@ use crate::emit::job::Job;
 use crate::targets::Target;
 
 pub(in crate::emit) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<u8>> {
-    let shader = wgsl::declarations(job, Target::Spirv, diagnostics)?;
-    let (module, info) = diagnostics.ok(wgsl::validate::module(&shader))?;
+    let family = wgsl::declarations(job, Target::Spirv, diagnostics)?;
+    let (module, info) = diagnostics.ok(wgsl::validate::module(&family))?;
     // naga's default flags depend on how it was built. `DEBUG` keeps the names.
     let options = Options { flags: WriterFlags::DEBUG, ..Options::default() };
     let words = write_vec(&module, &info, &options, None).map_err(|error| {

@@ -10,24 +10,42 @@ mod operations;
 mod syntax;
 #[cfg(feature = "naga")]
 pub(super) mod validate;
+#[cfg(feature = "wesl")]
+pub(in crate::emit) mod wesl;
 
-use self::syntax::{block_text, common_text};
-use super::declarations::{Block, Shader};
-use super::declare::declare;
+use self::syntax::{block_text, halves_directive, items_text};
+use super::declarations::Block;
+use super::family::{Dialect, Family};
 use super::language::Language;
+use super::print::paragraphs;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::emit::job::{Job, ShaderText};
+use crate::emit::text::STAMP_NOTE;
 use crate::naming::Vocabulary;
+use crate::scalar::Scalar;
 use crate::targets::Target;
 
 pub(in crate::emit) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Option<ShaderText> {
-    let shader = declarations(job, Target::Wgsl, diagnostics)?;
-    #[cfg(feature = "naga")]
-    diagnostics.ok(validate::module(&shader))?;
-    shader.blocks.iter().for_each(|block| warn_of_larger_binding(block, diagnostics));
+    let family = checked(job, Target::Wgsl, diagnostics)?;
+    let parts = [
+        family.needs(Target::Wgsl),
+        directives(&family, diagnostics),
+        stamps(job, &family),
+        items_text(&family.own),
+    ];
     let blocks =
-        shader.blocks.iter().map(|block| (block.layout, block_text(block, &block.instance)));
-    Some(job.shader_text(Target::Wgsl, &common_text(&shader), blocks))
+        family.own.blocks.iter().map(|block| (block.layout, block_text(block, &block.instance)));
+    Some(job.shader_text(Target::Wgsl, &paragraphs(parts), blocks))
+}
+
+fn checked<'a>(job: &Job<'a>, target: Target, diagnostics: &mut Diagnostics) -> Option<Family<'a>> {
+    let family = declarations(job, target, diagnostics)?;
+    #[cfg(feature = "naga")]
+    if family.can_be_joined() {
+        diagnostics.ok(validate::module(&family))?;
+    }
+    family.own.blocks.iter().for_each(|block| warn_of_larger_binding(block, diagnostics));
+    Some(family)
 }
 
 /// `target` is WGSL itself, or one that is made from it.
@@ -35,19 +53,68 @@ pub(super) fn declarations<'a>(
     job: &Job<'a>,
     target: Target,
     diagnostics: &mut Diagnostics,
-) -> Option<Shader<'a>> {
-    let (selection, errors_before) = (job.select(target), diagnostics.error_count());
-    let fitted = job.fit(&selection, target, diagnostics)?;
-    let agreeing_constants = literals::agreeing(&selection, diagnostics);
-    let vocabulary = Vocabulary { agreeing_constants, ..keywords::VOCABULARY };
+) -> Option<Family<'a>> {
     let language = Language {
         capabilities: target.capabilities(),
         unpackers: &operations::UNPACKERS,
         intrinsic: operations::intrinsic,
         irregular: operations::irregular,
     };
-    let shader = declare(&selection, &fitted, &language, &vocabulary, diagnostics);
-    (diagnostics.error_count() == errors_before).then_some(shader)
+    let dialect = Dialect {
+        target,
+        language,
+        vocabulary: &|_, selection, _, diagnostics| Vocabulary {
+            agreeing_constants: literals::agreeing(selection, diagnostics),
+            ..keywords::VOCABULARY
+        },
+    };
+    let errors_before = diagnostics.error_count();
+    Family::declare(job, &dialect, diagnostics)
+        .filter(|_| diagnostics.error_count() == errors_before)
+}
+
+/// A directive precedes every declaration, so only a schema that follows no other can have one.
+fn directives(family: &Family<'_>, diagnostics: &mut Diagnostics) -> String {
+    let Some((first, others)) = family.linked.split_first() else {
+        return halves_directive(family.own.uses(Scalar::F16));
+    };
+    let mut others = others.iter().filter(|other| other.shader.uses(Scalar::F16));
+    if let Some(other) = others.clone().find(|other| other.link.layout.links.is_empty()) {
+        let message = format!(
+            "the WGSL of `{}` enables `f16`, so it cannot follow that of `{}`",
+            other.link.stem, first.link.stem
+        );
+        diagnostics.push(
+            Diagnostic::error(message)
+                .at(&other.link.span)
+                .help("import it first, or have it link the other"),
+        );
+    }
+    if first.shader.uses(Scalar::F16) || !(family.own.uses(Scalar::F16) || others.next().is_some())
+    {
+        return String::new();
+    }
+    let message = format!(
+        "this WGSL needs `f16`, and follows that of `{}`, which does not enable it",
+        first.link.stem
+    );
+    diagnostics.push(
+        Diagnostic::warning(message)
+            .at(&first.link.span)
+            .help("start the shader with `enable f16;`"),
+    );
+    "// The shader must start with `enable f16;`.\n".into()
+}
+
+fn stamps(job: &Job<'_>, family: &Family<'_>) -> String {
+    paragraphs([link_checks(family), format!("// {STAMP_NOTE}\nconst {} = true;\n", job.stamp())])
+}
+
+fn link_checks(family: &Family<'_>) -> String {
+    let checks = family.links().map(|link| {
+        format!("// If this is unknown, `{}` is missing, or has another version or other defines.\nconst_assert {};\n", link.stem, link.stamp())
+    });
+    checks.collect()
 }
 
 /// A `scalar` buffer is not rounded up to its vectors' alignment, but WGSL's view of it is.

@@ -8,11 +8,12 @@ use crate::keyword::{Keyword, Space};
 use crate::model::{Element, Shape};
 use crate::scalar::Scalar;
 
-pub(super) fn common_text(shader: &Shader<'_>) -> String {
-    let has_halves = shader.items.iter().any(|item| item.uses(Scalar::F16))
-        || shader.blocks.iter().any(|block| block.declared.uses(Scalar::F16));
-    let enable = has_halves.then(|| "enable f16;\n".to_owned());
-    paragraphs(enable.into_iter().chain(shader.items.iter().map(|item| Printer(&Wgsl).item(item))))
+pub(super) fn halves_directive(has_halves: bool) -> String {
+    if has_halves { "enable f16;\n".into() } else { String::new() }
+}
+
+pub(super) fn items_text(shader: &Shader<'_>) -> String {
+    paragraphs(shader.items.iter().map(|item| Printer(&Wgsl).item(item)))
 }
 
 pub(super) fn block_text(block: &Block<'_>, instance: &str) -> String {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use fastrand::Rng;
-use lightgen::{Builder, Error, Target, commands};
+use lightgen::{Builder, Error, Output, Target, commands};
 use lightgen_conformance::Generated;
 use serde_json::Value as Json;
 
@@ -83,6 +83,23 @@ impl Case {
         Self { seed, folder: folder.into(), samples: samples.collect(), schema, outputs }
     }
 
+    /// The output of copies of its files, which have these names.
+    pub fn renamed(&self, [own, linked]: [&str; 2], target: Target) -> Result<Output, Error> {
+        let save = |stem: &str, text: &str| {
+            let file = self.folder.join(format!("{stem}.toml"));
+            fs::write(&file, text).unwrap();
+            file
+        };
+        let (mut builder, mut text) = (Builder::new().target(target), self.schema.text.clone());
+        if let Some(imported) = self.schema.imported.as_ref().filter(|_| self.schema.is_linked) {
+            builder = builder.schema(save(linked, imported));
+            text = text
+                .replace("\"common.", &format!("\"{linked}."))
+                .replace("package::common", &format!("package::{linked}"));
+        }
+        builder.schema(save(own, &text)).generate()
+    }
+
     pub fn output(&self, target: Target) -> Option<&Generated> {
         self.outputs.iter().find(|(own, _)| *own == target).map(|(_, generated)| generated)
     }
@@ -122,7 +139,10 @@ fn is_usable(schema: &Schema, folder: &Path) -> bool {
             buffer["size"].as_u64().unwrap() <= limit
         }))
     };
-    let twins = (!schema.surely_suits(Target::Rust)).then(|| builder.clone().target(Target::Rust));
+    let twins = (!schema.surely_suits(Target::Rust)).then(|| {
+        let linked = schema.is_linked.then(|| folder.join("common.toml"));
+        linked.into_iter().fold(builder.clone(), Builder::schema).target(Target::Rust)
+    });
     let sizes = [builder].into_iter().chain(holder).map(fits);
     sizes.chain(twins.into_iter().map(|builder| builder.generate().map(|_| true))).all(|outcome| {
         outcome.unwrap_or_else(|error: Error| {
@@ -136,8 +156,9 @@ fn is_usable(schema: &Schema, folder: &Path) -> bool {
 /// any other located error is returned, since it may be a fair refusal of a name.
 fn generate(schema: &Schema, folder: &Path) -> Result<Vec<(Target, Generated)>, String> {
     let (file, mut outputs) = (save(schema, folder), Vec::new());
+    let links = Vec::from_iter(schema.is_linked.then(|| folder.join("common.toml")));
     for target in TARGETS {
-        match Generated::from_file(&file, &[target]).map_err(|error| error.to_string()) {
+        match Generated::with_links(&file, &links, &[target]).map_err(|error| error.to_string()) {
             Ok(generated) => outputs.push((target, generated)),
             Err(error) if error.contains("cannot express") => {
                 assert!(!schema.surely_suits(target), "{error}");

@@ -47,10 +47,11 @@ fn the_usual_seeds_use_the_whole_language_and_reach_every_target() {
         fs::read_to_string(workspace().join("lightgen/lightgen.schema.json")).unwrap();
     let mut unused: BTreeSet<String> =
         vocabulary(&serde_json::from_str(&json_schema).unwrap()).into_iter().collect();
-    let (mut reached, mut awkward) = ([0; Language::ALL.len()], 0);
+    let (mut reached, mut awkward, mut linked) = ([0; Language::ALL.len()], 0, 0);
     for seed in USUAL_SEEDS {
         let case = Case::new(seed, TempDir::new().unwrap().path());
         awkward += usize::from(case.schema.has_awkward_names);
+        linked += usize::from(case.schema.is_linked);
         // An awkward name may be spelt like a key.
         let texts = case
             .schema
@@ -76,6 +77,7 @@ fn the_usual_seeds_use_the_whole_language_and_reach_every_target() {
     );
     let cases = USUAL_SEEDS.count();
     assert!(awkward >= cases / 2, "{awkward} cases have awkward names");
+    assert!(linked >= cases / 6, "{linked} cases link a schema");
     assert!(
         reached.iter().all(|count| *count >= cases / 3),
         "{reached:?} buffers for {:?}",

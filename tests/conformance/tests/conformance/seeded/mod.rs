@@ -20,8 +20,8 @@ use std::path::{Path, PathBuf};
 use corpus::Case;
 use drivers::shaders::Shaders;
 use drivers::typescript::TypeScript;
-use drivers::{copies, cpp, interpreter, rust};
-use lightgen_conformance::{Dialect, seeds};
+use drivers::{copies, cpp, interpreter, rust, wesl};
+use lightgen_conformance::{Dialect, Wesl, seeds};
 
 const USUAL_SEEDS: Range<u64> = 0..160;
 const SHARDS: usize = 4;
@@ -61,13 +61,20 @@ fn dialects_for(batch: usize) -> Vec<Dialect> {
 fn check_shard(shard: usize) {
     let seeds: Vec<u64> = seeds(USUAL_SEEDS).skip(shard).step_by(SHARDS).collect();
     let (mut failures, shaders) = (Failures::default(), Shaders::find());
-    let typescript = TypeScript::find();
+    let (typescript, linker) = (TypeScript::find(), Wesl::find());
     for (number, batch) in seeds.chunks(BATCH).enumerate() {
         let cases = batch
             .iter()
             .filter_map(|&seed| failures.attempt(seed, || Case::new(seed, &folder(seed))));
         let cases: Vec<Case> = cases.collect();
-        let (runs, refusals) = (rust::run(&cases), shaders.refusals_of_tint(&cases));
+        let linked = cases.iter().map(|case| {
+            let modules = linker
+                .as_ref()
+                .and_then(|linker| failures.attempt(case.seed, || wesl::modules(linker, case)));
+            modules.unwrap_or_default()
+        });
+        let (runs, refusals) =
+            (rust::run(&cases), shaders.refusals_of_tint(&cases, linked.collect()));
         let dialects = dialects_for(shard + number);
         let cpp_runs: Vec<_> = dialects.iter().map(|dialect| cpp::run(&cases, *dialect)).collect();
         let type_errors = typescript.as_ref().map(|host| host.refusals(&cases));

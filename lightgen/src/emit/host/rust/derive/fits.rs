@@ -1,57 +1,16 @@
 //! From a user's field to its plain form.
-//!
-//! Only the compiler knows the field's type. So each conversion has a trait of its own, whose
-//! message names the schema's field when the type does not implement it.
 
-use std::collections::BTreeMap;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
-
-use super::matching::Mistakes;
+use super::converter::{Converter, Site};
+use super::{flattening, verbatim};
 use super::{layouts, plain};
 use crate::emit::host::rust::print::number;
 use crate::emit::host::rust::{names, values};
-use crate::layout::Selection;
-use crate::model::{Field, Kind, Light, Packing, Role, Shape, Type};
+use crate::model::{Enum, Field, Kind, Light, Packing, Role, Shape, Type};
 use crate::plan::Filled;
 use crate::user_type::{MatrixForm, UserField};
-
-pub(super) struct Converter<'a> {
-    /// The path of the generated module, from beside the user's type.
-    pub module: TokenStream,
-    pub mistakes: &'a mut Mistakes,
-    selection: &'a Selection<'a>,
-    definitions: Vec<TokenStream>,
-    /// For each nested struct, the module that compares its layouts.
-    comparisons: BTreeMap<String, TokenStream>,
-}
-
-/// One of the user's fields, and what it is bound to.
-pub(super) struct Site<'a> {
-    member: &'a UserField,
-    description: String,
-    label: &'a str,
-}
-
-impl<'a> Site<'a> {
-    pub fn new(owner: &str, field: &'a Field, member: &'a UserField) -> Self {
-        let ty = if field.role == Role::Optional {
-            format!("option<{}>", field.ty)
-        } else {
-            field.ty.to_string()
-        };
-        Self {
-            member,
-            description: format!("`{owner}.{}`, which is `{ty}`", field.name),
-            label: &field.name.value,
-        }
-    }
-
-    fn span(&self) -> Span {
-        self.member.type_span.resolved_at(Span::call_site())
-    }
-}
 
 fn bound_to(item: &str) -> String {
     format!("a type that derives `Pack` with `item = \"{item}\"` and the same `define`s")
@@ -73,54 +32,23 @@ fn nested_impl(
     }
 }
 
-impl<'a> Converter<'a> {
-    pub fn new(
-        module: TokenStream,
-        selection: &'a Selection<'a>,
-        mistakes: &'a mut Mistakes,
-    ) -> Self {
-        Self { module, mistakes, selection, definitions: Vec::new(), comparisons: BTreeMap::new() }
-    }
-
-    /// Each has an underscore inside its name, as no type of the schema does, and so hides none.
-    pub fn traits(self) -> TokenStream {
-        let definitions = self.definitions.into_iter().chain(self.comparisons.into_values());
-        quote! {
-            /// glam's matrices have a method of this name, which takes precedence.
-            pub trait As_Columns {
-                #[inline]
-                fn to_cols_array_2d(&self) -> &Self { self }
-            }
-            impl<T: ?::core::marker::Sized> As_Columns for T {}
-            #(#definitions)*
+/// For the `generated` type, with `convert` taking a reference to it.
+fn generated_impl(
+    name: &TokenStream,
+    generated: &Ident,
+    returns: &TokenStream,
+    convert: &TokenStream,
+) -> TokenStream {
+    quote! {
+        #[diagnostic::do_not_recommend]
+        impl<T: Borrow<super::#generated>> #name for T {
+            #[inline]
+            fn fit(&self) -> #returns { let value: &super::#generated = self.borrow(); #convert }
         }
     }
+}
 
-    /// Declares a trait with `fit(&self) -> returns`, and applies it to `value`.
-    fn apply(
-        &mut self,
-        site: &Site<'_>,
-        expected: &str,
-        (generics, returns): (TokenStream, &TokenStream),
-        implementations: impl FnOnce(&Ident) -> TokenStream,
-        value: &TokenStream,
-    ) -> TokenStream {
-        let name =
-            format_ident!("Fits_{}_{}", site.label, self.definitions.len(), span = site.span());
-        let (message, label) = (
-            format!("`{{Self}}` does not fit {}", site.description),
-            format!("expected {expected}"),
-        );
-        let implementations = implementations(&name);
-        self.definitions.push(quote! {
-            #[diagnostic::on_unimplemented(message = #message, label = #label, note = "`#[lightgen(with = function)]` converts a field")]
-            pub trait #name #generics { fn fit(&self) -> #returns; }
-            #implementations
-        });
-        let (module, value) = (respanned(&self.module, site.span()), respanned(value, site.span()));
-        quote_spanned!(site.span()=> #module::conversions::#name::fit(#value))
-    }
-
+impl Converter<'_> {
     /// For any `T` with `bound`.
     fn blanket(
         &mut self,
@@ -140,6 +68,7 @@ impl<'a> Converter<'a> {
         self.apply(site, expected, (quote!(), returns), implement, value)
     }
 
+    /// `item` is a struct, an enum or a kind.
     fn nested(
         &mut self,
         site: &Site<'_>,
@@ -148,9 +77,54 @@ impl<'a> Converter<'a> {
         value: &TokenStream,
     ) -> TokenStream {
         let form = plain::name(generated);
-        let implement =
-            |name: &Ident| nested_impl(&quote!(#name), &form, &quote!(#form), &quote!(plain));
-        self.apply(site, &bound_to(item), (quote!(), &quote!(#form)), implement, value)
+        let derived = |name: &TokenStream| nested_impl(name, &form, &quote!(#form), &quote!(plain));
+        if !self.is_shared(item.split('.').next().unwrap_or(item)) {
+            let expected = format!("{}, or with `module` the generated type", bound_to(item));
+            return self.apply(
+                site,
+                &expected,
+                (quote!(), &quote!(#form)),
+                |name| derived(&quote!(#name)),
+                value,
+            );
+        }
+        self.flattens = true;
+        let flatten = flattening::function(generated);
+        let implement = |name: &Ident| {
+            let ways = [
+                derived(&quote!(#name<()>)),
+                generated_impl(
+                    &quote!(#name<bool>),
+                    generated,
+                    &quote!(#form),
+                    &quote!(#flatten(*value)),
+                ),
+            ];
+            ways.into_iter().collect()
+        };
+        let expected = format!("the module's `{generated}`, or {}", bound_to(item));
+        self.apply(site, &expected, (quote!(<Way>), &quote!(#form)), implement, value)
+    }
+
+    fn flags(&mut self, site: &Site<'_>, item: &Enum, value: &TokenStream) -> TokenStream {
+        let name = &item.header.name.value;
+        let generated = self.is_shared(name).then(|| names::ty(name));
+        let implement = |name: &Ident| {
+            let generated = generated.map(|ty| {
+                generated_impl(&quote!(#name<bool>), &ty, &quote!(u32), &quote!(value.0))
+            });
+            quote! {
+                            #[diagnostic::do_not_recommend]
+                            impl<T: Clone + ::core::convert::Into<u32>> #name<()> for T {
+                                #[inline]
+                                fn fit(&self) -> u32 { self.clone().into() }
+                            }
+                            #generated
+            }
+        };
+        let expected =
+            "a `u32`, a type that converts into one, or with `module` the generated type";
+        self.apply(site, expected, (quote!(<Way>), &quote!(u32)), implement, value)
     }
 
     /// `conversion`, after a warning if `value`'s type has another layout of the struct `name`.
@@ -261,16 +235,31 @@ impl<'a> Converter<'a> {
         // Without the path, a type parameter would hide a packing called `T`.
         let ty = quote!(super::#ty);
         let returns = quote!(Option<#ty>);
-        let pack = match packing.light() {
-            Some(_) => quote!(#ty::from_light(&#authored(plain)?)),
-            None => quote!(Some(#ty::from(&#authored(plain)))),
+        let pack = |source: TokenStream| match packing.light() {
+            Some(_) => quote!(#ty::from_light(#source)),
+            None => quote!(Some(#ty::from(#source))),
         };
+        let check = packing.light().map(|_| quote!(?));
+        let generated = self
+            .is_shared(&packing.name().value)
+            .then(|| [packing.name(), source].map(|name| names::ty(&name.value)));
         let implement = |name: &Ident| {
             let ways = [
-                nested_impl(&quote!(#name<()>), &authored, &returns, &pack),
+                nested_impl(
+                    &quote!(#name<()>),
+                    &authored,
+                    &returns,
+                    &pack(quote!(&#authored(plain) #check)),
+                ),
                 nested_impl(&quote!(#name<bool>), &own, &returns, &quote!(Some(#own(plain)))),
             ];
-            ways.into_iter().collect()
+            let generated = generated.into_iter().flat_map(|[packed, source]| {
+                [
+                    generated_impl(&quote!(#name<u8>), &source, &returns, &pack(quote!(value))),
+                    generated_impl(&quote!(#name<u16>), &packed, &returns, &quote!(Some(*value))),
+                ]
+            });
+            ways.into_iter().chain(generated).collect()
         };
         let expected = format!(
             "entries of {}",
@@ -283,6 +272,14 @@ impl<'a> Converter<'a> {
 
     /// `value` is a variable that holds a reference.
     pub fn value(&mut self, site: &Site<'_>, ty: &Type, value: &TokenStream) -> TokenStream {
+        let conversion = self.converted(site, ty, value);
+        match verbatim::require_of_nested(self, site, ty, value) {
+            Some(requirement) => quote!({ #requirement; #conversion }),
+            None => conversion,
+        }
+    }
+
+    fn converted(&mut self, site: &Site<'_>, ty: &Type, value: &TokenStream) -> TokenStream {
         let returns = plain::ty(ty);
         let (into, cloned) = (
             |ty: &TokenStream| quote!(Clone + ::core::convert::Into<#ty>),
@@ -301,14 +298,7 @@ impl<'a> Converter<'a> {
                 &names::ty(&item.header.name.value),
                 value,
             ),
-            Type::Enum(_) => self.blanket(
-                site,
-                "a `u32`, or a type that converts into one",
-                &returns,
-                &into(&returns),
-                &cloned,
-                value,
-            ),
+            Type::Enum(ref item) => self.flags(site, item, value),
             Type::Numeric(scalar, Shape::Scalar) | Type::Atomic(scalar) => self.blanket(
                 site,
                 &format!("`{}`", scalar.on_host()),
@@ -327,6 +317,7 @@ impl<'a> Converter<'a> {
                     |inner: u8, outer: u8| format!("`[[{}; {inner}]; {outer}]`", scalar.on_host());
                 match site.member.matrix {
                     MatrixForm::Plain => {
+                        self.has_matrices = true;
                         let expected = format!(
                             "{} or a glam matrix; mark another library's `#[lightgen(columns)]` or `#[lightgen(rows)]`",
                             array(rows, columns)
@@ -416,13 +407,4 @@ impl<'a> Converter<'a> {
             checks.map(|_| quote!(#module::conversions::#check)),
         )
     }
-}
-
-/// Moves tokens to a field, so that an error about them is shown there.
-fn respanned(tokens: &TokenStream, span: Span) -> TokenStream {
-    let moved = tokens.clone().into_iter().map(|mut token| {
-        token.set_span(token.span().located_at(span));
-        token
-    });
-    moved.collect()
 }

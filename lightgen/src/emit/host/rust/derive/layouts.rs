@@ -11,8 +11,8 @@ use quote::{format_ident, quote, quote_spanned};
 use super::plain;
 use crate::emit::host::rust::names;
 use crate::emit::host::rust::print::number;
-use crate::emit::text::fnv1a;
 use crate::layout::{Measures, RecordLayout};
+use crate::source::fnv1a;
 use crate::user_type::UserType;
 
 /// `None` for a struct with a `layout` of its own, which every schema keeps.

@@ -1,26 +1,33 @@
 //! `#[derive(Pack)]`: the generated packers, fed from a user's own type.
 //!
-//! Each expansion has a private copy of the generated items that it needs, and no crate to share a
-//! trait through. So bound types meet in a *plain* form, made of tuples, arrays and scalars, which
+//! An expansion that names no `module` has a private copy of the generated items that it needs, and
+//! no crate to share a trait through. So bound types meet in a *plain* form, made of tuples, arrays and scalars, which
 //! is one type in every expansion. A user's type converts to its plain form with `From`, and each
 //! expansion turns plain forms into its own generated types.
 
+mod converter;
 mod fits;
+mod flattening;
 mod items;
 mod layouts;
+mod lists;
 mod matching;
 mod methods;
+mod module;
 mod plain;
+mod records;
+mod unpacking;
+mod verbatim;
 
-use fits::Converter;
+use converter::Converter;
 use items::Item;
 use matching::Mistakes;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::items::{declarations, quoted, shader_constant};
+use super::derives::Derives;
 use super::support::Support;
-use super::{clashes, functions, print};
+use super::{clashes, links};
 use crate::diagnostic::Diagnostics;
 use crate::emit::job::{Job, ShaderText};
 use crate::plan::{Inputs, Planner};
@@ -39,41 +46,55 @@ pub(crate) fn expand(
         .ok()?;
     let selection = job.layout.select_named(|name| item.needs(name, job.layout));
     let plans = Planner::new(Inputs::Stored).selection(&selection);
-    let support = Support::new(clashes::check(&selection, &plans, false, diagnostics).1);
-
+    let support =
+        Support::new(clashes::check(&selection, &plans, false, diagnostics).1, Derives::default());
+    let shared = module::shared(job, &selection, user);
     let UserType { companion, visibility, generics, ty, where_clause, .. } = user;
-    let mut converter = Converter::new(quote!(#companion::generated), &selection, mistakes);
-    let methods::Bound { plain, conversion, items, exports } =
+    let mut converter =
+        Converter::new(quote!(#companion::generated), (&selection, &shared), user.wishes, mistakes);
+    let records::Bound { plain, conversion, items, beside, exports } =
         methods::bind(&item, user, &selection, &plans, &mut converter)?;
-    let shaders = shader_constants(&item, quoted(job, shaders));
-
     let own_struct =
         selection.structs.iter().find(|layout| layout.record.name().value == item.name());
     let own_layout = own_struct.and_then(|layout| layouts::publish(layout, user));
 
-    let (forms, traits) = (plain::declare(&selection, &plans), converter.traits());
-    let mut generated = declarations(&selection, &plans, &support);
-    generated.push(quote! {
-        #[allow(non_camel_case_types, non_snake_case, unused)]
-        pub mod conversions { use super::*; #forms #traits }
-    });
-    generated.push(functions::of_libraries(&support));
-    generated.push(support.module());
-    let generated = print::private_module(
-        &quote!(#[allow(missing_docs, unreachable_pub)] pub(super) mod generated),
-        &generated,
+    let (exporter, matrices) = (
+        if converter.is_shared(&item.name()) { quote!(shared) } else { quote!(generated) },
+        converter.has_matrices,
     );
+    let matrices =
+        matrices.then(|| quote!(use #companion::generated::conversions::As_Columns as _;));
+    let flattening = converter.flattens.then(|| flattening::declare(&selection, &plans));
+    let (forms, traits) = (plain::declare(&selection, &plans), converter.traits());
+    let generated = module::declare(
+        (&selection, &shared),
+        &plans,
+        &quote!(#forms #flattening #traits),
+        (user, support),
+    );
+    let (shaders, import) = match &user.module {
+        None => (module::shader_constants(job, &item, shaders), quote!()),
+        Some(path) => {
+            let message = "this `module` was generated from another schema, or another version of it, or with other defines";
+            let check = links::fingerprint_check(&quote!(shared), job.layout, message);
+            (
+                module::shared_shader_constants(job, &shared, user),
+                quote!(use super::*; pub(super) use #path as shared; #check),
+            )
+        }
+    };
     Some(quote! {
         /// The types that the packers of the type beside it return.
-        #[allow(unused_imports, unreachable_pub)]
+        #[allow(unused_imports, unreachable_pub, clippy::wildcard_imports)]
         #visibility mod #companion {
-            pub use self::generated::{PackError, #(#exports),*};
+            #import
+            pub use self::#exporter::{PackError, #(#exports),*};
             #generated
         }
 
         #[allow(dead_code, unused_imports, unused_variables, unreachable_pub, unreachable_code, clippy::all, clippy::pedantic)]
         const _: () = {
-            use #companion::generated::conversions::As_Columns as _;
+            #matrices
 
             #[doc(hidden)]
             #[automatically_derived]
@@ -94,6 +115,7 @@ pub(crate) fn expand(
             }
 
             #own_layout
+            #beside
 
             impl #generics #ty #where_clause {
                 // Here `Self` in a `with` is the user's type.
@@ -106,23 +128,4 @@ pub(crate) fn expand(
                 #items #shaders }
         };
     })
-}
-
-fn shader_constants(item: &Item<'_>, shaders: &[ShaderText]) -> TokenStream {
-    let constants = shaders.iter().flat_map(|shader| {
-        let common = shader_constant(
-            shader,
-            "COMMON_",
-            &shader.common,
-            "The schema's constants, structs and functions",
-        );
-        let block = shader.blocks.iter().find(|(name, _)| *name == item.name());
-        block
-            .map(|(_, text)| {
-                shader_constant(shader, "", text, "This block, to follow `COMMON_{}`,")
-            })
-            .into_iter()
-            .chain([common])
-    });
-    constants.collect()
 }

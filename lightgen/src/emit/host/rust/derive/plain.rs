@@ -10,11 +10,11 @@ use quote::{format_ident, quote};
 
 use crate::emit::host::rust::print::number;
 use crate::emit::host::rust::{names, values};
-use crate::emit::text::fnv1a;
 use crate::keyword::Overflow;
 use crate::layout::Selection;
 use crate::model::{Field, Light, Record, Role, Type};
 use crate::plan::{Content, FieldPlan, Filled, RecordPlan, can_overflow};
+use crate::source::fnv1a;
 
 /// The alias of a generated type's plain form, and the function that takes one.
 pub(super) fn name(generated: &Ident) -> Ident {
@@ -67,46 +67,49 @@ pub(super) fn declare(selection: &Selection<'_>, plans: &[Rc<RecordPlan<'_>>]) -
     });
     let records = plans.iter().map(|plan| {
         let fields: Vec<&Field> = plan.held().map(|held| held.field).collect();
-        let checks =
-            plan.held().enumerate().filter_map(|(index, field)| check_field(field, &part(index)));
-        let (ty, checker) = (names::record(plan), checker(&plan.layout.record));
-        let is_appended = |field: &Field| {
-            plan.lists().any(|list| list.is_appended() && std::ptr::eq(list.field, field))
-        };
-        let (form, name) = (structure(&ty, &fields, is_appended), name(&ty));
-        quote! {
+let (ty, checker) = (names::record(plan), checker(&plan.layout.record));
+let (form, name, checks) = (structure(&ty, &fields), name(&ty), check_held(plan).into_iter());
+quote! {
             #form
-            #[inline]
-            pub fn #checker((_, plain): &#name) -> Result<(), PackError> { #(#checks)* Ok(()) }
-        }
-    });
+            #(#[inline] pub fn #checker((_, plain): &#name) -> Result<(), PackError> { #checks Ok(()) })*
+}
+});
     enums.chain(records).chain(selection.lights.iter().map(|light| of_light(light))).collect()
 }
 
-fn part(index: usize) -> TokenStream {
+pub(super) fn part(index: usize) -> TokenStream {
     let index = proc_macro2::Literal::usize_unsuffixed(index);
     quote!(plain.#index)
 }
 
-fn structure(ty: &Ident, fields: &[&Field], is_appended: impl Fn(&Field) -> bool) -> TokenStream {
+fn structure(ty: &Ident, fields: &[&Field]) -> TokenStream {
     // A nested type fills in its own defaults, so it must not have had another `define`.
     let identity = |field: &&Field| format!("{} {}", field.name, filled(&Filled::omitted(field)));
     let identity: Vec<String> = fields.iter().map(identity).collect();
     let types = fields.iter().map(|field| field_type(field));
-    let initializers = fields.iter().enumerate().map(|(index, field)| {
-        let (name, value) = (names::field(field), generated_field(field, &part(index)));
-        match is_appended(field) {
-            true => quote!(#name: support::Appended { entries: #value, dropped: 0 }),
-            false => quote!(#name: #value),
+    let (mut initializers, mut setters) = (Vec::new(), Vec::new());
+    for (index, field) in fields.iter().enumerate() {
+        let (name, plain) = (names::field(field), part(index));
+        if let (Role::List(_), Type::Array(entry, _)) = (&field.role, &field.ty) {
+            let (set, blank, entry) = (
+                names::method("set", field, ""),
+                values::value(None, entry),
+                generated(entry, &quote!(entry)),
+            );
+            // Too many entries have been refused already, or are meant to be dropped.
+            setters.push(quote!(_ = value.#set(&#plain.0.map(|entry| entry.map_or(#blank, |entry| #entry))[..#plain.1.min(#plain.0.len())]);));
+        } else {
+            let value = generated_field(field, &plain);
+            initializers.push(quote!(#name: #value));
         }
-    });
-    form(
-        ty,
-        &identity.join(" "),
-        &quote!((#(#types,)*)),
-        &quote!(#ty),
-        &quote!(#ty { #(#initializers),* }),
-    )
+    }
+    let body = match setters.is_empty() {
+        true => quote!(#ty { #(#initializers),* }),
+        false => {
+            quote!(let mut value = #ty { #(#initializers,)* ..#ty::default() }; #(#setters)* value)
+        }
+    };
+    form(ty, &identity.join(" "), &quote!((#(#types,)*)), &quote!(#ty), &body)
 }
 
 fn of_light(light: &Light) -> TokenStream {
@@ -115,7 +118,6 @@ fn of_light(light: &Light) -> TokenStream {
         structure(
             &names::kind(light, kind),
             &kind.fields.iter().map(AsRef::as_ref).collect::<Vec<_>>(),
-            |_| false,
         )
     });
     let forms = light.kinds.iter().map(|kind| name(&names::kind(light, kind)));
@@ -129,7 +131,7 @@ fn of_light(light: &Light) -> TokenStream {
     quote!(#(#kinds)* #struct_expr)
 }
 
-fn field_type(field: &Field) -> TokenStream {
+pub(super) fn field_type(field: &Field) -> TokenStream {
     match (&field.role, &field.ty) {
         (Role::List(_), Type::Array(entry, Some(length))) => {
             let (entry, length) = (ty(entry), number(length.value));
@@ -160,18 +162,13 @@ pub(super) fn ty(of: &Type) -> TokenStream {
     }
 }
 
-fn generated_field(field: &Field, plain: &TokenStream) -> TokenStream {
-    match (&field.role, &field.ty) {
-        (Role::List(_), Type::Array(entry, _)) => {
-            let (blank, entry) = (values::value(None, entry), generated(entry, &quote!(entry)));
-            quote!(BoundedList::collect(#blank, #plain.0.into_iter().flatten().map(|entry| Ok(#entry))).unwrap_or(BoundedList::empty(#blank)))
-        }
-        (Role::Optional, inner) => {
-            let entry = generated(inner, &quote!(entry));
-            quote!(#plain.map(|entry| #entry))
-        }
-        (_, other) => generated(other, plain),
+/// For a field that is no list.
+pub(super) fn generated_field(field: &Field, plain: &TokenStream) -> TokenStream {
+    if field.role != Role::Optional {
+        return generated(&field.ty, plain);
     }
+    let entry = generated(&field.ty, &quote!(entry));
+    quote!(#plain.map(|entry| #entry))
 }
 
 pub(super) fn generated(of: &Type, plain: &TokenStream) -> TokenStream {
@@ -187,8 +184,15 @@ pub(super) fn generated(of: &Type, plain: &TokenStream) -> TokenStream {
     quote!(#function(#plain))
 }
 
+/// The body of a record's checker; `None` if nothing in it can overflow.
+pub(super) fn check_held(plan: &RecordPlan<'_>) -> Option<TokenStream> {
+    let checks =
+        plan.held().enumerate().filter_map(|(index, field)| check_field(field, &part(index)));
+    checks.reduce(|all, next| quote!(#all #next))
+}
+
 /// The statements that refuse too many entries; `None` if nothing in the field can overflow.
-pub(super) fn check_field(plan: &FieldPlan<'_>, plain: &TokenStream) -> Option<TokenStream> {
+fn check_field(plan: &FieldPlan<'_>, plain: &TokenStream) -> Option<TokenStream> {
     let each = |ty, entries| {
         check(ty, &quote!(entry)).map(|check| quote!(for entry in #entries { #check }))
     };

@@ -24,6 +24,14 @@ const HALF_SCALARS: &[Scalar] = &[Scalar::F32, Scalar::F16, Scalar::F16, Scalar:
 const WIDE_SCALARS: &[Scalar] =
     &[Scalar::F32, Scalar::F16, Scalar::F64, Scalar::U64, Scalar::I64, Scalar::I32];
 
+const TARGETS: &str =
+    "targets = ['rust', 'typescript', 'cpp', 'wgsl', 'wesl', 'glsl', 'glsl-es', 'spirv']\n";
+
+const CPP_TYPES: &str = "cpp.includes = ['engine.hpp', '<glm/mat3x3.hpp>', '<glm/mat4x2.hpp>', '<glm/vec4.hpp>']\n\
+    cpp.types = { vec2f = 'engine::Float2', vec3f = 'engine::Float3', vec4f = 'glm::vec4', \
+    ivec2 = 'glm::ivec2', 'vec4<u32>' = 'glm::uvec4', bvec3 = 'glm::bvec3', mat3 = 'glm::mat3', \
+    mat4x2f = 'glm::mat4x2' }\n";
+
 const LIMITS: [&str; 9] = [
     "push_size",
     "uniform_size",
@@ -61,6 +69,8 @@ pub struct Schema {
     pub text: String,
     /// What the file `common.toml` holds, where the schema imports it.
     pub imported: Option<String>,
+    /// It uses the output of that file.
+    pub is_linked: bool,
     pub buffers: Vec<Rc<Record>>,
     /// A struct that no buffer holds.
     pub unheld: Option<Rc<Record>>,
@@ -131,15 +141,27 @@ impl Schema {
         draw.rules.extend(has_free.then_some("std430"));
 
         let imported_count =
-            if draw.dice.one_in(3) { draw.dice.0.usize(..=shared_count) } else { 0 };
+            if draw.dice.0.bool() { draw.dice.0.usize(..=shared_count) } else { 0 };
         let (imported, own) = draw.items.split_at(imported_count);
-        let imported = (imported_count > 0).then(|| imported.join("\n"));
-        let has_twins = draw.dice.one_in(3);
-        let has_shader_text = draw.dice.one_in(4);
+        let is_linked = imported_count > 0 && !draw.dice.one_in(3);
+        let (has_twins, has_shader_text) = (draw.dice.one_in(3), draw.dice.one_in(4));
+        let cpp_types = if draw.dice.one_in(3) { CPP_TYPES } else { "" };
+        let mut imported = (imported_count > 0).then(|| imported.join("\n"));
+        if let Some(text) = imported.as_mut().filter(|_| is_linked) {
+            let has_twins = has_twins && !draw.dice.one_in(4);
+            *text = format!(
+                "{TARGETS}rust.repr_c = {has_twins}\n{cpp_types}{}{text}",
+                cpp_options(draw.dice, has_twins)
+            );
+            // Its structs are laid out by themselves there.
+            draw.rules.extend((!is_portable).then_some("std430"));
+        }
         let text = format!(
-            "format = 1\ntargets = [\"rust\", \"typescript\", \"cpp\", \"wgsl\", \"glsl\", \"glsl-es\", \"spirv\"]\nimport = [{}]\nrust.repr_c = {has_twins}\nrust.shader_text = {has_shader_text}\n{}\n{}",
-            if imported.is_some() { "\"common.toml\"" } else { "" },
-            stated_limits(draw.dice) + &cpp_options(draw.dice, has_twins),
+            "format = 1\n{TARGETS}import = [{}]\nrust.repr_c = {has_twins}\nrust.shader_text = {has_shader_text}\n{}{}{cpp_types}{}\n{}",
+            if imported.is_some() { import(draw.dice, is_linked) } else { "" },
+            if draw.dice.one_in(8) { "rust.plain_derives = [\"Clone\"]\n" } else { "" },
+            stated_limits(draw.dice),
+            cpp_options(draw.dice, has_twins),
             own.join("\n")
         );
         let has_awkward_names = draw.names.is_awkward();
@@ -147,6 +169,7 @@ impl Schema {
             has_awkward_names,
             text,
             imported,
+            is_linked,
             buffers,
             unheld,
             functions,
@@ -258,17 +281,23 @@ impl Draw<'_> {
     }
 }
 
-/// They change the header's types and names, and never the bytes.
+/// They change the header's names, and never the bytes.
 fn cpp_options(dice: &mut Dice, has_twins: bool) -> String {
     let keys = [
         format!("namespace = \"drawn::n{}\"", dice.0.u64(..)),
         format!("repr_c = {has_twins}"),
         "shader_text = false".into(),
-        "includes = [\"engine.hpp\", \"<glm/mat3x3.hpp>\", \"<glm/mat4x2.hpp>\", \"<glm/vec4.hpp>\"]\n\
-         cpp.types = { vec2f = \"engine::Float2\", vec3f = \"engine::Float3\", vec4f = \"glm::vec4\", \
-         ivec2 = \"glm::ivec2\", \"vec4<u32>\" = \"glm::uvec4\", bvec3 = \"glm::bvec3\", mat3 = \"glm::mat3\", \
-         mat4x2f = \"glm::mat4x2\" }".into(),
     ];
     keys.iter().filter(|_| dice.one_in(3)).map(|key| format!("\ncpp.{key}")).collect::<String>()
         + "\n"
+}
+
+/// The stated paths are other spellings of the usual ones.
+fn import(dice: &mut Dice, is_linked: bool) -> &'static str {
+    const PLAIN: &[&str] = &[r#""common.toml""#, r#"{ path = "common.toml", link = false }"#];
+    const LINKED: &[&str] = &[
+        r#"{ path = "common.toml", link = true }"#,
+        r#"{ path = "common.toml", link = true, rust = "super::common", typescript = "./common.ts", cpp = "common.hpp", wesl = "package::common" }"#,
+    ];
+    dice.pick(if is_linked { LINKED } else { PLAIN })
 }

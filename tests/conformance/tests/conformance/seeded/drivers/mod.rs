@@ -6,6 +6,7 @@ pub mod interpreter;
 pub mod rust;
 pub mod shaders;
 pub mod typescript;
+pub mod wesl;
 
 use serde_json::Value as Json;
 

@@ -1,8 +1,6 @@
 //! The C++ that a user of one case's header would write: it packs, updates, unpacks and calls.
 
-use std::fs;
-
-use lightgen::{Builder, Target};
+use lightgen::Target;
 use lightgen_conformance::include;
 use serde_json::Value as Json;
 
@@ -16,11 +14,10 @@ use crate::seeded::text::joined;
 
 /// A header with a function `run<seed>`. The schema gets a name of its own, so that many fit one file.
 pub fn header(case: &Case) -> String {
-    let schema = case.folder.join(format!("case{}.toml", case.seed));
-    fs::copy(case.folder.join("case.toml"), &schema).unwrap();
-    let output = Builder::new().schema(&schema).target(Target::Cpp).generate().unwrap();
+    let [own, linked] = ["case", "common"].map(|stem| format!("{stem}{}", case.seed));
+    let output = case.renamed([&own, &linked], Target::Cpp).unwrap();
     output.write_to(&case.folder).unwrap();
-    let header = &Header::new(output.files().next().unwrap().text().unwrap());
+    let header = &Header::new(&output.files().map(|file| file.text().unwrap()).collect::<Vec<_>>());
     let samples = case.samples.iter().map(|sample| {
         let (record, values) = match &sample.unheld {
             Some(record) => (record, &sample.values["held"]),
@@ -33,7 +30,7 @@ pub fn header(case: &Case) -> String {
     });
     let calls = calls(case).map(|own| call(header, &own));
     let (generated, statements) =
-        (include(&schema.with_extension("hpp")), samples.chain(calls).collect::<String>());
+        (include(&case.folder.join(own + ".hpp")), samples.chain(calls).collect::<String>());
     format!(
         "#include \"prelude.hpp\"\n{generated}inline void run{}() {{\n{statements}}}\n",
         case.seed

@@ -51,11 +51,18 @@ pub fn lane_list(value: &Json, ty: &Type) -> String {
 }
 
 impl Header {
-    pub fn new(text: &str) -> Self {
-        let (_, code) = text.split_once("\nnamespace ").unwrap();
-        let (namespace, code) = code.split_once(" {").unwrap();
-        let code = code.split("inline constexpr char").next().unwrap();
-        let lines = code.lines().filter(|line| !line.trim_start().starts_with("//"));
+    /// The last of the `texts` is the schema's own header, and the others are those that it links.
+    pub fn new(texts: &[&str]) -> Self {
+        let parts = texts.iter().map(|text| {
+            let own = text.rsplit("} // namespace lightgen_").next().unwrap();
+            let (namespace, code) =
+                own.split_once("\nnamespace ").unwrap().1.split_once(" {").unwrap();
+            (namespace, code.split("inline constexpr char").next().unwrap())
+        });
+        let (namespace, _) = parts.clone().next_back().unwrap();
+        let lines = parts
+            .flat_map(|(_, code)| code.lines())
+            .filter(|line| !line.trim_start().starts_with("//"));
         let bare = lines.flat_map(|line| line.split('"').step_by(2));
         let words = bare.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'));
         Self {

@@ -1,7 +1,5 @@
 //! The Rust that a user of one case's module would write: it packs, updates, unpacks and calls.
 
-use std::fs;
-
 use lightgen::Target;
 use serde_json::Value as Json;
 
@@ -15,8 +13,12 @@ use crate::seeded::text::joined;
 
 /// The items of a module with a function `run`.
 pub fn module(case: &Case) -> String {
-    let file = case.output(Target::Rust).unwrap().common("rs");
-    let source = fs::read_to_string(&file).unwrap();
+    let output = case.output(Target::Rust).unwrap();
+    let (file, source) = (output.common("rs"), output.common_text("rs"));
+    let linked = case
+        .schema
+        .is_linked
+        .then(|| format!("mod common {{ include!({:?}); }}\n", file.with_file_name("common.rs")));
     let names = &Names::new(&source);
     let samples = case.samples.iter().map(|sample| {
         let (record, values) = match &sample.unheld {
@@ -27,7 +29,8 @@ pub fn module(case: &Case) -> String {
     });
     let calls = calls(case).map(|call| format!("show({});\n", self::call(names, &call)));
     format!(
-        "mod schema {{ include!({file:?}); }}\n#[allow(unused)]\npub fn run() {{\nuse crate::prelude::*;\n{}}}\n",
+        "{}mod schema {{ include!({file:?}); }}\n#[allow(unused)]\npub fn run() {{\nuse crate::prelude::*;\n{}}}\n",
+        linked.unwrap_or_default(),
         samples.chain(calls).collect::<String>()
     )
 }

@@ -47,10 +47,12 @@ struct Check {
 /// refuses the schema, or lightgen has warned that no such block can be written.
 pub fn source(case: &Case, sample: &Sample, language: Language) -> Option<String> {
     let (output, extension) = (case.output(language.target())?, language.extension());
-    match &sample.unheld {
+    let directive =
+        if output.warns("start the shader with `enable f16;`") { "enable f16;\n" } else { "" };
+    let declarations = match &sample.unheld {
         Some(held) if output.warns(&format!("`{}` does not reach its offsets", held.name)) => None,
         Some(held) => {
-            let common = fs::read_to_string(output.common(extension)).unwrap();
+            let common = output.common_text(extension);
             let holder = language
                 .holder(Declarations::new(&common).record(&held.name).unwrap(), held.rule?)?;
             Some(common + &holder)
@@ -64,7 +66,8 @@ pub fn source(case: &Case, sample: &Sample, language: Language) -> Option<String
             };
             is_targeted.then(|| output.joined(&sample.buffer.name, extension))
         }
-    }
+    };
+    declarations.map(|text| format!("{directive}{text}"))
 }
 
 impl Shaders {
@@ -77,12 +80,16 @@ impl Shaders {
         }
     }
 
-    /// For each case, Tint's errors in its WGSL.
-    pub fn refusals_of_tint(&self, cases: &[Case]) -> Vec<String> {
-        let modules = |case: &Case| -> Vec<String> {
-            case.samples.iter().filter_map(|sample| source(case, sample, Language::Wgsl)).collect()
+    /// For each case, Tint's errors in its WGSL and in its `linked` WESL.
+    pub fn refusals_of_tint(&self, cases: &[Case], linked: Vec<Vec<String>>) -> Vec<String> {
+        let modules = |(case, linked): (&Case, Vec<String>)| -> Vec<String> {
+            case.samples
+                .iter()
+                .filter_map(|sample| source(case, sample, Language::Wgsl))
+                .chain(linked)
+                .collect()
         };
-        let modules: Vec<Vec<String>> = cases.iter().map(modules).collect();
+        let modules: Vec<Vec<String>> = cases.iter().zip(linked).map(modules).collect();
         let mut errors = self.tint.iter().flat_map(|tint| tint.errors(&modules.concat()));
         modules.iter().map(|own| errors.by_ref().take(own.len()).collect()).collect()
     }
