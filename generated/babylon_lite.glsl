@@ -3,6 +3,9 @@
 #ifndef LIGHTGEN_babylon_lite_GLSL
 #define LIGHTGEN_babylon_lite_GLSL
 
+// Schemas that link this one ask for this name.
+#define LIGHTGEN_babylon_lite_DAFCD16F_VERSION
+
 #ifndef LIGHTGEN_MAX_LIGHTS_77FC990F
 #define LIGHTGEN_MAX_LIGHTS_77FC990F
 // The lights in a scene. Change it with a define.

@@ -3,6 +3,9 @@
 #ifndef LIGHTGEN_gltf_GLSL
 #define LIGHTGEN_gltf_GLSL
 
+// Schemas that link this one ask for this name.
+#define LIGHTGEN_gltf_6A98FBC8_VERSION
+
 #ifndef LIGHTGEN_MAX_COMPACT_LIGHTS_950438D8
 #define LIGHTGEN_MAX_COMPACT_LIGHTS_950438D8
 // The same for compact lights.

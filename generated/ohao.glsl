@@ -3,6 +3,9 @@
 #ifndef LIGHTGEN_ohao_GLSL
 #define LIGHTGEN_ohao_GLSL
 
+// Schemas that link this one ask for this name.
+#define LIGHTGEN_ohao_D82FAAF8_VERSION
+
 #ifndef LIGHTGEN_MAX_LIGHTS_56D163CF
 #define LIGHTGEN_MAX_LIGHTS_56D163CF
 // The lights that the rasteriser shades.

@@ -77,12 +77,12 @@ fn has_repr(input: &DeriveInput, hints: &[&str]) -> bool {
         .any(|token| hints.contains(&token.to_string().as_str()))
 }
 
-/// The companion is one level further in, and has all of its parent's names.
+/// The path from a module inside the companion, which has all the names that are beside the type.
 fn from_companion(path: &Path) -> TokenStream {
     let rest = path.segments.iter().skip(1);
     match path.segments.first() {
-        Some(first) if first.ident == "self" => quote!(super #(::#rest)*),
-        Some(first) if first.ident == "super" => quote!(super::#path),
+        Some(first) if first.ident == "self" => quote!(super::super #(::#rest)*),
+        Some(first) if first.ident == "super" => quote!(super::super::#path),
         _ => quote!(#path),
     }
 }

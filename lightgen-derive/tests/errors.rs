@@ -10,6 +10,7 @@ fn one_mistake_gives_one_error() {
         Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("tests/trybuild/lightgen-derive");
     fs::create_dir_all(&root).unwrap();
     fs::copy("../schema/ohao.toml", root.join("ohao.toml")).unwrap();
+    fs::copy("tests/schemas/cast.toml", root.join("cast.toml")).unwrap();
     fs::write(root.join("broken.toml"), "[struct.Sphere]\nfields = [\"center: vec5f\"]\n").unwrap();
     let defined = "const.R = 1.0
         struct.Lamp.fields = [{ name = 'range', type = 'f32', default = 'R' }]

@@ -14,7 +14,7 @@ pub struct UserType {
     pub where_clause: TokenStream,
     pub item: Word,
     pub data: Data,
-    /// The generated module that it shares types with, by its path from inside the `companion`.
+    /// The generated module that it shares types with, by its path from a module inside the `companion`.
     pub module: Option<TokenStream>,
     pub wishes: Wishes,
     /// Its `repr` fixes the order of its fields, or the codes of its variants.

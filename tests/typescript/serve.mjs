@@ -17,6 +17,9 @@ const NON_FINITE = new Map([
   ["nan", NaN],
 ]);
 
+// Standard output holds only replies.
+console.log = console.error;
+
 /** @type {Map<string, Record<string, (...all: unknown[]) => unknown>>} */
 const modules = new Map();
 

@@ -71,7 +71,8 @@ fn pairs(ours: &[FlatMember], theirs: &[FlatMember]) -> Vec<(usize, Vec<Differen
         let outer = (1..key.len()).find_map(|length| theirs.get(&key[..length]));
         let Some(other) = inner.map(|(_, other)| other).or(outer) else {
             // The schema has the struct, and so no GL call would set this member of it.
-            let root = own.path.first().filter(|_| own.path.len() > 1)?;
+            let root =
+                own.path.first().filter(|_| own.path.len() > 1 && !is_generated_padding(own))?;
             let sibling = theirs.values().find(|other| other.path.first() == Some(root))?;
             return Some((index, vec![unknown_member(own, sibling)]));
         };
@@ -114,6 +115,12 @@ fn other_spelling(own: &FlatMember, other: &FlatMember) -> Option<Difference> {
     differs.then(|| Difference { is_error: false, ..difference(own, other, problem) })
 }
 
+/// A generated struct has such members if a block holds it too.
+fn is_generated_padding(member: &FlatMember) -> bool {
+    let letters = member.path.last().and_then(|name| name.strip_prefix("pad_"));
+    letters.is_some_and(|letters| letters.len() <= 3) && member.type_name == "u32"
+}
+
 fn unknown_member(own: &FlatMember, near: &FlatMember) -> Difference {
     let problem =
         format!("the shader has `{}`, but the schema's struct has no such member", own.name());
@@ -130,7 +137,9 @@ fn differences(own: &FlatMember, other: &FlatMember) -> Vec<Difference> {
             let pairs = pairs(entry, their_entry);
             let is_paired = !pairs.is_empty();
             let is_unknown = |index: usize| is_paired && pairs.iter().all(|(own, _)| *own != index);
-            let unknown = (0..).zip(entry).filter(|(index, _)| is_unknown(*index));
+            let unknown = (0..)
+                .zip(entry)
+                .filter(|(index, member)| is_unknown(*index) && !is_generated_padding(member));
             let mut found: Vec<_> =
                 unknown.map(|(_, member)| unknown_member(member, other)).collect();
             // Only the outermost name is a global, and so may be spelt otherwise in generated code.

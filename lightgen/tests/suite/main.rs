@@ -14,6 +14,7 @@ mod interruptions;
 mod layouts;
 #[cfg(target_os = "linux")]
 mod limits;
+mod links;
 mod meaning;
 mod names;
 mod output_folder;

@@ -2,6 +2,7 @@
 
 mod cold_build;
 mod cpp;
+mod derive;
 mod falloff;
 mod generation;
 mod packing;
@@ -11,7 +12,7 @@ mod typescript;
 
 use std::process::ExitCode;
 
-const BENCHMARKS: [(&str, fn()); 8] = [
+const BENCHMARKS: [(&str, fn()); 9] = [
     ("packing", packing::run),
     ("typescript", typescript::run),
     ("cpp", cpp::run),
@@ -20,6 +21,7 @@ const BENCHMARKS: [(&str, fn()); 8] = [
     ("scaling", generation::scaling),
     ("refusal", refusal::run),
     ("cold-build", cold_build::run),
+    ("derive", derive::run),
 ];
 
 fn main() -> ExitCode {

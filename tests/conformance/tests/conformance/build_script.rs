@@ -65,7 +65,7 @@ fn build_script() -> String {
     crate::manual::blocks("docs/getting-started.md", "rust")[0].replace("lights.toml", "scene.toml")
 }
 
-struct UserCrate {
+pub struct UserCrate {
     folder: tempfile::TempDir,
     /// Cargo locks a target folder, so tests that are to run at once each need their own.
     target: &'static str,
@@ -73,7 +73,7 @@ struct UserCrate {
 
 impl UserCrate {
     /// Its build script generates `scene.toml`, with these `features` of lightgen.
-    fn new(target: &'static str, features: &[&str]) -> Self {
+    pub fn new(target: &'static str, features: &[&str]) -> Self {
         let user = Self { folder: tempfile::tempdir().unwrap(), target };
         let library = workspace().join("lightgen");
         let manifest = format!(
@@ -104,11 +104,11 @@ impl UserCrate {
         self
     }
 
-    fn manifest(&self) -> String {
+    pub fn manifest(&self) -> String {
         fs::read_to_string(self.folder.path().join("Cargo.toml")).unwrap()
     }
 
-    fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: &str) {
         let path = self.folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
@@ -125,7 +125,7 @@ impl UserCrate {
     }
 
     /// What the program printed, and what Cargo did.
-    fn run(&self) -> (String, String) {
+    pub fn run(&self) -> (String, String) {
         let output = self.cargo(&["run"]).output().unwrap();
         (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
     }

@@ -20,6 +20,7 @@ mod gltf;
 mod json_schema;
 mod library;
 mod lights;
+mod linking;
 mod manual;
 mod names;
 mod ohao;

@@ -50,7 +50,9 @@ pub fn schemas() -> Vec<String> {
     let pages = pages.filter(|page| page.ends_with(".md")).chain(["README.md".into()]);
     let examples = pages.flat_map(|page| blocks(&page, "toml"));
     let schemas = examples.filter_map(|example| match example.lines().next() {
-        Some("[build-dependencies]") => None,
+        // `linking` has the one that needs another.
+        Some("[build-dependencies]" | "[package]" | "# shading.toml") => None,
+        _ if example.contains("serde::") => None,
         Some("[falloff.lamp]" | "[rust]" | "[cpp]") => Some(example + lamps),
         _ => Some(example),
     });
@@ -95,6 +97,7 @@ fn generated_rust() {
     let particles =
         "buffer.Particles = { space = 'storage', fields = ['particles: array<vec4f>'] }";
     let setting = "let (mut mapped, particles, locations) = ([0; 256], [[0.0; 4]; 3], [0; 64]);
+        use schema0::{PackError, traits};
         let scene: [schema1::Light; 0] = [];
         fn set_uniform(_: i32, _: u32, _: usize, _: &[u8]) {}";
     run(

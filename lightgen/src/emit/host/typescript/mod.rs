@@ -41,6 +41,7 @@ use module::Module;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::emit::host::braces::facts;
+use crate::emit::host::braces::wrap::wrapped;
 use crate::emit::job::{Job, ShaderText};
 use crate::emit::text::STAMP_NOTE;
 use crate::layout::{Linked, Selection};
@@ -70,7 +71,12 @@ pub(in crate::emit) fn emit(
     links.iter().for_each(|link| module.import_value(link, &link.stamp()));
     links.iter().take(1).for_each(|first| module.import_value(first, runtime::ERROR));
     aliases.into_iter().for_each(|alias| module.export(alias));
-    module.export(format!("{}export const {} = true;\n", text::jsdoc("", STAMP_NOTE), job.stamp()));
+    // A bundler overlooks a missing import that nothing reads.
+    let linked =
+        links.iter().map(|link| link.stamp()).reduce(|all, next| format!("{all} && {next}"));
+    let stamp =
+        format!("export const {}: true = {};", job.stamp(), linked.as_deref().unwrap_or("true"));
+    module.export(text::jsdoc("", STAMP_NOTE) + &wrapped(&stamp, 0));
 
     let code = diagnostics.ok(module.finish())?;
     Some(job.origin.marker_comment() + &code + &shader_constants(&selection, shaders))

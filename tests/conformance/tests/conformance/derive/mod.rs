@@ -1,6 +1,7 @@
 //! Users' own types, against the interpreter, which other tests hold to the generated Rust.
 
 mod shapes;
+mod shared;
 mod shipped;
 
 use fastrand::Rng;

@@ -18,7 +18,7 @@ fn names_may_be_those_of_the_generated_macros() {
     let first = all_text(&generate(&BLOCK.replace("MORE", "")), "glsl");
     let defined = first.lines().filter_map(|line| line.strip_prefix("#define ")?.split(' ').next());
     let macros: Vec<&str> = defined.collect();
-    assert_eq!(macros.len(), 5, "{first}");
+    assert_eq!(macros.len(), 6, "{first}");
 
     let fields: Vec<String> = macros.iter().map(|name| format!("'{name}: u32'")).collect();
     let constants: Vec<String> = macros.iter().map(|name| format!("const.{name} = 2\n")).collect();

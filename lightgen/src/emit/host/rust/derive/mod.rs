@@ -79,7 +79,16 @@ pub(crate) fn expand(
             let check = links::fingerprint_check(&quote!(shared), job.layout, message);
             (
                 module::shared_shader_constants(job, &shared, user),
-                quote!(use super::*; pub(super) use #path as shared; #check),
+                quote! {
+                    // The path starts as it would beside the type, at one of its names or at a crate.
+                    mod scope {
+                        use super::super::*;
+                        use #path as lightgen_module;
+                        pub mod lightgen_items { pub use super::lightgen_module::*; }
+                    }
+                    pub(super) use self::scope::lightgen_items as shared;
+                    #check
+                },
             )
         }
     };

@@ -133,7 +133,12 @@ pub(super) fn of_record(
             }
             (None, None) => mistakes.push((at, format!("`repr_c` needs a field for {label}"))),
             (None, Some(member)) => {
-                code.extend(placement(declared.first, (ty, member), at, &label))
+                code.extend(placement(declared.first, (ty, member), at, &label));
+                code.extend(
+                    bound
+                        .filter(|bound| !bound.is_converted)
+                        .and_then(|bound| held_in_place(field, bound)),
+                );
             }
         }
     }
@@ -159,6 +164,14 @@ fn obstacle(field: &Field, bound: Option<&UserField>) -> Option<&'static str> {
     let is_matrix = matches!(field.ty.innermost(), Type::Numeric(_, Shape::Matrix { .. }));
     let is_transposed = is_matrix && field.row_major != (bound.matrix == MatrixForm::IntoRows);
     is_transposed.then_some("one of the two lies row by row, and the other column by column")
+}
+
+/// A `Vec` or a reference may happen to have the size of the array.
+fn held_in_place(field: &Field, bound: &UserField) -> Option<TokenStream> {
+    let (ty, length) = (&bound.member.ty, number(field.ty.lengths().next()?));
+    Some(
+        quote_spanned!(bound.type_span=> const _: fn(#ty) = |entries| { let _: [_; #length] = entries; };),
+    )
 }
 
 fn placement(

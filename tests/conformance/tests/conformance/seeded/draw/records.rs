@@ -42,8 +42,10 @@ impl Draw<'_> {
             _ => Space::Loose,
         };
         let (usual_rule, targets) = match space {
-            Space::Uniform => ("std140", "\"wgsl\", \"spirv\", \"glsl\", \"glsl-es\""),
-            Space::Storage { .. } | Space::Push => ("std430", "\"wgsl\", \"spirv\", \"glsl\""),
+            Space::Uniform => ("std140", "\"wgsl\", \"wesl\", \"spirv\", \"glsl\", \"glsl-es\""),
+            Space::Storage { .. } | Space::Push => {
+                ("std430", "\"wgsl\", \"wesl\", \"spirv\", \"glsl\"")
+            }
             Space::Loose => ("scalar", "\"glsl-es\""),
         };
         let rule = if space == Space::Loose { None } else { self.rule(2) };
