@@ -107,14 +107,10 @@ fn directives(family: &Family<'_>, diagnostics: &mut Diagnostics) -> String {
 }
 
 fn stamps(job: &Job<'_>, family: &Family<'_>) -> String {
-    paragraphs([link_checks(family), format!("// {STAMP_NOTE}\nconst {} = true;\n", job.stamp())])
-}
-
-fn link_checks(family: &Family<'_>) -> String {
     let checks = family.links().map(|link| {
         format!("// If this is unknown, `{}` is missing, or has another version or other defines.\nconst_assert {};\n", link.stem, link.stamp())
     });
-    checks.collect()
+    paragraphs([checks.collect(), format!("// {STAMP_NOTE}\nconst {} = true;\n", job.stamp())])
 }
 
 /// A `scalar` buffer is not rounded up to its vectors' alignment, but WGSL's view of it is.

@@ -21,6 +21,5 @@ pub fn modules(wesl: &Wesl, case: &Case) -> Vec<String> {
     let linked = files().map(|(root, _)| {
         wesl.link(files(), root).unwrap_or_else(|error| panic!("{root}: {error}"))
     });
-    // The linker keeps only the directives of the root, which is then a user's shader.
-    linked.map(|wgsl| format!("enable f16;\n{wgsl}")).collect()
+    linked.collect()
 }
