@@ -79,5 +79,5 @@ fn wesl() {
     let linked = link(Engine::new(4)).unwrap_or_else(|error| panic!("{error}"));
     gpu.assert_wgsl_reads(&linked, Input::Uniform(0, &frame_bytes()), &probes());
     let error = link(Engine::new(3)).unwrap_err();
-    assert!(error.contains("unresolved") || error.contains("not found"), "{error}");
+    assert!(error.contains("LIGHTGEN_Camera_"), "{error}");
 }
