@@ -54,6 +54,10 @@ impl Derives {
         quote!(#[derive(#(#paths),*)])
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Those of serde's that are asked for.
     pub fn of_serde(&self) -> impl Iterator<Item = &'static str> {
         let is_asked = |name: &&str| {

@@ -228,3 +228,15 @@ fn serde_writes_and_reads_lists_and_long_arrays() {
     assert_eq!(read(&json).unwrap_err(), "invalid length 4, expected at most 3 entries");
     assert_eq!(serde_json::from_str::<Lamp>(r#"{ "Bulb": { "power": 2 } }"#).unwrap(), lamps()[0]);
 }
+
+#[test]
+fn a_struct_with_a_list_takes_the_standard_derives() {
+    let schema = "rust.plain_derives = ['Eq', 'PartialOrd', 'Ord', 'core::hash::Hash']
+        struct.Hits.fields = [{ name = 'n', type = 'atomic<u32>', count_of = 'all' }, 'all: array<u32, 2>']";
+    let generated = lightgen_conformance::Generated::from_text(schema, &[]).unwrap();
+    let main = "let (none, mut one) = (Hits::default(), Hits::default());
+        one.set_all(&[0]).unwrap();
+        print!(\"{} {}\", std::collections::HashSet::from([none, one, one]).len(), none < one);";
+    let source = format!("include!({:?}); fn main() {{ {main} }}", generated.common("rs"));
+    assert_eq!(lightgen_conformance::Program::new(&source).run(), "2 true");
+}

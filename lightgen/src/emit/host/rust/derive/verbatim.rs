@@ -9,7 +9,7 @@ use super::converter::{Converter, Site};
 use super::matching::Mistakes;
 use crate::emit::host::rust::names;
 use crate::emit::host::rust::print::number;
-use crate::layout::{FieldLayout, Measures, RecordLayout};
+use crate::layout::{Declared, FieldLayout, Measures, RecordLayout, Stored, TypeLayout};
 use crate::model::{Enum, Field, Role, Shape, Type};
 use crate::naming::snake;
 use crate::scalar::Scalar;
@@ -127,7 +127,7 @@ pub(super) fn of_record(
         });
         let (at, label) =
             (bound.map_or(span, |bound| bound.name.span), format!("`{owner}.{}`", field.name));
-        match (obstacle(field, bound), bound.map(|bound| &bound.member).or(skipped)) {
+        match (obstacle(declared, bound), bound.map(|bound| &bound.member).or(skipped)) {
             (Some(reason), _) => {
                 mistakes.push((at, format!("{label} cannot be `repr_c`: {reason}")))
             }
@@ -148,22 +148,39 @@ pub(super) fn of_record(
 }
 
 /// Why the field's memory would not be its bytes, even in the right place.
-fn obstacle(field: &Field, bound: Option<&UserField>) -> Option<&'static str> {
+fn obstacle(
+    Declared { field, first, .. }: Declared<'_>,
+    bound: Option<&UserField>,
+) -> Option<&'static str> {
     if field.ty.is_runtime_array() {
         return Some("a runtime array has no fixed size; bind the struct of its entries");
     }
     if !field.hoisted.is_empty() {
         return Some("it is flattened");
     }
-    let bound = bound.filter(|bound| !bound.is_converted)?;
+    let bound = bound?;
     let is_encoded = field.coding.is_some()
         || matches!(field.ty.innermost(), Type::Numeric(Scalar::Bool | Scalar::F16, _));
-    if is_encoded || field.role == Role::Optional {
+    let is_encoded = is_encoded || field.role == Role::Optional;
+    if bound.is_converted {
+        let needs_converting = is_encoded || field.row_major || has_gaps(&first.ty);
+        return (!needs_converting)
+            .then_some("its bytes are its value, so `with` would make `pack` and a cast differ");
+    }
+    if is_encoded {
         return Some("its bytes are not its value; hold the bytes, and convert them with `with`");
     }
     let is_matrix = matches!(field.ty.innermost(), Type::Numeric(_, Shape::Matrix { .. }));
     let is_transposed = is_matrix && field.row_major != (bound.matrix == MatrixForm::IntoRows);
     is_transposed.then_some("one of the two lies row by row, and the other column by column")
+}
+
+fn has_gaps(ty: &TypeLayout) -> bool {
+    match &ty.stored {
+        Stored::Matrix(matrix) => matrix.stride > matrix.vector_size(),
+        Stored::Array { element, stride, .. } => *stride > element.size() || has_gaps(element),
+        _ => false,
+    }
 }
 
 /// A `Vec` or a reference may happen to have the size of the array.
