@@ -2091,6 +2091,8 @@ layout(std140) uniform lightsUniforms {
                 Push,
                 /// OpenGL's plain uniforms.
                 Loose,
+                /// A vertex buffer.
+                Vertex,
             }
 
             /// What shaders may do with a buffer.

@@ -2079,6 +2079,8 @@ ShadowUniforms SceneLights_shadow() {
                 Push,
                 /// OpenGL's plain uniforms.
                 Loose,
+                /// A vertex buffer.
+                Vertex,
             }
 
             /// What shaders may do with a buffer.

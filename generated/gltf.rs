@@ -3039,6 +3039,8 @@ layout(std140) uniform LightUniform {
                 Push,
                 /// OpenGL's plain uniforms.
                 Loose,
+                /// A vertex buffer.
+                Vertex,
             }
 
             /// What shaders may do with a buffer.

@@ -3858,6 +3858,8 @@ uint ObjectPushConstants_emissiveTexIdx() {
                 Push,
                 /// OpenGL's plain uniforms.
                 Loose,
+                /// A vertex buffer.
+                Vertex,
             }
 
             /// What shaders may do with a buffer.

@@ -107,6 +107,8 @@ pub mod traits {
         Push,
         /// OpenGL's plain uniforms.
         Loose,
+        /// A vertex buffer.
+        Vertex,
     }
 
     /// What shaders may do with a buffer.
@@ -308,6 +310,27 @@ impl<T: ::core::fmt::Debug, const N: usize> ::core::fmt::Debug for BoundedList<T
     }
 }
 
+// Helper: ComparedList
+impl<T: Eq, const N: usize> Eq for BoundedList<T, N> {}
+
+impl<T: PartialOrd, const N: usize> PartialOrd for BoundedList<T, N> {
+    fn partial_cmp(&self, other: &Self) -> Option<::core::cmp::Ordering> {
+        (**self).partial_cmp(&**other)
+    }
+}
+
+impl<T: Ord, const N: usize> Ord for BoundedList<T, N> {
+    fn cmp(&self, other: &Self) -> ::core::cmp::Ordering {
+        (**self).cmp(&**other)
+    }
+}
+
+impl<T: ::core::hash::Hash, const N: usize> ::core::hash::Hash for BoundedList<T, N> {
+    fn hash<H: ::core::hash::Hasher>(&self, state: &mut H) {
+        (**self).hash(state);
+    }
+}
+
 // Helper: CheckedCount
 
 pub(super) fn checked_count(
@@ -323,7 +346,7 @@ pub(super) fn checked_count(
 
 // Helper: Appended
 /// A list that shaders append to.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Appended<T> {
     /// The entries that it had room for.
     pub entries: T,

@@ -410,3 +410,26 @@ export function floatOfWide(x: bigint): number {
   const isExact = (x >= -(2 ** 53) && x <= 2 ** 53) || (x & 0xfffn) === 0n;
   return f32(Number(isExact ? x : (x & ~0xfffn) | 0x800n));
 }
+
+/** One of WebGPU's classes, wherever their types are declared. */
+export type WebGpuType<Name extends string> =
+  typeof globalThis extends Record<Name, { prototype: infer Instance }> ? Instance : object;
+
+export interface WebGpuRange {
+  buffer: WebGpuType<"GPUBuffer">;
+  offset?: number;
+  size?: number;
+}
+
+export interface WebGpuEntry {
+  binding: number;
+  resource: WebGpuRange | WebGpuType<"GPUSampler"> | WebGpuType<"GPUTextureView">;
+}
+
+export function asWebGpuRange(given: WebGpuType<"GPUBuffer"> | WebGpuRange): WebGpuRange {
+  return "buffer" in given ? (given as WebGpuRange) : { buffer: given };
+}
+
+export function mutableCopy<Entry>(entries: readonly Entry[]): Entry[] {
+  return [...entries];
+}

@@ -58,6 +58,8 @@ keywords! {
         Storage = "storage",
         Push = "push",
         Loose = "loose",
+/// The list of a `[vertex]`, which no `[buffer]` can be.
+Vertex = "vertex",
     }
 }
 
@@ -104,5 +106,37 @@ keywords! {
         Ground = "ground",
         Distance = "distance",
         Cone = "cone",
+    }
+}
+
+keywords! {
+    /// In the order of Vulkan's bits.
+    pub(crate) enum Stage: "stage" {
+        Vertex = "vertex",
+        TessellationControl = "tessellation_control",
+        TessellationEvaluation = "tessellation_evaluation",
+        Geometry = "geometry",
+        Fragment = "fragment",
+        Compute = "compute",
+        Task = "task",
+        Mesh = "mesh",
+        RayGeneration = "ray_generation",
+        AnyHit = "any_hit",
+        ClosestHit = "closest_hit",
+        Miss = "miss",
+        Intersection = "intersection",
+        Callable = "callable",
+    }
+}
+
+impl Stage {
+    /// Those that every API has, in the order of WebGPU's bits.
+    pub const USUAL: [Self; 3] = [Self::Vertex, Self::Fragment, Self::Compute];
+}
+
+keywords! {
+    pub(crate) enum StepMode: "step" {
+        Vertex = "vertex",
+        Instance = "instance",
     }
 }

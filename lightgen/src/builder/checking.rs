@@ -55,7 +55,9 @@ impl Builder {
     pub(crate) fn checked(&self, output: Output) -> Result<Output, Error> {
         let (mut report, mut found) = (Report::default(), Vec::new());
         if !self.check.paths.is_empty() {
-            (report, _) = self.compare()?;
+            let warnings;
+            (report, warnings) = self.compare()?;
+            found.extend(warnings);
             found.extend(report.diagnostics());
         }
         if self.check.is_strict {
@@ -74,7 +76,8 @@ impl Builder {
         let mut compiler = self.compiler()?;
         let layouts =
             Error::gather(self.schema_files()?.iter().map(|path| compiler.lay_out(path)))?;
-        let warnings = compiler.finish()?;
+        let mut warnings = compiler.finish()?;
+        warnings.extend(layouts.iter().filter_map(check::uncompared));
         Ok((check::check(&layouts, &self.check)?, warnings))
     }
 }

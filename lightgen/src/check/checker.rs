@@ -12,7 +12,9 @@ use crate::diagnostic::Diagnostic;
 use crate::foreign::{Block, Doubt, Shader, Sort, Unread};
 use crate::keyword::{Access, Space};
 use crate::layout::{BufferLayout, Layout};
+use crate::model::Resource;
 use crate::source::{Name, Span};
+use std::rc::Rc;
 
 pub(super) struct Checker<'a> {
     pub layouts: &'a [Layout],
@@ -98,6 +100,20 @@ impl<'a> Checker<'a> {
         });
     }
 
+    /// The sets and bindings at which groups bind a buffer, each with its access there.
+    fn places_of(&self, layout: &BufferLayout) -> Vec<Place> {
+        let groups = self.layouts.iter().flat_map(|own| &own.bindings.groups);
+        let entries =
+            groups.flat_map(|group| group.entries.iter().map(move |entry| (group, entry)));
+        let places = entries.filter_map(|(group, entry)| match &entry.resource {
+            Resource::Buffer { buffer, access, .. } if Rc::ptr_eq(buffer, &layout.buffer) => {
+                Some(((group.index.into(), entry.binding.into()), *access))
+            }
+            _ => None,
+        });
+        places.collect()
+    }
+
     /// A sampler or its like cannot be one of the schema's loose uniforms.
     fn handle(&mut self, path: &Path, handle: &Name) {
         let loose = self.buffers.iter().filter(|layout| layout.buffer.space == Space::Loose);
@@ -177,14 +193,15 @@ impl<'a> Checker<'a> {
                 "only its instance's name matched; if it is another block, say so with `--match {name}=`"
             ));
         }
-        let contrasts = contrasts(block, layout).into_iter().map(|(own, theirs)| {
-            let warning = Diagnostic::warning(format!(
-                "the shader's `{name}` is {own}, but the schema's `{item}` is {theirs}"
-            ));
-            let spans = block.body.span.iter();
-            let warning = spans.fold(warning, |own, span| own.label(span, "the shader's"));
-            warning.label(&item.span, "the schema's")
-        });
+        let contrasts =
+            contrasts(block, layout, &self.places_of(layout)).into_iter().map(|(own, theirs)| {
+                let warning = Diagnostic::warning(format!(
+                    "the shader's `{name}` is {own}, but the schema's `{item}` is {theirs}"
+                ));
+                let spans = block.body.span.iter();
+                let warning = spans.fold(warning, |own, span| own.label(span, "the shader's"));
+                warning.label(&item.span, "the schema's")
+            });
         for warning in block.hazards.iter().cloned().chain(contrasts) {
             self.report.add(path, &item.value, warning);
         }
@@ -192,22 +209,36 @@ impl<'a> Checker<'a> {
     }
 }
 
+type Place = ((u64, u64), Access);
+
 /// How a block is bound, and how its buffer is, wherever the two differ.
-fn contrasts(block: &Block, layout: &BufferLayout) -> Vec<(String, String)> {
+fn contrasts(block: &Block, layout: &BufferLayout, in_groups: &[Place]) -> Vec<(String, String)> {
     let buffer = &layout.buffer;
     if buffer.space != block.space {
         return vec![(format!("a `{}` block", block.space), format!("`{}`", buffer.space))];
     }
+    // Its own file declares it too, at its own place.
+    let places =
+        [in_groups, &[((buffer.group.into(), buffer.binding.into()), buffer.access)]].concat();
+    let is_here = |(slot, _): &&Place| block.slot == Some(*slot);
     let slot =
-        block.slot.filter(|_| !pairing::has_its_slot(block, layout)).map(|(set, binding)| {
+        block.slot.filter(|_| !places.iter().any(|own| is_here(&own))).map(|(set, binding)| {
+            let slots: BTreeSet<String> = places
+                .iter()
+                .take(in_groups.len().max(1))
+                .map(|((set, binding), _)| format!("{set}.{binding}"))
+                .collect();
             (
                 format!("at set and binding {set}.{binding}"),
-                format!("at {}.{}", buffer.group, buffer.binding),
+                format!("at {}", Vec::from_iter(slots).join(" or ")),
             )
         });
     // A shader may well only read what others write.
-    let writes_unasked = (block.access, buffer.access) == (Access::ReadWrite, Access::Read);
+    let mut likely =
+        places.iter().filter(|own| slot.is_some() || block.slot.is_none() || is_here(own));
+    let writes_unasked =
+        block.access == Access::ReadWrite && likely.all(|(_, access)| *access == Access::Read);
     let access =
-        writes_unasked.then(|| (format!("`{}`", block.access), format!("`{}`", buffer.access)));
+        writes_unasked.then(|| (format!("`{}`", block.access), format!("`{}`", Access::Read)));
     slot.into_iter().chain(access).collect()
 }

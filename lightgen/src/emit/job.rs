@@ -2,8 +2,9 @@
 
 use crate::diagnostic::Diagnostics;
 use crate::layout::fit::{Bodies, Fitted, Misfit, fit};
-use crate::layout::{BufferLayout, Layout, Linked, Selection, guarantees};
+use crate::layout::{Layout, Linked, Selection, guarantees};
 use crate::output::Origin;
+use crate::source::Name;
 use crate::targets::{Side, Target};
 
 /// One schema, and the targets asked of it.
@@ -18,17 +19,24 @@ pub(crate) struct ShaderText {
     pub target: Target,
     /// Constants, structs and functions.
     pub common: String,
-    /// By buffer name: one block and its getters.
+    /// By name: the file of each buffer, group, vertex and pipeline.
     pub blocks: Vec<(String, String)>,
 }
 
 impl<'a> Job<'a> {
     pub(super) fn select(&self, target: Target) -> Selection<'a> {
-        self.layout.select(target.capabilities().side, |buffer| buffer.is_for(target))
+        self.layout
+            .select(target.capabilities().side, |buffer| buffer.is_for(target))
+            .for_target(target)
     }
 
     pub(super) fn linked(&self, target: Target) -> Linked<'a> {
         self.layout.linked(target.capabilities().side, |buffer| buffer.is_for(target))
+    }
+
+    /// What it does not take from a linked schema.
+    pub(super) fn own(&self, target: Target) -> Selection<'a> {
+        self.select(target).without(&self.linked(target))
     }
 
     pub(super) fn stamp(&self) -> String {
@@ -45,7 +53,12 @@ impl<'a> Job<'a> {
     ) -> Option<Fitted<'a>> {
         match fit(selection, target.capabilities(), linked) {
             Ok(fitted) => {
-                guarantees::check(&fitted, target, &self.layout.schema.limits, diagnostics);
+                guarantees::check(
+                    (selection, &fitted),
+                    target,
+                    &self.layout.schema.limits,
+                    diagnostics,
+                );
                 Some(fitted)
             }
             Err(misfits) => {
@@ -63,14 +76,13 @@ impl<'a> Job<'a> {
         &self,
         target: Target,
         common: &str,
-        blocks: impl Iterator<Item = (&'b BufferLayout, String)>,
+        blocks: impl Iterator<Item = (&'b Name, String)>,
     ) -> ShaderText {
         let marked = |text: &str| match text {
             "" => self.origin.marker_comment(),
             _ => format!("{}\n{text}", self.origin.marker_comment()),
         };
-        let blocks =
-            blocks.map(|(layout, text)| (layout.buffer.name().value.clone(), marked(&text)));
+        let blocks = blocks.map(|(name, text)| (name.value.clone(), marked(&text)));
         ShaderText { target, common: marked(common), blocks: blocks.collect() }
     }
 

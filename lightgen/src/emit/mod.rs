@@ -6,6 +6,7 @@ mod precedence;
 mod preprocessor;
 mod shader;
 mod text;
+mod unbindable;
 
 pub(crate) use job::{Job, ShaderText};
 

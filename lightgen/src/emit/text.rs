@@ -66,6 +66,9 @@ pub(super) fn buffer_summary(layout: &BufferLayout) -> String {
         Space::Uniform => "A uniform buffer",
         Space::Storage => "A storage buffer",
         Space::Push => "A push-constant block",
+        Space::Vertex => {
+            return format!("A vertex buffer, with a stride of {} bytes.", layout.record.size);
+        }
         Space::Loose => return crate::output::loose_summary(layout.buffer.name()),
     };
     let size = match layout.record.runtime_array().and_then(|array| array.ty.stride()) {

@@ -6,7 +6,9 @@
 use std::collections::HashMap;
 
 use super::fit::{Block, Body, Fitted, Form};
+use super::needs::{self, Need};
 use super::placed::BufferLayout;
+use super::selection::Selection;
 use super::uniforms;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Space;
@@ -38,6 +40,16 @@ impl Api {
             Limit::StructLevels => [None, Some(4), None],
             Limit::TypeLevels => [Some(15), None, None],
             Limit::Members => [Some(1023), None, None],
+            Limit::UniformBuffers => [Some(12), Some(12), Some(12)],
+            Limit::StorageBuffers => [Some(8), None, Some(4)],
+            Limit::Textures => [Some(16), Some(16), Some(16)],
+            Limit::StorageTextures => [Some(4), None, Some(4)],
+            Limit::Samplers => [Some(16), None, Some(16)],
+            Limit::DynamicUniforms => [Some(8), None, Some(8)],
+            Limit::DynamicStorage => [Some(4), None, Some(4)],
+            Limit::VertexBuffers => [Some(8), None, Some(16)],
+            Limit::Locations => [Some(16), Some(16), Some(16)],
+            Limit::VertexStride => [Some(2048), Some(255), Some(2048)],
         };
         match self {
             Self::WebGpu => web_gpu,
@@ -61,6 +73,24 @@ impl Limit {
             Self::StructLevels => ("levels of structs and blocks", "nest fewer structs"),
             Self::TypeLevels => ("levels of types", "nest fewer structs and arrays"),
             Self::Members => ("members, padding included", "gather fields in structs or arrays"),
+            Self::UniformBuffers => {
+                ("uniform buffers in one stage", "bind fewer, or narrow their `visibility`")
+            }
+            Self::StorageBuffers => {
+                ("storage buffers in one stage", "bind fewer, or narrow their `visibility`")
+            }
+            Self::Textures => {
+                ("sampled textures in one stage", "bind fewer, or narrow their `visibility`")
+            }
+            Self::StorageTextures => {
+                ("storage textures in one stage", "bind fewer, or narrow their `visibility`")
+            }
+            Self::Samplers => ("samplers in one stage", "bind fewer, or narrow their `visibility`"),
+            Self::DynamicUniforms => ("dynamic uniform buffers", "make fewer `dynamic`"),
+            Self::DynamicStorage => ("dynamic storage buffers", "make fewer `dynamic`"),
+            Self::VertexBuffers => ("vertex buffers", "join buffers of one `step`"),
+            Self::Locations => ("vertex locations", "pack fields into fewer vectors"),
+            Self::VertexStride => ("bytes for each vertex", "use smaller formats, or two buffers"),
         }
     }
 }
@@ -71,7 +101,7 @@ impl Space {
             Self::Push => Some(Limit::PushSize),
             Self::Uniform => Some(Limit::UniformSize),
             Self::Storage => Some(Limit::StorageSize),
-            Self::Loose => None,
+            Self::Loose | Self::Vertex => None,
         }
     }
 
@@ -84,7 +114,7 @@ impl Space {
 
 /// Warns of each of `target`'s declarations that some device may refuse.
 pub(crate) fn check(
-    fitted: &Fitted<'_>,
+    (selection, fitted): (&Selection<'_>, &Fitted<'_>),
     target: Target,
     stated: &StatedLimits,
     diagnostics: &mut Diagnostics,
@@ -97,6 +127,9 @@ pub(crate) fn check(
         checker.levels.insert(&name.value, levels);
     }
     fitted.blocks.iter().for_each(|block| checker.check_block(block));
+    for Need { noun, name, limit, amount } in needs::of(selection) {
+        checker.require(noun, name, limit, amount);
+    }
 }
 
 /// How deeply a type nests.

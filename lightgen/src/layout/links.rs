@@ -92,7 +92,9 @@ impl Layout {
     pub fn linked(&self, side: Side, wanted: impl Fn(&Buffer) -> bool) -> Linked<'_> {
         let mut owners = HashMap::new();
         for link in &self.links {
-            for header in link.layout.select(side, &wanted).all_headers() {
+            let items = link.layout.select(side, &wanted);
+            let lists = items.vertices.iter().map(|layout| &layout.buffer.buffer.record.header);
+            for header in items.all_headers().chain(items.binding_headers()).chain(lists) {
                 // A schema that comes later and has it too takes it from this one.
                 owners.entry(header.name.value.as_str()).or_insert(link.as_ref());
             }
@@ -112,8 +114,13 @@ impl Layout {
             described.extend(items.lights.iter().map(|item| *item as &dyn Meaning));
             described.extend(items.packings.iter().map(|item| *item as &dyn Meaning));
             described.extend(items.functions.iter().map(|item| *item as &dyn Meaning));
+            described.extend(items.groups.iter().map(|item| *item as &dyn Meaning));
+            described.extend(items.vertices.iter().map(|item| &item.vertex as &dyn Meaning));
             described.iter().for_each(|item| item.spell_out(&mut text));
-            items.records().for_each(|layout| text += &Measures::of(layout).fingerprint());
+            items
+                .records()
+                .chain(items.vertices.iter().map(|layout| layout.record.as_ref()))
+                .for_each(|layout| text += &Measures::of(layout).fingerprint());
             // A sum, since the order of the imports means nothing.
             let links = self.links.iter().map(|link| link.layout.fingerprint());
             links.fold(fnv1a(&text), u32::wrapping_add)
@@ -193,6 +200,9 @@ impl<'a> Selection<'a> {
         kept.packings.retain(|item| keep(&item.header));
         kept.lights.retain(|item| keep(&item.header));
         kept.functions.retain(|item| keep(&item.header));
+        kept.groups.retain(|item| keep(&item.header));
+        kept.vertices.retain(|item| keep(&item.vertex.record.header));
+        kept.pipelines.retain(|item| keep(&item.header));
         kept.sample = kept.sample.filter(|record| keep(&record.header));
         kept
     }

@@ -5,6 +5,7 @@ pub(crate) mod fit;
 pub(crate) mod guarantees;
 mod links;
 mod measures;
+mod needs;
 mod offsets;
 mod placed;
 #[cfg(feature = "cli")]
@@ -17,6 +18,6 @@ pub(crate) use measures::{Measures, compare_schemas};
 pub(crate) use offsets::{buffer_size, lay_out};
 pub(crate) use placed::{
     BufferLayout, Declared, FieldLayout, Layout, Link, Matrix, RecordLayout, Route, Stored,
-    Stretch, TypeLayout, WORD,
+    Stretch, TypeLayout, VertexLayout, WORD,
 };
 pub(crate) use selection::Selection;

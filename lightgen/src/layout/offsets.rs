@@ -5,21 +5,22 @@ use std::rc::Rc;
 
 use super::measures::Measures;
 use super::placed::{
-    BufferLayout, FieldLayout, Layout, Link, Matrix, RecordLayout, Stored, TypeLayout, WORD,
+    BufferLayout, FieldLayout, Layout, Link, Matrix, RecordLayout, Stored, TypeLayout,
+    VertexLayout, WORD,
 };
 use super::{budget, uniforms};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Space;
 use crate::layout_rule::{Cursor, Extent, LayoutRule};
 use crate::limits;
-use crate::model::{Buffer, Field, Record, Schema, Shape, Type};
+use crate::model::{Bindings, Buffer, Field, Record, Schema, Shape, Type};
 use crate::scalar::Scalar;
 use crate::source::Span;
 use crate::targets::Side;
 use std::cell::OnceCell;
 
 pub(crate) fn lay_out(
-    schema: Schema,
+    (schema, bindings): (Schema, Bindings),
     links: Vec<Rc<Link>>,
     diagnostics: &mut Diagnostics,
 ) -> Layout {
@@ -49,10 +50,28 @@ pub(crate) fn lay_out(
         placer.structure(record, rule, &record.name().span)
     });
     let structs: Vec<_> = structs.collect();
+    let vertices = bindings.vertices.iter().filter_map(|vertex| {
+        let record = placer.structure(&vertex.record, LayoutRule::Scalar, &vertex.name().span)?;
+        Some(VertexLayout {
+            vertex: Rc::clone(vertex),
+            record,
+            buffer: placer.buffer(&vertex.buffer)?,
+        })
+    });
+    let vertices: Vec<_> = vertices.collect();
+    vertices.iter().for_each(|layout| budget::check_struct(&layout.record, diagnostics));
 
     structs.iter().for_each(|record| budget::check_struct(record, diagnostics));
     buffers.iter().for_each(|buffer| budget::check_buffer(buffer, &schema.limits, diagnostics));
-    let layout = Layout { schema, structs, buffers, links, fingerprint: OnceCell::new() };
+    let layout = Layout {
+        schema,
+        bindings,
+        vertices,
+        structs,
+        buffers,
+        links,
+        fingerprint: OnceCell::new(),
+    };
     layout.check_links(diagnostics);
     layout
 }
@@ -186,6 +205,12 @@ impl<'a> Placer<'a> {
             fields.push(FieldLayout { field: Rc::clone(field), ty, offset, size });
         }
         let Extent { size, align } = cursor.finish();
+        // A stride is whole words, and so is a vertex.
+        let (size, align) = if record.is_vertex {
+            (size.next_multiple_of(align.max(WORD)), align.max(WORD))
+        } else {
+            (size, align)
+        };
         let layout = RecordLayout {
             record: Rc::clone(record),
             rule,
@@ -241,7 +266,11 @@ impl<'a> Placer<'a> {
             }
             Type::Numeric(..) => {
                 let (scalar, shape) = field.stored_lanes();
-                (Stored::Lanes(scalar, shape), rule.vector(scalar, shape.lanes() as u64))
+                let extent = match field.coding.as_ref().filter(|coding| coding.size < WORD) {
+                    Some(coding) => rule.lanes(coding.size, 1),
+                    None => rule.vector(scalar, shape.lanes() as u64),
+                };
+                (Stored::Lanes(scalar, shape), extent)
             }
             &Type::Atomic(scalar) => (Stored::Atomic(scalar), rule.vector(scalar, 1)),
             Type::Enum(item) => (Stored::Enum(Rc::clone(item)), rule.vector(Scalar::U32, 1)),

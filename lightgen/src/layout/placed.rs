@@ -5,7 +5,10 @@ use std::rc::Rc;
 
 use crate::keyword::Space;
 use crate::layout_rule::{Extent, LayoutRule};
-use crate::model::{Buffer, Coding, Enum, Field, Length, Record, Schema, Shape};
+use crate::model::{
+    Attribute, Bindings, Buffer, Coding, Enum, Field, Length, Pipeline, Record, Schema, Shape,
+    Vertex,
+};
 use crate::scalar::Scalar;
 use crate::source::Span;
 use crate::syntax::LinkPaths;
@@ -16,6 +19,9 @@ pub(crate) const WORD: u64 = 4;
 
 pub(crate) struct Layout {
     pub schema: Schema,
+    pub bindings: Bindings,
+    /// In the order of the schema's.
+    pub vertices: Vec<VertexLayout>,
     /// The structs and the buffers are in the same order as the schema's.
     pub structs: Vec<Rc<RecordLayout>>,
     pub buffers: Vec<BufferLayout>,
@@ -57,6 +63,35 @@ impl BufferLayout {
     /// What counts against a budget.
     pub(super) fn cost(&self) -> u64 {
         if self.buffer.space == Space::Push { self.push_range().end } else { self.record.size }
+    }
+}
+
+pub(crate) struct VertexLayout {
+    pub vertex: Rc<Vertex>,
+    /// Its size is the stride.
+    pub record: Rc<RecordLayout>,
+    pub buffer: BufferLayout,
+}
+
+impl VertexLayout {
+    pub fn offset_of(&self, attribute: &Attribute) -> u64 {
+        let start = self.record.fields.get(attribute.position).map_or(0, |field| field.offset);
+        start + u64::from(attribute.column.unwrap_or(0)) * attribute.format.size()
+    }
+}
+
+impl Layout {
+    pub fn of_buffer(&self, buffer: &Buffer) -> Option<&BufferLayout> {
+        self.buffers.iter().find(|layout| std::ptr::eq(layout.buffer.as_ref(), buffer))
+    }
+
+    /// In order of slot.
+    pub fn vertices_of(&self, pipeline: &Pipeline) -> Vec<&VertexLayout> {
+        pipeline.vertices.iter().filter_map(|vertex| self.of_vertex(vertex)).collect()
+    }
+
+    fn of_vertex(&self, vertex: &Vertex) -> Option<&VertexLayout> {
+        self.vertices.iter().find(|layout| std::ptr::eq(layout.vertex.as_ref(), vertex))
     }
 }
 

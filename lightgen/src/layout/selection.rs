@@ -3,9 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::placed::{BufferLayout, Layout, RecordLayout};
-use crate::model::{Buffer, Constant, Enum, Function, Header, Light, Packing, Record};
-use crate::targets::Side;
+use super::placed::{BufferLayout, Layout, RecordLayout, VertexLayout};
+use crate::model::{
+    Bindings, Buffer, Constant, Enum, Function, Group, Header, Light, Packing, Pipeline, Record,
+};
+use crate::source::Name;
+use crate::targets::{Side, Target};
 
 #[derive(Clone)]
 pub(crate) struct Selection<'a> {
@@ -19,6 +22,9 @@ pub(crate) struct Selection<'a> {
     pub functions: Vec<&'a Function>,
     /// The struct that falloffs return, if there is one among the functions.
     pub sample: Option<&'a Rc<Record>>,
+    pub groups: Vec<&'a Rc<Group>>,
+    pub vertices: Vec<&'a VertexLayout>,
+    pub pipelines: Vec<&'a Pipeline>,
 }
 
 impl Layout {
@@ -45,7 +51,14 @@ impl Layout {
         let host_graph = Graph::new(shared().chain(lights()).chain(packings()));
         let graph = if side == Side::Host { &host_graph } else { &shader_graph };
 
-        let own_buffers = || self.buffers.iter().filter(|layout| !header(layout).is_imported);
+        let own_bindings = self.binding_headers().filter(|header| !header.is_imported);
+        let bound = Graph::new(self.binding_headers()).reach(own_bindings);
+        let is_bound = |header: &Header| bound.contains(header.name.value.as_str());
+        let own_buffers = || {
+            self.buffers
+                .iter()
+                .filter(|layout| !header(layout).is_imported || is_bound(header(layout)))
+        };
         let in_a_buffer = shader_graph.reach(own_buffers().map(header));
         let mut host_only = BTreeSet::new();
         if side == Side::Shader {
@@ -64,7 +77,8 @@ impl Layout {
         let buffers: Vec<_> = own_buffers().filter(|layout| wanted(&layout.buffer)).collect();
         let own_items = named_values()
             .chain(lights().filter(|_| side == Side::Host))
-            .filter(|header| !header.is_imported);
+            .filter(|header| !header.is_imported)
+            .chain(self.binding_headers().filter(|header| is_bound(header)));
         let mut used =
             graph.reach(own_items.chain(free_structs).chain(buffers.iter().copied().map(header)));
 
@@ -108,6 +122,13 @@ impl Layout {
         self.selection(&used, buffers.collect(), Side::Host)
     }
 
+    fn binding_headers(&self) -> impl Iterator<Item = &Header> {
+        let Bindings { groups, vertices, pipelines } = &self.bindings;
+        (groups.iter().map(|item| &item.header))
+            .chain(vertices.iter().map(|item| &item.record.header))
+            .chain(pipelines.iter().map(|item| &item.header))
+    }
+
     fn selection<'a>(
         &'a self,
         used: &BTreeSet<&str>,
@@ -124,6 +145,13 @@ impl Layout {
                 false => is_used(&function.header),
             };
         Selection {
+            groups: self.bindings.groups.iter().filter(|item| is_used(&item.header)).collect(),
+            vertices: self
+                .vertices
+                .iter()
+                .filter(|item| is_used(&item.record.record.header))
+                .collect(),
+            pipelines: pick(&self.bindings.pipelines, |item| is_used(&item.header)),
             constants: pick(&schema.constants, |item| is_used(&item.header)),
             enums: pick(&schema.enums, |item| is_used(&item.header)),
             structs: self.structs.iter().filter(|layout| is_used(&layout.record.header)).collect(),
@@ -162,6 +190,38 @@ impl<'a> Selection<'a> {
     /// The same, and those of the lights.
     pub fn all_headers(&self) -> impl Iterator<Item = &'a Header> {
         self.headers().chain(self.lights.iter().map(|light| &light.header))
+    }
+
+    /// Those of the groups, the vertices and the pipelines.
+    pub fn binding_headers(&self) -> impl Iterator<Item = &'a Header> {
+        (self.groups.iter().map(|&item| &item.header))
+            .chain(self.vertices.iter().map(|item| &item.vertex.record.header))
+            .chain(self.pipelines.iter().map(|item| &item.header))
+    }
+
+    /// The items that have a shader file of their own.
+    pub fn file_owners(&self) -> impl Iterator<Item = &'a Name> {
+        let buffers = self.buffers.iter().copied().map(header);
+        buffers.chain(self.binding_headers()).map(|header| &header.name)
+    }
+
+    /// A host packs a vertex as a struct, and a list of them as a buffer.
+    pub fn for_target(mut self, target: Target) -> Self {
+        self.groups.retain(|group| group.is_for(target));
+        self.pipelines.retain(|pipeline| pipeline.is_for(target));
+        if target.capabilities().side == Side::Host {
+            self.structs.extend(self.vertices.iter().map(|layout| &layout.record));
+            self.buffers.extend(self.vertices.iter().map(|layout| &layout.buffer));
+        }
+        self
+    }
+
+    /// What lies in blocks, and so can have a twin.
+    pub fn without_vertices(&self) -> Self {
+        let mut kept = self.clone();
+        kept.structs.retain(|layout| !layout.record.is_vertex);
+        kept.buffers.retain(|layout| !layout.buffer.record.is_vertex);
+        kept
     }
 
     /// The structs, and then the contents of the buffers.

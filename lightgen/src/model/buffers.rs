@@ -58,7 +58,7 @@ pub(super) fn buffer(
     let usual_rule = match space {
         Space::Uniform => RuleName::Std140,
         Space::Storage | Space::Push => RuleName::Std430,
-        Space::Loose => RuleName::Scalar,
+        Space::Loose | Space::Vertex => RuleName::Scalar,
     };
     Ok(Buffer {
         space,

@@ -79,6 +79,8 @@ pub(crate) struct Record {
     pub size_pin: Option<Spanned<u64>>,
     /// Shaders get its encoders.
     pub is_written: bool,
+    /// It is a vertex, or the list of one, and so is in no block.
+    pub is_vertex: bool,
     pub nesting: Nesting,
 }
 
@@ -106,6 +108,7 @@ pub(crate) struct Buffer {
     pub targets: Option<Vec<Target>>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Field {
     pub name: Name,
     pub doc: String,
@@ -130,7 +133,7 @@ pub(crate) struct Field {
 }
 
 /// Who decides a field's bytes.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Role {
     /// The host gives its whole value.
     Value,
@@ -161,10 +164,13 @@ pub(crate) struct Length {
 }
 
 /// How a `format` stores a plain field in whole words.
+#[derive(Clone)]
 pub(crate) struct Coding {
     pub encoding: Encoding,
     /// The shape of the `u32`s that hold one value.
     pub words: Shape,
+    /// The bytes of those that are stored. Only in a vertex can they be fewer than a word's.
+    pub size: u64,
     pub encoder: Rc<Function>,
     pub decoder: Rc<Function>,
 }
@@ -188,6 +194,7 @@ pub(crate) enum HostValue {
 }
 
 /// What a packing starts from: a light of some kind, or a struct.
+#[derive(Clone)]
 pub(crate) struct Authored {
     pub kind: Option<Rc<Kind>>,
     pub fields: HostValue,

@@ -38,6 +38,7 @@ pub(super) fn record(
         aliases: record.aliases.clone(),
         size_pin,
         is_written: record.write.is_some(),
+        is_vertex: false,
         nesting,
     })
 }
@@ -245,7 +246,7 @@ impl<'a> Siblings<'a> {
                 ("cannot be optional", "make it a list with a count")
             }
             None => ("cannot be in a struct", "move it to the end of a storage buffer"),
-            Some(Space::Uniform | Space::Push | Space::Loose) => {
+            Some(Space::Uniform | Space::Push | Space::Loose | Space::Vertex) => {
                 ("needs a storage buffer", "use `space = \"storage\"`")
             }
             _ if !is_last => ("must be the last field", "move it to the end"),

@@ -4,6 +4,7 @@
 
 use std::rc::Rc;
 
+use super::bindings::{Group, Resource, Vertex};
 use super::definitions::{
     Assignment, Authored, Buffer, Call, Constant, Enum, Field, Function, HostValue, Input, Light,
     Node, Packing, Record, Role, Slot, Statement, Step, StructExpr, StructNode, Term, Typed,
@@ -231,5 +232,28 @@ impl Meaning for Input {
                 Step::Entry(index) => index.to_string().spell_out(text),
             }
         }
+    }
+}
+
+impl Meaning for Group {
+    fn spell_out(&self, text: &mut String) {
+        for own in &self.entries {
+            let resource = match &own.resource {
+                Resource::Buffer { access, is_dynamic, .. } => format!("{access} {is_dynamic}"),
+                Resource::Texture(texture) | Resource::CombinedSampler(texture) => {
+                    texture.sample_type.to_string()
+                }
+                Resource::Sampler(sampler) => sampler.to_string(),
+                Resource::StorageTexture(_) | Resource::AccelerationStructure => String::new(),
+            };
+            let place = format!("{} {} {:?} {:?}", self.index, own.binding, own.count, own.stages);
+            spell_out!(text; self.name().value, own.name.value, own.resource.type_name(), resource, place);
+        }
+    }
+}
+
+impl Meaning for Vertex {
+    fn spell_out(&self, text: &mut String) {
+        spell_out!(text; self.record, format!("{} {:?}", self.step, self.locations()));
     }
 }

@@ -1,5 +1,6 @@
 //! What a schema means: names resolved, constants folded and types checked. No offset is known yet.
 
+mod bindings;
 mod buffers;
 mod cpp_types;
 mod defaults;
@@ -10,20 +11,28 @@ mod fields;
 mod folding;
 mod format;
 mod function;
+mod groups;
 mod host_value;
 mod items;
 mod lights;
 mod meaning;
 mod order;
 mod packing;
+mod pipelines;
 mod record;
 mod resolve;
+mod resources;
 mod scope;
 mod shape;
 mod storage;
 mod type_names;
 mod types;
+mod vertex_formats;
+mod vertices;
 
+pub(crate) use bindings::{
+    Attribute, Bindings, Bound, Entry, Group, Pipeline, Resource, Vertex, bound,
+};
 pub(crate) use cpp_types::EngineType;
 pub(crate) use defaults::given;
 pub(crate) use definitions::{
@@ -39,6 +48,8 @@ pub(crate) use expr::{
 pub(crate) use meaning::Meaning;
 pub(crate) use packing::{Assembly, WholeSlot, Writer};
 pub(crate) use resolve::{Defines, resolve};
+pub(crate) use resources::{Dimension, SampleType, Sampler, StorageTexture, TexelAccess, Texture};
 pub(crate) use shape::{Shape, numeric_type};
+pub(crate) use vertex_formats::Component;
 
 pub(crate) use crate::syntax::{Format, StatedLimits};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::source::Span;
+use crate::source::{Name, Span};
 use crate::syntax::{
     Bodies, Expr, ExprKind, Field, Function, Init, Item, ItemKind, Record, Slot, Statement,
     StatementKind, TypeExpr,
@@ -15,6 +15,8 @@ pub(super) struct Mentions<'a> {
     pub types: BTreeMap<&'a str, &'a Span>,
     pub values: BTreeMap<&'a str, &'a Span>,
     pub calls: BTreeMap<&'a str, &'a Span>,
+    /// What a group or a pipeline binds.
+    pub parts: Vec<&'a Name>,
     /// The parameters and `let`s in force, which hide items.
     locals: Vec<&'a str>,
 }
@@ -42,6 +44,20 @@ impl<'a> Mentions<'a> {
                     mentions.exprs(part.conditions.iter().map(|(_, condition)| condition));
                 }
             }
+            ItemKind::Group(group) => {
+                mentions.exprs(&group.index);
+                for entry in &group.entries {
+                    mentions.parts.extend(entry.ty.element.is_none().then_some(&entry.ty.name));
+                    mentions.exprs([&entry.binding, &entry.count].into_iter().flatten());
+                }
+            }
+            ItemKind::Vertex(vertex) => {
+                mentions.record(&vertex.record);
+                mentions.exprs(&vertex.first_location);
+            }
+            ItemKind::Pipeline(pipeline) => mentions
+                .parts
+                .extend(pipeline.groups.iter().chain(&pipeline.vertices).chain(&pipeline.push)),
             ItemKind::Function(function) => mentions.function(function),
             ItemKind::Falloff(falloff) => {
                 mentions.types.insert(&falloff.of.value, &falloff.of.span);

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
+use super::bindings::Bindings;
 use super::definitions::{Header, Schema};
 use super::fault::{Fault, Resolved, report};
 use super::folding::Folding;
 use super::order::{Mentions, Needs, dependency_order};
 use super::scope::{Declaration, Definition, Scope, callee_keys};
 use super::shape::numeric_type;
-use super::{buffers, fields, function, items, lights, packing};
+use super::{buffers, fields, function, groups, items, lights, packing, pipelines, vertices};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::syntax::{Documents, Expr, Item, ItemKind, packing_key};
 use crate::targets::Target;
@@ -25,9 +26,9 @@ pub(crate) fn resolve(
     files: &Documents,
     defines: &Defines,
     diagnostics: &mut Diagnostics,
-) -> Schema {
-    let mut schema = Schema::default();
-    let Some(root) = files.last() else { return schema };
+) -> (Schema, Bindings) {
+    let (mut schema, mut bindings) = (Schema::default(), Bindings::default());
+    let Some(root) = files.last() else { return (schema, bindings) };
     schema.targets = root.document.targets.clone().unwrap_or(DEFAULT_TARGETS.into());
     schema.text = root
         .document
@@ -74,7 +75,14 @@ pub(crate) fn resolve(
         };
         let defined = match is_designed_struct(name, item) {
             true => designed_struct(item, scope),
-            false => define(item, header, scope, defines.get(name), &mut schema, diagnostics),
+            false => define(
+                item,
+                header,
+                scope,
+                defines.get(name),
+                (&mut schema, &mut bindings),
+                diagnostics,
+            ),
         };
         let definition = report(defined, diagnostics).flatten();
         declarations.insert(name, Declaration { item, file, definition });
@@ -89,7 +97,10 @@ pub(crate) fn resolve(
     schema.structs.sort_by_key(|record| !held.contains(&Rc::as_ptr(record)));
     packing::warn_of_unstored_fields(&schema, diagnostics);
     packing::warn_of_inexact_constants(&schema, diagnostics);
-    schema
+    schema.buffers.sort_by(|a, b| a.name().value.cmp(&b.name().value));
+    bindings.groups.sort_by(|a, b| a.name().value.cmp(&b.name().value));
+    bindings.vertices.sort_by(|a, b| a.name().value.cmp(&b.name().value));
+    (schema, bindings)
 }
 
 /// All items share one namespace, as they do in a shader.
@@ -146,6 +157,9 @@ fn needs<'a>(
     defines: &'a Defines,
 ) -> Needs<'a> {
     let kind = |name: &str| declarations.get(name).map(|declaration| &declaration.item.kind);
+    let is_bindable = |name: &str| {
+        matches!(kind(name), Some(ItemKind::Buffer(..) | ItemKind::Group(_) | ItemKind::Vertex(_)))
+    };
     let needs_of = |name: &str, &Declaration { item, file, .. }: &Declaration<'a>| {
         if is_designed_struct(name, item) {
             return [(item.key.as_str(), &item.name.span)].into();
@@ -167,7 +181,8 @@ fn needs<'a>(
             return calls;
         }
         mentions.types.retain(|name, _| {
-            !matches!(kind(name), None | Some(ItemKind::Buffer(..) | ItemKind::Falloff(_)))
+            !matches!(kind(name), None | Some(ItemKind::Falloff(_) | ItemKind::Pipeline(_)))
+                && !is_bindable(name)
         });
         // A value may be a bare enum member that is spelt like some struct.
         mentions.values.retain(|name, _| {
@@ -186,7 +201,19 @@ fn needs<'a>(
             Some((*declarations.get_key_value(packing_key(name).as_str())?.0, *span))
         });
         let packings: Vec<_> = packings.collect();
-        mentions.values.into_iter().chain(mentions.types).chain(packings).chain(calls).collect()
+        let parts = mentions
+            .parts
+            .iter()
+            .map(|name| (name.value.as_str(), &name.span))
+            .filter(|(name, _)| is_bindable(name));
+        mentions
+            .values
+            .into_iter()
+            .chain(mentions.types)
+            .chain(parts)
+            .chain(packings)
+            .chain(calls)
+            .collect()
     };
     declarations.iter().map(|(&name, entry)| (name, needs_of(name, entry))).collect()
 }
@@ -197,7 +224,7 @@ fn define(
     header: Header,
     scope: Scope<'_>,
     new_value: Option<&Expr>,
-    schema: &mut Schema,
+    (schema, bindings): (&mut Schema, &mut Bindings),
     diagnostics: &mut Diagnostics,
 ) -> Resolved<Option<Definition>> {
     fn add<T>(list: &mut Vec<Rc<T>>, item: T) -> Rc<T> {
@@ -240,8 +267,23 @@ fn define(
             schema.functions.extend([&falloff.sample, &falloff.irradiance].map(Rc::clone));
             Definition::Falloff(falloff)
         }
-        ItemKind::Buffer(record, binding) => {
-            add(&mut schema.buffers, buffers::buffer(header, record, binding, scope, diagnostics)?);
+        ItemKind::Buffer(record, binding) => Definition::Buffer(add(
+            &mut schema.buffers,
+            buffers::buffer(header, record, binding, scope, diagnostics)?,
+        )),
+        ItemKind::Group(group) => Definition::Group(add(
+            &mut bindings.groups,
+            groups::group(header, group, scope, diagnostics)?,
+        )),
+        ItemKind::Vertex(vertex) => Definition::Vertex(add(
+            &mut bindings.vertices,
+            vertices::vertex(header, vertex, scope, diagnostics)?,
+        )),
+        ItemKind::Pipeline(pipeline) => {
+            add(
+                &mut bindings.pipelines,
+                pipelines::pipeline(header, pipeline, scope, diagnostics)?,
+            );
             return Ok(None);
         }
     }))

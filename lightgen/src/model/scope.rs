@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::definitions::{Constant, Enum, Falloff, Function, Light, Packing, Record};
+use super::bindings::{Group, Vertex};
+use super::definitions::{Buffer, Constant, Enum, Falloff, Function, Light, Packing, Record};
 use super::fault::{Fault, Resolved, fault};
 use super::folding::Folding;
 use crate::source::{Name, Span};
@@ -18,12 +19,15 @@ pub(super) enum Definition {
     Packing(Rc<Packing>),
     Function(Rc<Function>),
     Falloff(Rc<Falloff>),
+    Buffer(Rc<Buffer>),
+    Group(Rc<Group>),
+    Vertex(Rc<Vertex>),
 }
 
 pub(super) struct Declaration<'a> {
     pub item: &'a Item,
     pub file: usize,
-    /// Filled in dependency order; stays empty for a buffer or a faulty item.
+    /// Filled in dependency order; stays empty for a pipeline or a faulty item.
     pub definition: Option<Definition>,
 }
 
@@ -79,6 +83,40 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// The item that a group or a pipeline names, if it is of the kind that is wanted.
+    pub fn item(
+        &self,
+        name: &Name,
+        is_wanted: fn(&ItemKind) -> bool,
+    ) -> Resolved<Option<&'a Definition>> {
+        match self.declarations.get(name.value.as_str()) {
+            Some(entry) if is_wanted(&entry.item.kind) => self
+                .visible(entry, &name.span)?
+                .definition
+                .as_ref()
+                .map(Some)
+                .ok_or(Fault::Reported),
+            _ => Ok(None),
+        }
+    }
+
+    fn visible(
+        &self,
+        declaration: &'a Declaration<'a>,
+        span: &Span,
+    ) -> Resolved<&'a Declaration<'a>> {
+        if self.visible_files.contains(&declaration.file) {
+            return Ok(declaration);
+        }
+        let name = &declaration.item.name;
+        let message = format!("`{name}` is declared in a file that this one does not import");
+        fault(
+            message,
+            span,
+            format!("import `{}`, or move the declaration", name.span.source.label),
+        )
+    }
+
     fn definition(&self, name: &str, span: &Span) -> Resolved<Option<&'a Definition>> {
         let declaration = self.declarations.get(name);
         let Some(declaration) = declaration
@@ -86,14 +124,22 @@ impl<'a> Scope<'a> {
         else {
             return Ok(None);
         };
-        if !self.visible_files.contains(&declaration.file) {
-            let file = &declaration.item.name.span.source.label;
-            let message = format!("`{name}` is declared in a file that this one does not import");
-            return fault(message, span, format!("import `{file}`, or move the declaration"));
-        }
-        if let ItemKind::Buffer(..) = declaration.item.kind {
-            let help = "declare the shared fields as a struct, and use that";
-            return fault(format!("`{name}` is a buffer, which nothing can refer to"), span, help);
+        let shared_fields = "declare the shared fields as a struct, and use that";
+        let refusal = match self.visible(declaration, span)?.item.kind {
+            ItemKind::Buffer(..) => {
+                Some(("a buffer, which only groups and pipelines can name", shared_fields))
+            }
+            ItemKind::Vertex(_) => Some((
+                "a vertex, which only pipelines can name",
+                "declare a struct with the fields that you need",
+            )),
+            ItemKind::Group(_) | ItemKind::Pipeline(_) => {
+                Some(("neither a type nor a value", "name a struct or a constant"))
+            }
+            _ => None,
+        };
+        if let Some((what, help)) = refusal {
+            return fault(format!("`{name}` is {what}"), span, help);
         }
         declaration.definition.as_ref().map(Some).ok_or(Fault::Reported)
     }

@@ -108,11 +108,9 @@ impl Scope<'_> {
                 let help = format!("use a struct that has a packing with `from = \"{name}\"`");
                 fault(format!("`{name}` is a light, which exists only on the host"), span, help)
             }
-            Some(Definition::Constant(_) | Definition::Function(_) | Definition::Falloff(_)) => {
-                Err(Diagnostic::error(format!("`{name}` is a constant, not a type"))
-                    .at(span)
-                    .into())
-            }
+            Some(_) => Err(Diagnostic::error(format!("`{name}` is a constant, not a type"))
+                .at(span)
+                .into()),
             None => {
                 let declared = self.names(|kind| {
                     matches!(kind, ItemKind::Struct(_) | ItemKind::Enum(_) | ItemKind::Flags(_))

@@ -7,6 +7,7 @@ use std::fmt::Display;
 
 use super::file::File;
 use super::origin::{MARKER_START, Origin, opening_comment};
+use super::units::sort_of;
 use crate::targets::{Capabilities, Files, Side};
 
 /// How the lines start that make a whole shader or program. lightgen writes none of them.
@@ -37,7 +38,10 @@ pub(super) fn is_earlier_version(old: &[u8], file: &File, origin: &Origin) -> bo
             || buffer.is_some_and(|buffer| is_spelling_of(buffer, declared))
     };
     // A host's file quotes every block.
-    is_one_marked_file(&old, origin) && (*side == Side::Host || declared_blocks(&old).all(is_own))
+    is_one_marked_file(&old, origin)
+        && (*side == Side::Host
+            || buffer.is_some_and(|name| sort_of(&old, name).is_some())
+            || declared_blocks(&old).all(is_own))
 }
 
 /// Whether `text` is the file that lightgen wrote for `buffer`, with nothing added.
@@ -49,6 +53,9 @@ pub(super) fn is_block_of(
     origin: &Origin,
     are_only_loose: impl FnOnce() -> bool,
 ) -> bool {
+    if sort_of(text, buffer).is_some() {
+        return is_one_marked_file(text, origin);
+    }
     let is_nameless = || text.lines().any(|line| line == NAMELESS_SUMMARY);
     let is_declaration = |line: &&str| *line == NAMELESS_SUMMARY || declared_block(line).is_some();
     let name = match declared_blocks(text).collect::<Vec<_>>()[..] {

@@ -9,6 +9,7 @@ mod generated;
 #[cfg(feature = "cli")]
 pub(crate) mod named;
 mod origin;
+mod units;
 
 pub(crate) use apply::Staged;
 pub(crate) use authorship::loose_summary;
@@ -17,3 +18,4 @@ pub(crate) use file::removal_warning;
 pub use file::{Change, File};
 pub use generated::Output;
 pub(crate) use origin::{Origin, Unit, is_generated, need_comment, preceding_files};
+pub(crate) use units::{Sort, unit_comments};

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::file::File;
+use super::units::{Sort, sort_of};
 use crate::diagnostic::Diagnostic;
 use crate::keyword::Keyword;
 use crate::targets::{Capabilities, Files, Target};
@@ -101,7 +102,11 @@ pub(crate) fn is_generated(text: &str) -> bool {
 /// The files that must come before this one, if it is generated and includes nothing: those of the
 /// linked schemas that lie beside it, and for a block its common file.
 pub(crate) fn preceding_files(path: &Path, text: &str) -> Vec<PathBuf> {
-    if !is_generated(text) {
+    let name =
+        path.file_name().and_then(|name| name.to_str()?.split('.').next()).unwrap_or_default();
+    let is_whole = sort_of(text, name) == Some(Sort::Pipeline)
+        && path.extension().is_some_and(|own| own != "wesl");
+    if !is_generated(text) || is_whole {
         return Vec::new();
     }
     let needed = |path: &Path, text: &str| -> Vec<PathBuf> {

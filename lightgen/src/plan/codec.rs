@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::records::{Codec, CodecKind};
+use crate::layout::WORD;
 use crate::scalar::Scalar;
 
 impl Codec<'_> {
@@ -21,6 +22,11 @@ impl Codec<'_> {
             is_fallible,
             kind: CodecKind::Repeated { entry: Rc::new(self), count, stride },
         }
+    }
+
+    /// Set for a format's code that takes less than a word. `lanes` then gives it as one `u32`.
+    pub fn narrow_bits(&self) -> Option<u64> {
+        (matches!(self.kind, CodecKind::Formatted(_)) && self.size < WORD).then_some(self.size * 8)
     }
 
     /// The scalar that it is made of, if those lie end to end and so can be copied at once.

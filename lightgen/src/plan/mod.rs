@@ -6,6 +6,7 @@
 
 mod codec;
 mod defaults;
+pub(crate) mod descriptions;
 mod inputs;
 mod lists;
 mod planner;

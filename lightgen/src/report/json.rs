@@ -12,6 +12,8 @@ use crate::layout::{RecordLayout, Selection};
 struct Report<'a> {
     format: u32,
     buffers: BTreeMap<&'a str, Buffer<'a>>,
+    #[serde(flatten)]
+    bindings: serde_json::Map<String, serde_json::Value>,
 }
 
 #[derive(Serialize)]
@@ -47,7 +49,11 @@ pub(crate) fn json(items: &Selection<'_>) -> Result<String, Diagnostic> {
         };
         (layout.buffer.name().value.as_str(), buffer)
     });
-    let text = serde_json::to_string_pretty(&Report { format: 1, buffers: buffers.collect() });
+    let text = serde_json::to_string_pretty(&Report {
+        format: 1,
+        buffers: buffers.collect(),
+        bindings: super::bindings::json(items),
+    });
     Ok(text.map_err(|cause| Diagnostic::error(format!("cannot write JSON: {cause}")))? + "\n")
 }
 

@@ -1,5 +1,6 @@
 //! A layout as people and programs read it.
 
+mod bindings;
 pub(crate) mod drift;
 mod grid;
 mod json;

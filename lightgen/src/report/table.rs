@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::grid::grid;
-use super::lanes;
+use super::{bindings, lanes};
 use crate::keyword::Space;
 use crate::layout::reorder::smaller_order;
 use crate::layout::{
@@ -27,7 +27,7 @@ pub(crate) fn table(items: &Selection<'_>) -> String {
             items.packing_of(layout).map(|packing| format!("\n{}", lanes::map(packing, layout)));
         section(&title, layout, None) + &map.unwrap_or_default()
     });
-    let sections: Vec<String> = buffers.chain(structs).collect();
+    let sections: Vec<String> = buffers.chain(structs).chain(bindings::sections(items)).collect();
     if sections.is_empty() {
         "This schema has no buffers or structs.\n".into()
     } else {

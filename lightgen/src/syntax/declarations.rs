@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::expression::{Expr, Statement, TypeExpr, ValueTypeExpr};
-use crate::keyword::{Access, FalloffKey, LightShape, Overflow, RuleName, Space, keywords};
+use crate::keyword::{
+    Access, FalloffKey, LightShape, Overflow, RuleName, Space, Stage, StepMode, keywords,
+};
 use crate::source::{Name, Span, Spanned};
 use crate::targets::Target;
 
@@ -40,6 +42,8 @@ pub(crate) struct LinkPaths {
 pub(crate) struct RustOptions {
     /// The derive macros of every type but the twins.
     pub plain_derives: Vec<DerivePath>,
+    /// Groups, vertices and pipelines get wgpu's own types.
+    pub uses_wgpu: bool,
     pub twins: Option<Twins>,
     /// The Rust does not quote the shaders.
     pub omits_shader_text: bool,
@@ -95,6 +99,9 @@ pub(crate) enum ItemKind {
     Packing(Box<Packing>),
     Function(Box<Function>),
     Falloff(Box<Falloff>),
+    Group(Group),
+    Vertex(Box<Vertex>),
+    Pipeline(Pipeline),
 }
 
 /// An enum's value or a flag's bit.
@@ -234,6 +241,38 @@ pub(crate) struct FalloffPart {
     pub inputs: BTreeMap<FalloffKey, Expr>,
 }
 
+pub(crate) struct Group {
+    pub index: Option<Expr>,
+    pub visibility: Option<Spanned<Vec<Stage>>>,
+    pub targets: Option<Vec<Target>>,
+    pub entries: Vec<Entry>,
+}
+
+pub(crate) struct Entry {
+    pub name: Name,
+    pub doc: String,
+    pub ty: TypeExpr,
+    pub binding: Option<Expr>,
+    pub visibility: Option<Spanned<Vec<Stage>>>,
+    pub access: Option<Spanned<Access>>,
+    pub dynamic: Option<Span>,
+    pub filterable: Option<Spanned<bool>>,
+    pub count: Option<Expr>,
+}
+
+pub(crate) struct Vertex {
+    pub record: Record,
+    pub step: StepMode,
+    pub first_location: Option<Expr>,
+}
+
+pub(crate) struct Pipeline {
+    pub groups: Vec<Name>,
+    pub vertices: Vec<Name>,
+    pub push: Option<Name>,
+    pub targets: Option<Vec<Target>>,
+}
+
 /// The limits that a schema states. Each replaces what the targets guarantee.
 #[derive(Clone, Default)]
 pub(crate) struct StatedLimits(pub(super) Vec<(Limit, u64)>);
@@ -256,6 +295,16 @@ keywords! {
         StructLevels = "struct_levels",
         TypeLevels = "type_levels",
         Members = "members",
+UniformBuffers = "uniform_buffers",
+StorageBuffers = "storage_buffers",
+Textures = "textures",
+StorageTextures = "storage_textures",
+Samplers = "samplers",
+DynamicUniforms = "dynamic_uniforms",
+DynamicStorage = "dynamic_storage",
+VertexBuffers = "vertex_buffers",
+Locations = "locations",
+VertexStride = "vertex_stride",
     }
 }
 

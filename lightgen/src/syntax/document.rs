@@ -5,33 +5,34 @@ use std::ops::Range;
 use toml::de::{DeTable, DeValue};
 
 use super::declarations::{
-    Binding, DerivePath, Document, EnumEntry, Item, ItemKind, Record, RustOptions, Twins,
-    packing_key,
+    DerivePath, Document, EnumEntry, Item, ItemKind, RustOptions, Twins, packing_key,
 };
 use super::expression::{ExprKind, Literal};
 use super::lexer::{identifier, is_identifier};
 use super::parser::parse_type;
 use super::table::{Table, TomlValue, open, too_deep};
-use super::{cpp, devices, field, function, imports, light};
+use super::{bindings, cpp, devices, function, imports, light, records};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
 use crate::source::{Name, Span, pasting_hint};
-use crate::targets::Target;
 
 const FORMAT: i128 = 1;
 
 type ItemReader = fn(&Name, &TomlValue<'_>, &mut Diagnostics) -> Option<(String, ItemKind)>;
 
-const SECTIONS: [(&str, ItemReader); 9] = [
+const SECTIONS: [(&str, ItemReader); 12] = [
     ("const", constant),
     ("enum", enumeration),
     ("flags", flags),
-    ("struct", structure),
-    ("buffer", buffer),
+    ("struct", records::structure),
+    ("buffer", records::buffer),
     ("light", light::light),
     ("packing", light::packing),
     ("function", function::function),
     ("falloff", function::falloff),
+    ("group", bindings::group),
+    ("vertex", bindings::vertex),
+    ("pipeline", bindings::pipeline),
 ];
 
 pub(super) fn parse(file: &Span, diagnostics: &mut Diagnostics) -> Document {
@@ -105,7 +106,7 @@ fn read(root: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<Document>
     let cpp = table.optional("cpp", |node| Ok(node.clone()));
     let limits = table.optional("limits", |node| Ok(node.clone()));
     Some(Document {
-        targets: table.optional("targets", targets),
+        targets: table.optional("targets", records::targets),
         imports: imports.iter().filter_map(|node| imports::read(node, table.diagnostics)).collect(),
         rust: rust.and_then(|node| rust_options(&node, table.diagnostics)).unwrap_or_default(),
         cpp: cpp.and_then(|node| cpp::options(&node, table.diagnostics)).unwrap_or_default(),
@@ -116,19 +117,9 @@ fn read(root: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<Document>
     })
 }
 
-fn targets(node: &TomlValue<'_>) -> Result<Vec<Target>, Diagnostic> {
-    let targets = node.list(|element| Ok(element.keyword()?.value))?;
-    if targets.is_empty() {
-        return Err(Diagnostic::error("`targets` is empty, so nothing would be generated")
-            .at(&node.span)
-            .help("name a target, or remove the key"));
-    }
-    Ok(targets)
-}
-
 fn rust_options(node: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<RustOptions> {
     let owner = node.span.with("`[rust]`".into());
-    let keys = ["repr_c", "derives", "plain_derives", "shader_text"];
+    let keys = ["repr_c", "derives", "plain_derives", "shader_text", "wgpu"];
     let mut table = Table::open(node, owner, &keys, diagnostics)?;
     let derives = table.optional("derives", |node| node.list(derive_path)).unwrap_or_default();
     let repr_c = table.optional("repr_c", TomlValue::boolean);
@@ -143,6 +134,7 @@ fn rust_options(node: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<R
     }
     let shader_text = table.optional("shader_text", TomlValue::boolean);
     Some(RustOptions {
+        uses_wgpu: table.flag("wgpu").is_some(),
         plain_derives: table
             .optional("plain_derives", |node| node.list(derive_path))
             .unwrap_or_default(),
@@ -221,49 +213,4 @@ fn member(name: Name, node: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Op
         value: table.required("value", "0", TomlValue::expr)?,
         name,
     })
-}
-
-const RECORD_KEYS: [&str; 5] = ["fields", "layout", "size", "aliases", "doc"];
-
-fn structure(
-    name: &Name,
-    node: &TomlValue<'_>,
-    diagnostics: &mut Diagnostics,
-) -> Option<(String, ItemKind)> {
-    let mut table =
-        open("struct", name, node, &[&RECORD_KEYS[..], &["write"]].concat(), diagnostics)?;
-    Some((
-        table.doc(),
-        ItemKind::Struct(Record { write: table.flag("write"), ..record(&mut table)? }),
-    ))
-}
-
-fn buffer(
-    name: &Name,
-    node: &TomlValue<'_>,
-    diagnostics: &mut Diagnostics,
-) -> Option<(String, ItemKind)> {
-    let own_keys = ["space", "group", "binding", "instance", "access", "max_size", "targets"];
-    let keys = [&RECORD_KEYS[..], &own_keys].concat();
-    let mut table = open("buffer", name, node, &keys, diagnostics)?;
-    let (doc, record) = (table.doc(), record(&mut table));
-    let binding = Binding {
-        group: table.optional("group", TomlValue::expr),
-        binding: table.optional("binding", TomlValue::expr),
-        instance: table.optional("instance", TomlValue::name),
-        access: table.optional("access", TomlValue::keyword),
-        max_size: table.optional("max_size", TomlValue::expr),
-        targets: table.optional("targets", targets),
-        space: table.required("space", "\"uniform\"", TomlValue::keyword)?.value,
-    };
-    Some((doc, ItemKind::Buffer(record?, Box::new(binding))))
-}
-
-fn record(table: &mut Table<'_, '_>) -> Option<Record> {
-    let aliases = table.optional("aliases", |node| node.list(TomlValue::name)).unwrap_or_default();
-    let rule = table.optional("layout", TomlValue::keyword);
-    let size = table.optional("size", TomlValue::expr);
-    let nodes = table.required("fields", "[\"color: vec3f\"]", field::nodes)?;
-    let fields = nodes.iter().filter_map(|node| field::read(node, table.diagnostics)).collect();
-    Some(Record { fields, rule, size, aliases, write: None })
 }

@@ -1,5 +1,6 @@
 //! Reads TOML into declarations that remember where they were written. No name is resolved here.
 
+mod bindings;
 mod cpp;
 mod declarations;
 mod devices;
@@ -14,13 +15,15 @@ mod libraries;
 mod light;
 mod load;
 mod parser;
+mod records;
 mod statement_parser;
 mod table;
 
 pub(crate) use declarations::{
-    Binding, Bodies, Body, CppOptions, DerivePath, EnumEntry, Falloff, FalloffPart, Field, Format,
-    Function, Init, Item, ItemKind, Light, Limit, LinkPaths, PackedKind, Packing, Part, Record,
-    RustOptions, Slot, StatedLimits, Twins, library_key, packing_key,
+    Binding, Bodies, Body, CppOptions, DerivePath, Entry, EnumEntry, Falloff, FalloffPart, Field,
+    Format, Function, Group, Init, Item, ItemKind, Light, Limit, LinkPaths, PackedKind, Packing,
+    Part, Pipeline, Record, RustOptions, Slot, StatedLimits, Twins, Vertex, library_key,
+    packing_key,
 };
 pub(crate) use expression::{
     BinaryOp, Expr, ExprKind, Literal, Statement, StatementKind, TypeExpr, UnaryOp, ValueTypeExpr,

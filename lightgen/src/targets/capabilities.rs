@@ -34,6 +34,11 @@ pub(crate) struct Capabilities {
     pub has_zero_values: bool,
     /// With them, two schemas may declare the same item and still be used in one shader.
     pub has_include_guards: bool,
+    /// A texture and its sampler can be bound apart, and a texture can be written.
+    pub has_separate_textures: bool,
+
+    /// A vertex arrives as a struct, and not as globals.
+    pub has_input_structs: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]

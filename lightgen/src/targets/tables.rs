@@ -73,6 +73,8 @@ const RUST: Capabilities = Capabilities {
     has_nested_arrays: true,
     has_zero_values: true,
     has_include_guards: false,
+    has_separate_textures: true,
+    has_input_structs: false,
 };
 
 /// Its packers can write any layout, and it has no struct that lies in memory.
@@ -122,6 +124,8 @@ const WGSL: Capabilities = Capabilities {
     has_nested_arrays: true,
     has_zero_values: true,
     has_include_guards: false,
+    has_separate_textures: true,
+    has_input_structs: true,
 };
 
 const WESL: Capabilities = Capabilities {
@@ -170,6 +174,8 @@ const GLSL: Capabilities = Capabilities {
     has_nested_arrays: true,
     has_zero_values: false,
     has_include_guards: true,
+    has_separate_textures: true,
+    has_input_structs: false,
 };
 
 const GLSL_ES: Capabilities = Capabilities {
@@ -187,5 +193,7 @@ const GLSL_ES: Capabilities = Capabilities {
     missing_scalars: &[Scalar::F16, Scalar::F64, Scalar::I64, Scalar::U64],
     has_nested_arrays: false,
     has_include_guards: false,
+    has_separate_textures: false,
+    has_input_structs: false,
     ..GLSL
 };

@@ -46,11 +46,13 @@ fn from_half(half: f16) -> f32 {
 pub(super) struct Cell {
     pub scalar: Scalar,
     pub offset: u64,
+    /// Less than the scalar's only for a format's narrow code.
+    pub size: u64,
 }
 
 impl Cell {
     fn bytes(self) -> Range<usize> {
-        self.offset as usize..(self.offset + self.scalar.size()) as usize
+        self.offset as usize..(self.offset + self.size) as usize
     }
 
     fn bits(self, bytes: &[u8]) -> u64 {

@@ -22,12 +22,17 @@ use located::LocatedJson;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::layout::{BufferLayout, Layout};
 use crate::plan::{Inputs, Planner};
+use crate::targets::Side;
 
 pub(crate) fn buffer_named<'a>(
     layout: &'a Layout,
     name: &str,
 ) -> Result<&'a BufferLayout, Diagnostic> {
-    let own = || layout.buffers.iter().filter(|layout| !layout.buffer.record.header.is_imported);
+    let items = layout.select(Side::Host, |_| true);
+    if let Some(vertex) = items.vertices.iter().find(|own| own.vertex.name().value == name) {
+        return Ok(&vertex.buffer);
+    }
+    let own = || items.buffers.iter().copied().chain(items.vertices.iter().map(|own| &own.buffer));
     own().find(|layout| layout.buffer.name().value == name).ok_or_else(|| {
         let names = own().map(|layout| layout.buffer.name().value.as_str());
         Diagnostic::error(format!("the schema has no buffer `{name}`")).suggest(name, names)
@@ -40,7 +45,12 @@ pub(crate) fn pack(
     file: &Path,
     diagnostics: &mut Diagnostics,
 ) -> Option<Vec<u8>> {
-    let json = diagnostics.ok(Json::read(file))?;
+    let json = match (diagnostics.ok(Json::read(file))?, &buffer.record.fields[..]) {
+        (list @ Json::List(_), [only]) if buffer.buffer.record.is_vertex => {
+            Json::Object([(only.field.name.value.clone(), list)].into())
+        }
+        (other, _) => other,
+    };
     Some(pack::buffer(
         &layout.schema,
         buffer,

@@ -102,7 +102,13 @@ impl<'a> Site<'a> {
     fn cells(self) -> Vec<Cell> {
         let Place::Single(codec) = self.place else { return Vec::new() };
         let lanes = codec.lanes().into_iter();
-        lanes.map(|(scalar, offset)| Cell { scalar, offset: self.base + offset }).collect()
+        lanes
+            .map(|(scalar, offset)| Cell {
+                scalar,
+                offset: self.base + offset,
+                size: scalar.size().min(codec.size),
+            })
+            .collect()
     }
 
     /// Reads a value that has no list or option in it.

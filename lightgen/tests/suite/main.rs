@@ -1,6 +1,8 @@
 //! Tests that need nothing but Cargo. Those that need compilers and drivers are in `tests/` at the
 //! root of the workspace.
 
+mod bindings;
+
 mod command_line;
 mod dependencies;
 mod design;

@@ -80,6 +80,11 @@ impl Gpu {
         Ok(Self { device, queue })
     }
 
+    /// For a test that makes its own pipelines.
+    pub fn parts(&self) -> (&wgpu::Device, &wgpu::Queue) {
+        (&self.device, &self.queue)
+    }
+
     /// Fails the test unless a WGSL shader with these declarations reads every probe right.
     pub fn assert_wgsl_reads(&self, declarations: &str, input: Input<'_>, probes: &[Probe]) {
         assert_read(probes, &self.read_wgsl(declarations, input, &in_wgsl(probes)), declarations);

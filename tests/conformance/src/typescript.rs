@@ -38,6 +38,12 @@ impl Tsc {
         command.arg(&self.0).args(STRICTEST.split_whitespace());
         run(command.args(files.iter().map(AsRef::as_ref))).map(drop)
     }
+
+    /// The same, with the types of the DOM and of WebGPU.
+    pub fn check_for_browsers(&self, file: &Path) -> Result<(), String> {
+        let options = STRICTEST.replace("--lib es2020", "--lib es2020,dom");
+        run(Command::new("node").arg(&self.0).args(options.split_whitespace()).arg(file)).map(drop)
+    }
 }
 
 /// One process, which loads each module once.

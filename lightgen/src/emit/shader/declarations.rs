@@ -1,10 +1,10 @@
 //! What a shader declares, with every name settled, ready for a language to print.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::code::{Expr, Function, Type};
-use crate::layout::BufferLayout;
 use crate::layout::fit::Bodies;
+use crate::layout::{BufferLayout, VertexLayout};
 use crate::layout_rule::LayoutRule;
 use crate::model::Value;
 use crate::naming::Namespace;
@@ -15,6 +15,11 @@ pub(super) struct Shader<'a> {
     pub blocks: Vec<Block<'a>>,
     pub globals: Namespace,
     pub known: Known,
+    /// Under other names, the blocks that a group or a pipeline binds more than once.
+    pub repeats: Vec<Block<'a>>,
+    pub inputs: Vec<(&'a VertexLayout, DeclaredRecord)>,
+    /// The globals that entries and vertex inputs are.
+    pub bound_names: Vec<String>,
 }
 
 /// What later declarations build on, in this schema and in those that link it.
@@ -28,6 +33,8 @@ pub(super) struct Known {
     pub accesses: HashMap<String, HashMap<String, FieldAccess>>,
     /// The names of the functions that are declared only once something calls them.
     pub on_demand: HashMap<String, String>,
+    /// The second name of each repeated block, with the name of its buffer.
+    pub repeats: HashSet<(String, String)>,
 }
 
 impl Known {
@@ -36,6 +43,7 @@ impl Known {
         self.declared.extend(linked.declared.clone());
         self.accesses.extend(linked.accesses.clone());
         self.on_demand.extend(linked.on_demand.clone());
+        self.repeats.extend(linked.repeats.clone());
     }
 }
 
@@ -174,19 +182,26 @@ impl Shader<'_> {
 
     /// The same, and those of its blocks.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.common_names().chain(self.blocks.iter().flat_map(|block| block.declared.names()))
+        let blocks = self.blocks.iter().chain(&self.repeats).map(|block| &block.declared);
+        self.common_names().chain(
+            blocks.chain(self.inputs.iter().map(|(_, own)| own)).flat_map(DeclaredRecord::names),
+        )
     }
 
     /// The globals that blocks may share, since no shader need declare two of those.
     pub fn variables(&self) -> impl Iterator<Item = &str> {
-        self.blocks.iter().flat_map(|block| {
-            let uniforms = block.declared.main.members.iter().filter(|_| block.instance.is_empty());
-            uniforms
-                .map(|member| &member.name)
-                .chain([&block.instance])
-                .map(String::as_str)
-                .filter(|name| !name.is_empty())
-        })
+        self.blocks
+            .iter()
+            .flat_map(|block| {
+                let uniforms =
+                    block.declared.main.members.iter().filter(|_| block.instance.is_empty());
+                uniforms
+                    .map(|member| &member.name)
+                    .chain([&block.instance])
+                    .map(String::as_str)
+                    .filter(|name| !name.is_empty())
+            })
+            .chain(self.bound_names.iter().map(String::as_str))
     }
 
     pub fn uses(&self, scalar: Scalar) -> bool {

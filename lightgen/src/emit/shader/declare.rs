@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use super::bindings::{self, bound_names};
 use super::code::Type;
 use super::declarations::{
     Block, Constant, Content, DeclaredRecord, Item, Known, Member, Shader, Struct,
@@ -13,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::emit::text::{buffer_summary, doc_lines};
 use crate::keyword::Space;
 use crate::layout::fit::{self, Fitted};
-use crate::layout::{RecordLayout, Selection};
+use crate::layout::{BufferLayout, RecordLayout, Selection};
 use crate::model::{self, Element, Enum, Lane, Record, Value};
 use crate::naming::{Namespace, Vocabulary, member_constant, snake};
 use crate::scalar::Scalar;
@@ -43,7 +44,9 @@ pub(super) fn declare<'a>(
     }
     let mut globals = Namespace::new(vocabulary.language);
     inherited.names.iter().for_each(|name| globals.reserve(name));
-    for header in selection.headers() {
+    for header in
+        selection.headers().chain(selection.vertices.iter().map(|own| &own.vertex.record.header))
+    {
         globals.claim(vocabulary.global(&header.name.value), &header.name, diagnostics);
     }
     let mut items: Vec<Item> =
@@ -57,7 +60,9 @@ pub(super) fn declare<'a>(
             layout.buffer.record.members().filter(|_| layout.buffer.space == Space::Loose);
         uniforms.map(|field| &field.name).chain(&layout.buffer.instance)
     });
-    let variables: BTreeMap<&str, _> = variables.map(|name| (name.value.as_str(), name)).collect();
+    let bound = bound_names(selection, language);
+    let variables: BTreeMap<&str, _> =
+        variables.chain(bound.iter().copied()).map(|name| (name.value.as_str(), name)).collect();
     for name in variables.values() {
         globals.claim(vocabulary.global(&name.value), name, diagnostics);
     }
@@ -102,9 +107,29 @@ pub(super) fn declare<'a>(
         declarer.current_item.clone_from(&name);
         declarer.add_function(function, name);
     }
-    let blocks =
-        fitted.blocks.iter().map(|block| self::block(block, &variables, &mut declarer)).collect();
-    Shader { items: declarer.items, blocks, globals: declarer.globals, known: declarer.known }
+    let repeats = bindings::claim_repeats(selection, fitted, &mut declarer);
+    let is_own = |block: &&fit::Block<'_>| {
+        selection.buffers.iter().any(|own| std::ptr::eq(*own, block.layout))
+    };
+    let blocks = fitted.blocks.iter().filter(is_own).map(|block| {
+        let instance = instance(block.layout, &variables, &mut declarer);
+        self::block(block, &block.layout.buffer.name().value, instance, &mut declarer)
+    });
+    let blocks = blocks.collect();
+    let repeats =
+        repeats.iter().map(|(name, own)| block(own, name, String::new(), &mut declarer)).collect();
+    let inputs =
+        selection.vertices.iter().map(|&own| (own, bindings::inputs(own, &mut declarer))).collect();
+    let bound_names = bound.iter().map(|name| vocabulary.global(&name.value)).collect();
+    Shader {
+        items: declarer.items,
+        blocks,
+        globals: declarer.globals,
+        known: declarer.known,
+        repeats,
+        inputs,
+        bound_names,
+    }
 }
 
 fn unplaced_warning(record: &Record, vocabulary: &Vocabulary) -> Diagnostic {
@@ -185,14 +210,13 @@ fn enumeration(
     }
 }
 
-fn block<'a>(
-    block: &fit::Block<'a>,
+fn instance(
+    layout: &BufferLayout,
     variables: &BTreeSet<String>,
     declarer: &mut Declarer<'_>,
-) -> Block<'a> {
-    let fit::Block { layout, native, ref body } = *block;
+) -> String {
     let (header, vocabulary) = (&layout.buffer.record.header, declarer.vocabulary);
-    let instance = match &layout.buffer.instance {
+    match &layout.buffer.instance {
         Some(instance) => vocabulary.global(&instance.value),
         None if layout.buffer.space == Space::Loose => String::new(),
         None => {
@@ -204,11 +228,20 @@ fn block<'a>(
                 false => declarer.globals.fresh(&wish),
             }
         }
-    };
+    }
+}
+
+fn block<'a>(
+    block: &fit::Block<'a>,
+    name: &str,
+    instance: String,
+    declarer: &mut Declarer<'_>,
+) -> Block<'a> {
+    let fit::Block { layout, native, ref body } = *block;
+    let (header, vocabulary) = (&layout.buffer.record.header, declarer.vocabulary);
     let mut doc = doc_lines(&header.doc);
     doc.push(buffer_summary(layout));
-    let mut declared =
-        declarer.record(vocabulary.global(&header.name.value), doc, body, Owner::Block);
+    let mut declared = declarer.record(vocabulary.global(name), doc, body, Owner::Block);
     for field in layout.buffer.record.fields.iter().filter(|field| !field.hoisted.is_empty()) {
         if let Some(body) = declarer.known.bodies.get(&field.ty.innermost().to_string()).cloned() {
             declarer.add_gatherer(field, &body, &mut declared);

@@ -7,6 +7,7 @@ use super::declare::{Inheritance, declare};
 use super::language::Language;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::emit::job::Job;
+use crate::emit::unbindable;
 use crate::layout::fit::Fitted;
 use crate::layout::{Link, Selection};
 use crate::naming::{Vocabulary, plain_stem};
@@ -18,6 +19,7 @@ pub(super) struct Family<'a> {
     /// Each follows those that it links itself.
     pub linked: Vec<Relative<'a>>,
     pub own: Shader<'a>,
+    pub vocabulary: Vocabulary,
 }
 
 pub(super) struct Relative<'a> {
@@ -52,8 +54,9 @@ impl<'a> Family<'a> {
             let (shader, vocabulary) = declared?;
             linked.push(Relative { link, shader, vocabulary });
         }
-        let (own, _) = declare_one(job, job.origin.stem(), &linked, dialect, diagnostics)?;
-        let family = Self { linked, own };
+        unbindable::refuse(&job.select(dialect.target), dialect.target, diagnostics);
+        let (own, vocabulary) = declare_one(job, job.origin.stem(), &linked, dialect, diagnostics)?;
+        let family = Self { linked, own, vocabulary };
         family.refuse_shared_names(job.origin.stem(), dialect.target, diagnostics);
         Some(family)
     }

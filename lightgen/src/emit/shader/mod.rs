@@ -3,6 +3,7 @@
 //! `declare` turns a fitted selection into `declarations` and their `code`, asking a `Language`
 //! where languages differ. `print` turns those into text, asking its `Syntax`.
 
+mod bindings;
 mod code;
 mod conversions;
 mod declarations;
@@ -20,6 +21,7 @@ mod members;
 mod operation;
 mod print;
 mod struct_encoders;
+mod units;
 
 pub(super) mod glsl;
 #[cfg(feature = "naga")]

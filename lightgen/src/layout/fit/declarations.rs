@@ -71,6 +71,15 @@ pub(crate) struct Fitted<'a> {
 }
 
 impl Body {
+    /// For what a shader is given member by member, as a vertex is.
+    pub fn outside_memory(members: Vec<FittedMember>) -> Self {
+        Self {
+            members,
+            is_in_memory: false,
+            extents: PerRule::from_fn(|_| Extent { size: 0, align: 1 }),
+        }
+    }
+
     pub fn size(&self, native: LayoutRule) -> u64 {
         self.extents.get(native).size
     }

@@ -44,6 +44,14 @@ impl Coding {
         }
     }
 
+    pub(in crate::model) fn of_numbers(
+        format: Format,
+        ty: (Scalar, Shape),
+        span: &Span,
+    ) -> Resolved<Self> {
+        Self::new(located(Encoding::new(format, ty), span)?, span)
+    }
+
     fn new(encoding: Encoding, span: &Span) -> Resolved<Self> {
         let (ty, words) = (encoding.ty(), Shape::of_lanes(encoding.runs().len()));
         let suffix = format!("{}_{}", Type::Numeric(ty.0, ty.1), encoding.format)
@@ -71,7 +79,7 @@ impl Coding {
         };
         let encoder = function("encode", "value", ty, Encoding::to_words)?;
         let decoder = function("decode", "bits", (Scalar::U32, words), Encoding::of_words)?;
-        Ok(Self { encoding, words, encoder, decoder })
+        Ok(Self { encoding, words, size: 4 * words.lanes() as u64, encoder, decoder })
     }
 
     /// `value` as it is after packing and unpacking.

@@ -157,6 +157,7 @@ fn sample_struct(falloff: &Name) -> Record {
         fields: fields.into(),
         rule: None,
         aliases: Vec::new(),
+        is_vertex: false,
         size_pin: None,
         is_written: false,
         nesting: Nesting::default(),

@@ -25,6 +25,7 @@ mod manual;
 mod names;
 mod ohao;
 mod packing;
+mod pipelines;
 mod reader;
 mod reflection;
 mod replay;

@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use super::spelling::{constant, shader_text};
+use crate::diagnostic::Diagnostics;
 use crate::emit::job::ShaderText;
 use crate::keyword::{Overflow, Space};
 use crate::layout::{BufferLayout, Selection};
 use crate::model::Packing;
+use crate::naming::Namespace;
 use crate::plan::{FieldPlan, Growth, List, RecordPlan};
 use crate::source::Name;
 
@@ -55,7 +57,7 @@ fn of_buffer<'a>(layout: &BufferLayout) -> Vec<Fact<'a>> {
     let data_size = Figure::Size(layout.record.data_size);
     let mut facts = vec![fixed("DATA_SIZE", "Where the fields of fixed size end.", data_size)];
     match layout.buffer.space {
-        Space::Loose => {}
+        Space::Loose | Space::Vertex => {}
         Space::Push => facts.push(fixed(
             "PUSH_RANGE",
             "The bytes that shaders read.",
@@ -142,12 +144,29 @@ pub(crate) fn shader_texts<'a>(
             (shader.target.capabilities().language, shader_text(None, shader.target));
         let note = format!("The constants, structs and functions in {language}.");
         texts.push((common.clone(), note, shader.common.as_str()));
-        texts.extend(selection.buffers.iter().filter_map(|layout| {
-            let name = layout.buffer.name();
+        texts.extend(selection.file_owners().filter_map(|name| {
             let (_, block) = shader.blocks.iter().find(|(buffer, _)| *buffer == name.value)?;
-            let note = format!("The block `{name}` in {language}, to follow `{common}`.");
+            let note = match selection.pipelines.iter().any(|own| own.name().value == name.value) {
+                true => format!("All that `{name}` binds and needs, in {language}."),
+                false => format!("The block `{name}` in {language}, to follow `{common}`."),
+            };
             Some((shader_text(Some(name), shader.target), note, block.as_str()))
         }));
     }
     texts
+}
+
+/// Takes the names of the shader texts of the groups, the vertices and the pipelines.
+pub(crate) fn claim_texts(
+    selection: &Selection<'_>,
+    shaders: &[ShaderText],
+    names: &mut Namespace,
+    diagnostics: &mut Diagnostics,
+) {
+    for (name, shader) in selection
+        .binding_headers()
+        .flat_map(|own| shaders.iter().map(move |shader| (&own.name, shader)))
+    {
+        names.claim(shader_text(Some(name), shader.target), name, diagnostics);
+    }
 }

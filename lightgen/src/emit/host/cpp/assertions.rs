@@ -128,6 +128,7 @@ fn of_member(
     let scalar = field.stored_lanes().0;
     let lanes: &[Scalar] = match field.ty.innermost() {
         Type::Struct(_) => return checks,
+        _ if size < scalar.size() => return checks,
         // Engines hold a half in a class of their own.
         _ if scalar == Scalar::F16 => return checks,
         _ if field.is_float_bits() => &[scalar, Scalar::F32],

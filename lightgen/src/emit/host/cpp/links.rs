@@ -5,6 +5,7 @@ use super::names::{self, Companion};
 use crate::diagnostic::Diagnostic;
 use crate::layout::{Link, Route, Selection};
 use crate::model::Schema;
+use crate::plan::descriptions::layout_name;
 
 pub(super) fn has_twins(schema: &Schema) -> bool {
     schema.cpp.has_twins.unwrap_or(schema.rust.twins.is_some())
@@ -38,6 +39,8 @@ pub(super) fn adopt(
     }
     let mut declared: Vec<String> =
         items.all_headers().map(|header| names::item(&header.name)).collect();
+    declared.extend(items.groups.iter().map(|group| names::item(group.name())));
+    declared.extend(items.vertices.iter().map(|own| names::item(layout_name(own.vertex.name()))));
     for light in &items.lights {
         declared.extend(light.kinds.iter().map(|kind| names::kind(&light.header.name, &kind.name)));
     }
@@ -45,7 +48,13 @@ pub(super) fn adopt(
         declared.extend(packing.decodable().map(|form| names::slots(packing, form)));
     }
     if has_twins(importer) && has_twins(&link.layout.schema) {
-        declared.extend(items.structs.iter().map(|layout| Companion::Raw.of(layout.record.name())));
+        declared.extend(
+            items
+                .without_vertices()
+                .structs
+                .iter()
+                .map(|layout| Companion::Raw.of(layout.record.name())),
+        );
     }
     declared.extend(items.lights.first().map(|_| "validate".into()));
     declared.extend(items.enums.iter().find(|item| item.is_flags).map(|_| "contains".into()));

@@ -269,7 +269,10 @@ impl Body<'_> {
 
     fn load_lanes(&mut self, address: &Address, codec: &Codec<'_>) -> Vec<Code> {
         let cells = codec.lanes().into_iter();
-        let stored = cells.map(|(scalar, offset)| address.plus(offset).load(scalar)).collect();
+        let stored = match codec.narrow_bits() {
+            Some(bits) => vec![address.load_narrow(bits)],
+            None => cells.map(|(scalar, offset)| address.plus(offset).load(scalar)).collect(),
+        };
         let CodecKind::Formatted(coding) = codec.kind else { return stored };
         match self.call_with(&coding.decoder, vec![Held::lanes(stored)]) {
             Held::Number { lanes, .. } => lanes,

@@ -47,6 +47,18 @@ impl Address {
         }
     }
 
+    /// A format's code of 8 or 16 `bits`.
+    pub fn load_narrow(&self, bits: u64) -> Code {
+        Code::atom(
+            format!("std::uint32_t{{detail::get<std::uint{bits}_t>({})}}", self.text()),
+            Scalar::U32,
+        )
+    }
+
+    pub fn store_narrow(&self, bits: u64, code: &Code) -> String {
+        format!("detail::put({}, static_cast<std::uint{bits}_t>({}));", self.text(), code.text)
+    }
+
     /// The statement that stores `value`, which has the host's type for `scalar`.
     pub fn store(&self, scalar: Scalar, value: &Code) -> String {
         let text = if scalar == Scalar::F16 {

@@ -9,6 +9,7 @@ mod assertions;
 mod body;
 mod clashes;
 mod code;
+mod descriptions;
 mod enums;
 mod expressions;
 mod functions;
@@ -37,8 +38,10 @@ use home::Home;
 use module::{Module, Part};
 
 use crate::diagnostic::Diagnostics;
+use crate::emit::host::braces::facts::claim_texts;
 use crate::emit::job::{Job, ShaderText};
 use crate::model::Light;
+use crate::plan::descriptions::describe;
 use crate::plan::{Inputs, Planner};
 use crate::targets::Target;
 
@@ -52,10 +55,20 @@ pub(in crate::emit) fn emit(
         (&job.layout.schema, Planner::new(Inputs::Authored).selection(&selection));
     let shaders = if schema.cpp.omits_shader_text { &[] } else { shaders };
     let fitted = match links::has_twins(schema) {
-        true => Some(job.fit(&selection, Target::Cpp, &Default::default(), diagnostics)?),
+        true => Some(job.fit(
+            &selection.without_vertices(),
+            Target::Cpp,
+            &Default::default(),
+            diagnostics,
+        )?),
         false => None,
     };
-    let names = clashes::check(&selection, &plans, shaders, fitted.is_some(), diagnostics);
+    let mut names = clashes::check(&selection, &plans, shaders, fitted.is_some(), diagnostics);
+    for description in describe(&selection, job.layout) {
+        names.claim(names::item(&description.name), &description.name, diagnostics);
+        description.check("C++", diagnostics);
+    }
+    claim_texts(&selection, shaders, &mut names, diagnostics);
     let home = diagnostics.ok(Home::new(job.origin.stem(), schema.cpp.namespace.as_ref()));
     let module = Module::new(
         home.filter(|_| diagnostics.error_count() == errors_before)?,
@@ -89,7 +102,10 @@ pub(in crate::emit) fn emit(
         .for_each(|plan| records::declare(&module, plan, selection.packing_of(plan.layout)));
     late.iter().for_each(|light| lights::declare(&module, light));
     buffers.iter().for_each(|plan| records::declare(&module, plan, None));
-    fitted.iter().for_each(|fitted| twins::declare(&module, fitted, &plans));
+    descriptions::declare(&module, &describe(&selection, job.layout));
+    let in_blocks: Vec<_> =
+        plans.iter().filter(|plan| !plan.layout.record.is_vertex).cloned().collect();
+    fitted.iter().for_each(|fitted| twins::declare(&module, fitted, &in_blocks));
     let text = header::text(job, module, &selection, &own_plans, shaders);
     Some(job.origin.marker_comment() + &diagnostics.ok(text)?)
 }

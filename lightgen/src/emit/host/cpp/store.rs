@@ -181,6 +181,9 @@ impl Body<'_> {
         let Held::Number { lanes, .. } = held else {
             return self.module.impossible("a struct has a format");
         };
+        if let (Some(bits), [code]) = (codec.narrow_bits(), &lanes[..]) {
+            return self.effect(address.store_narrow(bits, code));
+        }
         let mut cells: Vec<_> = codec.lanes().into_iter().zip(lanes).collect();
         cells.sort_by_key(|((_, offset), _)| *offset);
         let mut end = 0;

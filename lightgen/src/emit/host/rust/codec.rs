@@ -1,6 +1,6 @@
 //! A codec as the expressions that store a value and load it.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::names;
@@ -50,7 +50,13 @@ pub(super) fn store(
                 true => value.clone().into_iter().skip(1).collect(),
                 false => quote!(*#value),
             };
-            support.call(Helper::Tight(Scalar::U32), quote!(store(&self::#encoder(#value), #out)))
+            match narrow_type(codec) {
+                Some(ty) => {
+                    quote!((#out).copy_from_slice(&(self::#encoder(#value) as #ty).to_le_bytes()))
+                }
+                None => support
+                    .call(Helper::Tight(Scalar::U32), quote!(store(&self::#encoder(#value), #out))),
+            }
         }
         (CodecKind::Transposed(rows), _) => {
             support.call(Helper::Transpose, store(rows, &quote!(&transpose(#value)), out, support))
@@ -60,6 +66,10 @@ pub(super) fn store(
             quote!(#function(#value, #out))
         }
     }
+}
+
+fn narrow_type(codec: &Codec<'_>) -> Option<Ident> {
+    codec.narrow_bits().map(|bits| names::ident(&format!("u{bits}")))
 }
 
 fn storer(codec: &Codec<'_>, support: &Support) -> TokenStream {
@@ -99,7 +109,14 @@ pub(super) fn load(codec: &Codec<'_>, bytes: &TokenStream, support: &Support) ->
         }
         (CodecKind::Formatted(coding), _) => {
             let decoder = support.function(&coding.decoder);
-            support.call(Helper::Tight(Scalar::U32), quote!(self::#decoder(load(#bytes))))
+            match narrow_type(codec) {
+                Some(ty) => {
+                    quote!(self::#decoder(#ty::from_le_bytes(::core::array::from_fn(|index| (#bytes)[index])).into()))
+                }
+                None => {
+                    support.call(Helper::Tight(Scalar::U32), quote!(self::#decoder(load(#bytes))))
+                }
+            }
         }
         (CodecKind::Transposed(rows), _) => {
             let rows = load(rows, bytes, support);

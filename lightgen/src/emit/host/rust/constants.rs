@@ -47,7 +47,7 @@ fn binding(layout: &BufferLayout) -> TokenStream {
             pub const PUSH_RANGE: ::core::ops::Range<usize> = #bytes;
         };
     }
-    if layout.buffer.space == Space::Loose {
+    if matches!(layout.buffer.space, Space::Loose | Space::Vertex) {
         return quote!();
     }
     let (group, binding) = (number(layout.buffer.group), number(layout.buffer.binding));

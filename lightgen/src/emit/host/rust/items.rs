@@ -61,11 +61,19 @@ pub(super) fn shader_constants(selection: &Selection<'_>, shaders: &[ShaderText]
     let common = shaders
         .iter()
         .map(|shader| constant(shader, &shader.common, "The constants, structs and functions"));
-    let blocks = selection.buffers.iter().filter_map(|layout| {
-        let name = &layout.buffer.name().value;
+    let blocks = selection.file_owners().filter_map(|name| {
+        let is_whole = selection.pipelines.iter().any(|own| own.name().value == name.value);
+        let (name, what) = (
+            &name.value,
+            if is_whole {
+                "All that it binds and needs,"
+            } else {
+                "This block, to follow the module's `{}`,"
+            },
+        );
         let texts = shaders.iter().filter_map(|shader| {
             let (_, text) = shader.blocks.iter().find(|(buffer, _)| buffer == name)?;
-            Some(constant(shader, text, "This block, to follow the module's `{}`,"))
+            Some(constant(shader, text, what))
         });
         let (ty, texts): (_, Vec<_>) = (names::ty(name), texts.collect());
         (!texts.is_empty()).then(|| quote! { impl #ty { #(#texts)* } })

@@ -15,6 +15,7 @@ use super::{enums, names};
 use crate::emit::job::Job;
 use crate::layout::{Layout, Link, Route, Selection};
 use crate::naming::plain_stem;
+use crate::plan::descriptions::layout_name;
 use crate::plan::{Inputs, Planner, RecordPlan};
 use crate::targets::Target;
 
@@ -179,8 +180,11 @@ pub(super) fn declared_names(items: &Selection<'_>) -> Vec<Ident> {
     let types = (items.enums.iter().map(|item| &item.header.name))
         .chain(items.lights.iter().map(|light| &light.header.name))
         .chain(items.records().map(|layout| layout.record.name()))
-        .chain(items.sample.map(|record| record.name()));
+        .chain(items.sample.map(|record| record.name()))
+        .chain(items.groups.iter().map(|group| group.name()));
     declared.extend(types.map(|name| names::ty(&name.value)));
+    declared
+        .extend(items.vertices.iter().map(|own| names::ty(&layout_name(own.vertex.name()).value)));
     for light in &items.lights {
         declared.extend(light.kinds.iter().map(|kind| names::kind(light, kind)));
     }

@@ -13,6 +13,7 @@ mod decoders;
 #[cfg(feature = "derive")]
 pub(crate) mod derive;
 mod derives;
+mod descriptions;
 mod enums;
 mod expression;
 mod functions;
@@ -36,12 +37,14 @@ mod twins;
 mod uniforms;
 mod updates;
 mod values;
+mod wgpu;
 
 use items::declarations;
 use support::Support;
 
 use crate::diagnostic::Diagnostics;
 use crate::emit::job::{Job, ShaderText};
+use crate::plan::descriptions::describe;
 use crate::plan::{Inputs, Planner};
 use crate::targets::Target;
 use derives::Derives;
@@ -69,8 +72,21 @@ pub(in crate::emit) fn emit(
     items.extend(own_plans.iter().map(|plan| {
         Implementor::generated(plan, quote!(), false).implement(plan, &Lists::of(plan))
     }));
+    let own = selection.without(&linked);
+    let described = describe(&own, job.layout);
+    for description in &described {
+        types.claim(names::ty(&description.name.value).to_string(), &description.name, diagnostics);
+        description.check("Rust", diagnostics);
+        items.push(descriptions::declare(description));
+    }
+    if job.layout.schema.rust.uses_wgpu {
+        items.push(wgpu::declare(&own, job.layout, &mut types, diagnostics));
+    }
     if let Some(twins) = twins {
-        let fitted = job.fit(&selection, Target::Rust, &Default::default(), diagnostics)?;
+        let plans: Vec<_> =
+            plans.iter().filter(|plan| !plan.layout.record.is_vertex).cloned().collect();
+        let fitted =
+            job.fit(&selection.without_vertices(), Target::Rust, &Default::default(), diagnostics)?;
         items.push(diagnostics.ok(twins::declare(
             &fitted,
             &plans,
@@ -80,9 +96,10 @@ pub(in crate::emit) fn emit(
         ))?);
     }
     items.push(functions::of_libraries(&support));
-    items.push(items::shader_constants(&selection, items::quoted(job, shaders)));
+    items.push(items::shader_constants(&own, items::quoted(job, shaders)));
+    let rows = descriptions::row_types(&described);
     let shared = links::error_and_traits(job.layout, &support);
-    items.extend([links::declare(job), support.module(&shared)]);
+    items.extend([links::declare(job), support.module(&quote!(#shared #rows))]);
     if diagnostics.error_count() > errors_before {
         return None;
     }

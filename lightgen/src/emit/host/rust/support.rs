@@ -28,6 +28,7 @@ pub(super) enum Helper {
     Require,
     Uniforms,
     BoundedList,
+    ComparedList,
     CheckedCount,
     Appended,
     UsedEntries,
@@ -94,6 +95,7 @@ impl Support {
             Helper::Serde => {
                 [Helper::BoundedList, Helper::Appended].into_iter().for_each(|own| self.need(own))
             }
+            Helper::BoundedList if !self.derives.is_empty() => self.need(Helper::ComparedList),
             Helper::Half => self.need(Helper::Tight(Scalar::F16)),
             Helper::Tight(Scalar::Bool) => self.need(Helper::Tight(Scalar::U32)),
             Helper::Tight(_) => self.need(Helper::TightBytes),

@@ -35,11 +35,11 @@ pub(super) fn entry(doc: &str, name: &str, value: &str) -> String {
 
 pub(super) fn declare_object(
     module: &Module<'_>,
-    note: &str,
+    (doc, note): (&str, &str),
     name: &str,
     entries: impl Iterator<Item = String>,
 ) {
-    let (doc, entries) = (jsdoc("", note), indented(&entries.collect::<String>()));
+    let (doc, entries) = (jsdoc(doc, note), indented(&entries.collect::<String>()));
     module.export(format!("{doc}export const {name} = {{\n{entries}}} as const;\n"));
 }
 
@@ -68,7 +68,7 @@ pub(super) fn of_record(module: &Module<'_>, plan: &RecordPlan<'_>) {
     let name = names::ty(plan.name());
     declare_object(
         module,
-        &format!("The layout of `{name}`, in bytes."),
+        ("", &format!("The layout of `{name}`, in bytes.")),
         &name,
         entries.into_iter(),
     );

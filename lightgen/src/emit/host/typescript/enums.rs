@@ -23,7 +23,7 @@ pub(super) fn declare(module: &Module<'_>, item: &Enum) {
             if item.is_flags { format!("{:#x}", member.code) } else { member.code.to_string() };
         entry(&jsdoc(&member.doc, ""), &member.name.value, &code)
     });
-    declare_object(module, &format!("The code of each `{name}`."), &name, codes);
+    declare_object(module, ("", &format!("The code of each `{name}`.")), &name, codes);
     if !item.is_flags {
         code_of(module, item);
     }

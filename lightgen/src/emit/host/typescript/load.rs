@@ -64,7 +64,10 @@ impl Body<'_> {
 
     pub(super) fn load_lanes(&mut self, address: &Address, codec: &Codec<'_>) -> Vec<Code> {
         let cells = codec.lanes().into_iter();
-        let stored = cells.map(|(scalar, offset)| address.plus(offset).load(scalar)).collect();
+        let stored = match codec.narrow_bits() {
+            Some(bits) => vec![address.load_narrow(bits)],
+            None => cells.map(|(scalar, offset)| address.plus(offset).load(scalar)).collect(),
+        };
         let CodecKind::Formatted(coding) = codec.kind else { return stored };
         let value = self.inline(&coding.decoder, vec![Held::Lanes(stored)]);
         self.lanes(value)

@@ -97,6 +97,20 @@ impl Address {
         }
     }
 
+    /// A format's code of 8 or 16 `bits`.
+    pub fn load_narrow(&self, bits: u64) -> Code {
+        let order = if bits > 8 { ", true" } else { "" };
+        Code::atom(
+            format!("{}.getUint{bits}({}{order})", self.views.view, self.byte()),
+            Scalar::U32,
+        )
+    }
+
+    pub(super) fn store_narrow(&self, bits: u64, code: &Code) -> String {
+        let order = if bits > 8 { ", true" } else { "" };
+        format!("{}.setUint{bits}({}, {}{order});", self.views.view, self.byte(), code.text)
+    }
+
     /// The statement that stores `value`, which has the host's type for `scalar`.
     fn store(&self, scalar: Scalar, value: &Code) -> String {
         let text = match (scalar, &value.same_bits) {

@@ -12,6 +12,7 @@ mod code;
 mod constants;
 mod decoders;
 mod defaults;
+mod descriptions;
 mod enums;
 mod expressions;
 mod flattened;
@@ -45,6 +46,7 @@ use crate::emit::host::braces::wrap::wrapped;
 use crate::emit::job::{Job, ShaderText};
 use crate::emit::text::STAMP_NOTE;
 use crate::layout::{Linked, Selection};
+use crate::plan::descriptions::describe;
 use crate::plan::{Inputs, Planner, RecordPlan};
 use crate::targets::Target;
 use std::rc::Rc;
@@ -61,12 +63,20 @@ pub(in crate::emit) fn emit(
         diagnostics.push(Diagnostic::error(message).help("rename the schema"));
     }
     let plans = Planner::new(Inputs::Authored).selection(&selection);
-    let (names, aliases) = clashes::check(&selection, &plans, shaders, diagnostics);
+    let (mut names, aliases) = clashes::check(&selection, &plans, shaders, diagnostics);
+    descriptions::claim_names(&selection, job.layout, &mut names, diagnostics);
+    facts::claim_texts(&selection, shaders, &mut names, diagnostics);
     if diagnostics.error_count() > errors_before {
         return None;
     }
     let module = Module::new(&selection, &plans, names);
-    declare_items(&module, &selection, &plans, &job.linked(Target::TypeScript));
+    let linked = job.linked(Target::TypeScript);
+    declare_items(&module, &selection, &plans, &linked);
+    for own in describe(&selection, job.layout) {
+        module.within(linked.owner(&own.header.name), || {
+            descriptions::declare(&module, &own, job.layout)
+        });
+    }
     let links = &job.layout.links;
     links.iter().for_each(|link| module.import_value(link, &link.stamp()));
     links.iter().take(1).for_each(|first| module.import_value(first, runtime::ERROR));

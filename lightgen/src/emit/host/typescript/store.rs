@@ -71,7 +71,10 @@ impl Body<'_> {
 
     pub(super) fn store_lanes(&mut self, lanes: Vec<Code>, address: &Address, codec: &Codec<'_>) {
         let cells = self.cells(lanes, 0, codec);
-        self.store_cells(address, cells, codec.size);
+        match (codec.narrow_bits(), &cells[..]) {
+            (Some(bits), [Cell { value, .. }]) => self.effect(address.store_narrow(bits, value)),
+            _ => self.store_cells(address, cells, codec.size),
+        }
     }
 
     /// What is stored for the `lanes` of a value at `start`.

@@ -1,7 +1,7 @@
 //! The files of GLSL ES, which users join.
 
 use super::syntax::Glsl;
-use super::{misread, operations};
+use super::{bindings, misread, operations};
 use crate::diagnostic::Diagnostics;
 use crate::emit::job::{Job, ShaderText};
 use crate::emit::preprocessor::stamps;
@@ -11,9 +11,11 @@ use crate::emit::shader::language::Language;
 use crate::emit::shader::print::{
     Printer, Syntax, comment, members, notes, offset_and_notes, paragraphs,
 };
+use crate::emit::shader::units::Unit;
 use crate::keyword::Space;
 use crate::naming::Vocabulary;
 use crate::naming::glsl::VOCABULARY;
+use crate::output::Sort;
 use crate::targets::Target;
 
 const SYNTAX: Glsl = Glsl { is_es: true };
@@ -38,11 +40,41 @@ pub(in crate::emit) fn emit_es(job: &Job<'_>, diagnostics: &mut Diagnostics) -> 
     let opening = [family.needs(Target::GlslEs), stamps(job), misread::es_aliases(&shader.globals)];
     let items = shader.items.iter().map(|item| Printer(&SYNTAX).item(item));
     let common = paragraphs(opening.into_iter().chain(items));
-    let blocks = shader.blocks.iter().map(|block| (block.layout, block_text(block)));
-    Some(job.shader_text(Target::GlslEs, &common, blocks))
+    let units = family.units(&job.own(Target::GlslEs), diagnostics);
+    let units = units.iter().map(|unit| (unit.name(), unit_text(unit, &family)));
+    let blocks = shader.blocks.iter().map(|block| {
+        (block.layout.buffer.name(), block_text(block, (&block.instance, &block.instance)))
+    });
+    Some(job.shader_text(Target::GlslEs, &common, blocks.chain(units)))
 }
 
-fn block_text(Block { layout, instance, declared, .. }: &Block<'_>) -> String {
+/// A pipeline's is whole. The host gives each block and sampler its place, by name.
+fn unit_text(unit: &Unit<'_>, family: &Family<'_>) -> String {
+    let shaders = family.linked.iter().map(|relative| &relative.shader).chain([&family.own]);
+    let common = shaders.filter(|_| unit.sort == Sort::Pipeline).flat_map(|shader| {
+        [misread::es_aliases(&shader.globals)]
+            .into_iter()
+            .chain(shader.items.iter().map(|item| Printer(&SYNTAX).item(item)))
+    });
+    let variables = unit.variables.iter().map(|own| {
+        let declarator = bindings::declarator(own);
+        own.doc()
+            + &match own.block {
+                Some(block) => block_text(block, (&own.name, &declarator)),
+                None => format!(
+                    "uniform highp {} {declarator};\n",
+                    bindings::handle_type(&own.entry.resource).0
+                ),
+            }
+    });
+    unit.file(common.chain(variables).chain([bindings::inputs(unit, &SYNTAX)]))
+}
+
+/// The `declarator` is the `instance`, with any length.
+fn block_text(
+    Block { layout, declared, .. }: &Block<'_>,
+    (instance, declarator): (&str, &str),
+) -> String {
     if layout.buffer.space == Space::Loose {
         let indented = members(
             &declared.main.members,
@@ -65,7 +97,7 @@ fn block_text(Block { layout, instance, declared, .. }: &Block<'_>) -> String {
     let (doc, name) = (comment(&declared.main.doc, ""), &declared.main.name);
     Printer(&SYNTAX).record(
         declared,
-        format!("{doc}layout(std140) uniform {name} {{\n{members}}} {instance};\n"),
+        format!("{doc}layout(std140) uniform {name} {{\n{members}}} {declarator};\n"),
         instance,
     )
 }

@@ -24,13 +24,17 @@ pub(super) fn in_vulkan(
         qualifiers.extend((block.layout.buffer.space == Space::Push).then_some("push_constant"));
         qualifiers.extend(own.settings.iter().map(|setting| setting.qualifier));
     }
+    qualifiers.extend(selection.groups.first().into_iter().flat_map(|_| ["set", "binding"]));
+    qualifiers.extend(selection.vertices.first().map(|_| "location"));
     let functions = selection.functions.iter().filter(|function| repeats_built_in(function));
     let functions = functions.map(|function| function.header.name.value.clone());
     structs_among(&qualifiers, selection).chain(functions).collect()
 }
 
 pub(super) fn in_es(selection: &Selection<'_>, fitted: &Fitted<'_>) -> BTreeSet<String> {
-    structs_among(&shared_qualifiers(fitted), selection).collect()
+    let mut qualifiers = shared_qualifiers(fitted);
+    qualifiers.extend(selection.vertices.first().map(|_| "location"));
+    structs_among(&qualifiers, selection).collect()
 }
 
 /// The layout qualifiers of the blocks that both dialects write.

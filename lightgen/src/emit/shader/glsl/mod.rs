@@ -5,6 +5,7 @@
 //! ES has no `#include` and no arrays of arrays, and its default precisions differ by stage, so
 //! everything is `highp`.
 
+mod bindings;
 mod es;
 mod extensions;
 mod macros;

@@ -2,7 +2,7 @@
 
 use super::macros::{BlockMacros, Macros, Setting, file_guard, guarded, guarded_item};
 use super::syntax::Glsl;
-use super::{misread, operations};
+use super::{bindings, misread, operations};
 use crate::diagnostic::Diagnostics;
 use crate::emit::job::{Job, ShaderText};
 use crate::emit::preprocessor::stamps;
@@ -10,11 +10,15 @@ use crate::emit::shader::declarations::{Block, Member};
 use crate::emit::shader::family::{Dialect, Family};
 use crate::emit::shader::language::Language;
 use crate::emit::shader::print::{Printer, Syntax, comment, members, notes, paragraphs};
+use crate::emit::shader::units::{Unit, Variable};
 use crate::keyword::{Access, Space};
+use crate::model::Resource;
 use crate::naming::Vocabulary;
 use crate::naming::glsl::VOCABULARY;
+use crate::output::Sort;
 use crate::scalar::Scalar;
 use crate::targets::Target;
+use std::collections::BTreeSet;
 
 const SYNTAX: Glsl = Glsl { is_es: false };
 
@@ -44,12 +48,23 @@ pub(in crate::emit) fn emit_vulkan(
     let buffers: Vec<_> = family.own.blocks.iter().map(|block| block.layout).collect();
     let (macros, include) = (Macros::new(stem, &buffers), include("../", stem));
     let blocks = family.own.blocks.iter().zip(&macros.blocks);
-    let blocks = blocks.map(|(block, own)| (block.layout, block_text(block, own, &include)));
-    Some(job.shader_text(
-        Target::Glsl,
-        &guarded(&macros.file_guard, &common_text(job, &family)),
-        blocks,
-    ))
+    let blocks =
+        blocks.map(|(block, own)| (block.layout.buffer.name(), block_text(block, own, &include)));
+    let common = guarded(&macros.file_guard, &common_text(job, &family));
+    let units = family.units(&job.own(Target::Glsl), diagnostics);
+    let units = units.iter().map(|unit| {
+        let linked = family
+            .links()
+            .filter(|link| link.is_direct())
+            .map(|link| self::include("../", &link.stem));
+        let before = if unit.sort == Sort::Pipeline {
+            paragraphs([linked.collect(), common.clone()])
+        } else {
+            include.clone()
+        };
+        (unit.name(), unit_text(unit, before))
+    });
+    Some(job.shader_text(Target::Glsl, &common, blocks.chain(units)))
 }
 
 /// The condition lets the two files be joined in one string, or included from different folders.
@@ -71,38 +86,87 @@ fn common_text(job: &Job<'_>, family: &Family<'_>) -> String {
 }
 
 fn block_text(block: &Block<'_>, macros: &BlockMacros, include: &str) -> String {
-    let Block { layout, native, instance, declared, .. } = block;
-    let (buffer, main) = (&layout.buffer, &declared.main);
-    let mut extensions = type_extensions(|scalar| declared.uses(scalar));
-    if Target::Glsl.capabilities().needs_extension(buffer.space, *native) {
-        extensions += &extension("scalar_block_layout");
-    }
     let defaults = macros.settings.iter().map(Setting::definition).collect();
-    let slot = match buffer.space {
-        Space::Push => "push_constant".into(),
-        _ => macros.settings.iter().map(Setting::assignment).collect::<Vec<_>>().join(", "),
-    };
-    let storage = match (buffer.space, buffer.access) {
-        (Space::Storage, Access::Read) => "readonly buffer",
-        (Space::Storage, Access::ReadWrite) => "buffer",
-        _ => "uniform",
+    let place = macros.settings.iter().map(Setting::assignment).collect::<Vec<_>>().join(", ");
+    let declaration = declaration(
+        block,
+        (&place, block.layout.buffer.access),
+        (&block.instance, &block.instance),
+    );
+    let content = paragraphs([block_extensions(block), include.into(), defaults, declaration]);
+    guarded(&macros.guard, &format!("\n{content}\n"))
+}
+
+fn block_extensions(Block { layout, native, declared, .. }: &Block<'_>) -> String {
+    let is_relaxed = Target::Glsl.capabilities().needs_extension(layout.buffer.space, *native);
+    type_extensions(|scalar| declared.uses(scalar))
+        + &if is_relaxed { extension("scalar_block_layout") } else { String::new() }
+}
+
+/// A push block has no `place`. The `declarator` is the `instance`, with any length.
+fn declaration(
+    block: &Block<'_>,
+    (place, access): (&str, Access),
+    (instance, declarator): (&str, &str),
+) -> String {
+    let Block { layout, native, declared, .. } = block;
+    let (place, storage) = match (layout.buffer.space, access) {
+        (Space::Push, _) => ("push_constant", "uniform"),
+        (Space::Storage, Access::Read) => (place, "readonly buffer"),
+        (Space::Storage, Access::ReadWrite) => (place, "buffer"),
+        _ => (place, "uniform"),
     };
     let code = |member: &Member| {
         let order = if member.row_major { ", row_major" } else { "" };
         format!("layout(offset = {}{order}) {}", member.offset.unwrap_or(0), SYNTAX.member(member))
     };
-    let members = members(&main.members, code, notes);
-    let (doc, rule, name) = (comment(&main.doc, ""), native.name(), &main.name);
-    let declaration =
-        format!("{doc}layout({rule}, {slot}) {storage} {name} {{\n{members}}} {instance};\n");
+    let (main, rule) = (&declared.main, native.name());
+    let (doc, members) = (comment(&main.doc, ""), members(&main.members, code, notes));
+    let text = format!(
+        "{doc}layout({rule}, {place}) {storage} {} {{\n{members}}} {declarator};\n",
+        main.name
+    );
+    Printer(&SYNTAX).record(declared, text, instance)
+}
 
-    let content = paragraphs([
-        extensions,
-        include.into(),
-        defaults,
-        Printer(&SYNTAX).record(declared, declaration, instance),
-    ]);
-    guarded(&macros.guard, &format!("\n{content}\n"))
+/// `common` declares or includes what the blocks hold.
+fn unit_text(unit: &Unit<'_>, common: String) -> String {
+    let traces_rays = unit
+        .variables
+        .iter()
+        .any(|own| matches!(own.entry.resource, Resource::AccelerationStructure));
+    let extensions: String = unit
+        .blocks()
+        .map(block_extensions)
+        .chain(traces_rays.then(|| extension("ray_query")))
+        .collect();
+    let extensions =
+        extensions.split_inclusive('\n').collect::<BTreeSet<_>>().into_iter().collect();
+    let push = unit
+        .push
+        .map(|block| declaration(block, ("", Access::Read), (&block.instance, &block.instance)));
+    let own = paragraphs(
+        unit.variables.iter().map(variable).chain(push).chain([bindings::inputs(unit, &SYNTAX)]),
+    );
+    unit.file([extensions, common, guarded_item(&VOCABULARY.global(&unit.name().value), &own)])
+}
+
+fn variable(own: &Variable<'_>) -> String {
+    let (place, declarator) = (
+        format!("set = {}, binding = {}", own.group, own.entry.binding),
+        bindings::declarator(own),
+    );
+    own.doc()
+        + &match (&own.entry.resource, own.block) {
+            (Resource::Buffer { access, .. }, Some(block)) => {
+                declaration(block, (&place, *access), (&own.name, &declarator))
+            }
+            (resource, _) => {
+                let (ty, format) = bindings::handle_type(resource);
+                let format = format.map(|format| format!(", {format}")).unwrap_or_default();
+                format!("layout({place}{format}) uniform {ty} {declarator};\n")
+            }
+        }
 }
 
 fn extension(name: &str) -> String {

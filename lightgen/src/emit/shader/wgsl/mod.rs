@@ -4,6 +4,7 @@
 //! matrices (it holds the transpose), no stated offsets (padding members reach them), and `f16`
 //! must be enabled before any declaration, so the common file does that for every block.
 
+mod bindings;
 mod keywords;
 mod literals;
 mod operations;
@@ -18,10 +19,12 @@ use super::declarations::Block;
 use super::family::{Dialect, Family};
 use super::language::Language;
 use super::print::paragraphs;
+use super::units::Unit;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::emit::job::{Job, ShaderText};
 use crate::emit::text::STAMP_NOTE;
 use crate::naming::Vocabulary;
+use crate::output::Sort;
 use crate::scalar::Scalar;
 use crate::targets::Target;
 
@@ -33,9 +36,35 @@ pub(in crate::emit) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Opt
         stamps(job, &family),
         items_text(&family.own),
     ];
-    let blocks =
-        family.own.blocks.iter().map(|block| (block.layout, block_text(block, &block.instance)));
-    Some(job.shader_text(Target::Wgsl, &paragraphs(parts), blocks))
+    let blocks = family
+        .own
+        .blocks
+        .iter()
+        .map(|block| (block.layout.buffer.name(), block_text(block, &block.instance)));
+    let units = family.units(&job.own(Target::Wgsl), diagnostics);
+    let units = units.iter().map(|unit| (unit.name(), unit_text(unit, &family)));
+    Some(job.shader_text(Target::Wgsl, &paragraphs(parts), blocks.chain(units)))
+}
+
+/// A pipeline's is whole, and so needs no stamp. Another follows the common file.
+fn unit_text(unit: &Unit<'_>, family: &Family<'_>) -> String {
+    let (extensions, own) =
+        (bindings::extensions(unit), bindings::declarations(unit, &family.own.known));
+    if unit.sort != Sort::Pipeline {
+        let notes = extensions
+            .iter()
+            .map(|name| format!("// The shader must start with `enable {name};`.\n"));
+        return unit.file([notes.collect(), own]);
+    }
+    let shaders = || family.linked.iter().map(|relative| &relative.shader).chain([&family.own]);
+    let has_halves = shaders().flat_map(|own| &own.items).any(|item| item.uses(Scalar::F16))
+        || unit.blocks().any(|block| block.declared.uses(Scalar::F16));
+    let directives = halves_directive(has_halves) + &enabling(&extensions);
+    unit.file([directives].into_iter().chain(shaders().map(items_text)).chain([own]))
+}
+
+fn enabling(extensions: &[&str]) -> String {
+    extensions.iter().map(|name| format!("enable {name};\n")).collect()
 }
 
 fn checked<'a>(job: &Job<'a>, target: Target, diagnostics: &mut Diagnostics) -> Option<Family<'a>> {

@@ -21,7 +21,7 @@ pub(super) fn block_text(block: &Block<'_>, instance: &str) -> String {
     let slot = format!("@group({}) @binding({})", buffer.group, buffer.binding);
     let variable = match buffer.space {
         // Fitting has refused loose uniforms.
-        Space::Uniform | Space::Loose => format!("{slot} var<uniform>"),
+        Space::Uniform | Space::Loose | Space::Vertex => format!("{slot} var<uniform>"),
         Space::Storage => format!("{slot} var<storage, {}>", buffer.access),
         Space::Push => "var<immediate>".into(),
     };
@@ -31,7 +31,7 @@ pub(super) fn block_text(block: &Block<'_>, instance: &str) -> String {
     Printer(&Wgsl).record(&block.declared, declaration, instance)
 }
 
-struct Wgsl;
+pub(super) struct Wgsl;
 
 impl Syntax for Wgsl {
     const STRUCT_END: &'static str = "";

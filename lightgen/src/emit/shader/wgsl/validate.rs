@@ -14,7 +14,7 @@ use crate::scalar::Scalar;
 /// Each block gets an entry point named after it, since blocks may share a binding and a shader
 /// has only one push block.
 pub(in crate::emit::shader) fn module(
-    Family { linked, own: shader }: &Family<'_>,
+    Family { linked, own: shader, .. }: &Family<'_>,
 ) -> Result<(naga::Module, ModuleInfo), Diagnostic> {
     let all = || linked.iter().map(|relative| &relative.shader).chain([shader]);
     let directive = halves_directive(all().any(|own| own.uses(Scalar::F16)));

@@ -6,12 +6,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::checked;
 use super::keywords::VOCABULARY;
 use super::syntax::{block_text, halves_directive, items_text};
+use super::{bindings, checked, enabling};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::emit::job::{Job, ShaderText};
-use crate::emit::shader::family::{Family, Relative};
+use crate::emit::shader::family::Relative;
 use crate::emit::shader::print::paragraphs;
 use crate::layout::{Layout, Link, Route};
 use crate::scalar::Scalar;
@@ -34,7 +34,7 @@ type Homes = HashMap<String, Home>;
 
 pub(in crate::emit) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Option<ShaderText> {
     let family = checked(job, Target::Wesl, diagnostics)?;
-    refuse_unimportable(job, &family, diagnostics);
+    refuse_unimportable(job, diagnostics);
     let mut homes = Homes::new();
     for Relative { link, shader, .. } in family.linked.iter().rev() {
         let home = |stamped_name, stamp| Home { path: path(link), stamped_name, stamp };
@@ -55,16 +55,37 @@ pub(in crate::emit) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Opt
         aliases.collect::<String>()
     );
     let has_halves = family.own.items.iter().any(|item| item.uses(Scalar::F16));
-    let common = [family.needs(Target::Wesl), module(&items, has_halves, &homes, None), stamps];
+    let common = [
+        family.needs(Target::Wesl),
+        module(&items, halves_directive(has_halves), &homes, None),
+        stamps,
+    ];
 
     let own = || Home { path: Path::new(), stamped_name: None, stamp: None };
     homes.extend(family.own.common_names().map(|name| (name.into(), own())));
     let blocks = family.own.blocks.iter().map(|block| {
         let (code, has_halves) =
             (block_text(block, &block.instance), block.declared.uses(Scalar::F16));
-        (block.layout, module(&code, has_halves, &homes, Some("super")))
+        (
+            block.layout.buffer.name(),
+            module(&code, halves_directive(has_halves), &homes, Some("super")),
+        )
     });
-    Some(job.shader_text(Target::Wesl, &paragraphs(common), blocks))
+    let units = family.units(&job.own(Target::Wesl), diagnostics);
+    let units = units.iter().map(|unit| {
+        let has_halves = unit.blocks().any(|block| block.declared.uses(Scalar::F16));
+        let directives = halves_directive(has_halves) + &enabling(&bindings::extensions(unit));
+        (
+            unit.name(),
+            unit.file([module(
+                &bindings::declarations(unit, &family.own.known),
+                directives,
+                &homes,
+                Some("super"),
+            )]),
+        )
+    });
+    Some(job.shader_text(Target::Wesl, &paragraphs(common), blocks.chain(units)))
 }
 
 /// The structs and the constants of `code`, each with the keyword that gives it a second name.
@@ -81,7 +102,7 @@ fn stamped(name: &str, layout: &Layout) -> String {
 }
 
 /// A module is named after its file.
-fn refuse_unimportable(job: &Job<'_>, family: &Family<'_>, diagnostics: &mut Diagnostics) {
+fn refuse_unimportable(job: &Job<'_>, diagnostics: &mut Diagnostics) {
     let is_module = |name: &str| {
         is_identifier(name) && !name.starts_with("__") && !(VOCABULARY.is_keyword)(name)
     };
@@ -92,9 +113,9 @@ fn refuse_unimportable(job: &Job<'_>, family: &Family<'_>, diagnostics: &mut Dia
         let help = "rename the schema's file: use letters, digits and underscores, and no keyword";
         diagnostics.push(error(job.origin.stem()).help(help));
     }
-    for name in family.own.blocks.iter().map(|block| block.layout.buffer.name()) {
+    for name in job.own(Target::Wesl).file_owners() {
         if !is_module(&name.value) {
-            let help = "rename the buffer, or give it a `targets` list without `wesl`";
+            let help = "rename it, or give it a `targets` list without `wesl`";
             diagnostics.push(error(&name.value).at(&name.span).help(help));
         }
     }
@@ -133,7 +154,7 @@ fn resolved(mut base: Path, path: &[String]) -> Path {
 }
 
 /// `to_common` leads from the module that has the `code` to the schema's common one.
-fn module(code: &str, has_halves: bool, homes: &Homes, to_common: Option<&str>) -> String {
+fn module(code: &str, directives: String, homes: &Homes, to_common: Option<&str>) -> String {
     let code: String =
         code.split_inclusive("\n}\n").map(|part| with_assertions(part, homes)).collect();
     let imports = mentions(&code).filter_map(|name| {
@@ -145,7 +166,7 @@ fn module(code: &str, has_halves: bool, homes: &Homes, to_common: Option<&str>) 
         Some(format!("import {path}::{source}{name};\n"))
     });
     let imports = imports.collect::<BTreeSet<_>>().into_iter().collect();
-    paragraphs([imports, halves_directive(has_halves), code])
+    paragraphs([imports, directives, code])
 }
 
 /// `code` has at most one function, which is last.

@@ -115,6 +115,7 @@ fn record(packing: &Header, rows: &[Scalar]) -> Record {
         fields: fields.collect(),
         rule: Some(RuleName::Std140),
         aliases: Vec::new(),
+        is_vertex: false,
         size_pin: None,
         is_written: false,
         nesting: Nesting { depth: 1, field_count: rows.len(), ..Nesting::default() },

@@ -7,7 +7,8 @@ mod sample;
 
 use std::fs;
 
-use chromium::{Chromium, Shader};
+pub use chromium::Chromium;
+use chromium::Shader;
 use lightgen::{Builder, Target, commands};
 use lightgen_conformance::workspace;
 

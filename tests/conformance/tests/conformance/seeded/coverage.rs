@@ -7,9 +7,10 @@ use lightgen_conformance::workspace;
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
-use super::USUAL_SEEDS;
 use super::corpus::Case;
+use super::draw::Names;
 use super::drivers::shaders::{Language, source};
+use super::{USUAL_SEEDS, pipelines};
 
 /// The keys and words that the generator leaves to other tests.
 const EXEMPT: [&str; 1] = [
@@ -69,6 +70,9 @@ fn the_usual_seeds_use_the_whole_language_and_reach_every_target() {
                 .filter(|sample| source(&case, sample, language).is_some())
                 .count();
         }
+    }
+    for text in pipelines::USUAL_SEEDS.flat_map(|seed| pipelines::draw(seed, Names::plain())) {
+        usage(&toml::from_str(&text).unwrap()).iter().for_each(|word| _ = unused.remove(word));
     }
     assert_eq!(
         unused,

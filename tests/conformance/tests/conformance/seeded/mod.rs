@@ -11,6 +11,7 @@ mod drivers;
 mod function;
 mod model;
 mod oracle;
+mod pipelines;
 mod text;
 
 use std::ops::Range;

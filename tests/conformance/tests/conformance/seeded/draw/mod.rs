@@ -32,7 +32,7 @@ const CPP_TYPES: &str = "cpp.includes = ['engine.hpp', '<glm/mat3x3.hpp>', '<glm
     ivec2 = 'glm::ivec2', 'vec4<u32>' = 'glm::uvec4', bvec3 = 'glm::bvec3', mat3 = 'glm::mat3', \
     mat4x2f = 'glm::mat4x2' }\n";
 
-const LIMITS: [&str; 9] = [
+const LIMITS: [&str; 19] = [
     "push_size",
     "uniform_size",
     "storage_size",
@@ -42,6 +42,16 @@ const LIMITS: [&str; 9] = [
     "struct_levels",
     "type_levels",
     "members",
+    "uniform_buffers",
+    "storage_buffers",
+    "textures",
+    "storage_textures",
+    "samplers",
+    "dynamic_uniforms",
+    "dynamic_storage",
+    "vertex_buffers",
+    "locations",
+    "vertex_stride",
 ];
 
 /// Text that would end a comment or a string, or that rustdoc would run.

@@ -1,0 +1,72 @@
+//! Groups, vertices and pipelines, through the command. `tests/conformance` runs them.
+
+use crate::scratch::Scratch;
+
+const SCHEMA: &str = "
+buffer.Hits = { space = 'storage', fields = ['count: atomic<u32>'] }
+group.Pass = { index = 1, entries = ['before: Hits', { name = 'after', type = 'Hits', binding = 4 }, 'image: texture_2d<f32>'] }
+vertex.Point.fields = [{ name = 'a', type = 'f32', format = 'unorm8' }, { name = 'b', type = 'vec2f', format = 'snorm8' }, 'turn: mat2x2f', 'c: f16']
+pipeline.Draw = { groups = ['Pass'], vertex = ['Point'] }
+";
+
+#[test]
+fn the_layout_shows_places_and_formats() {
+    insta::assert_snapshot!(Scratch::with_schema(SCHEMA).ok("layout scene.toml"));
+}
+
+#[test]
+fn their_files_are_rewritten_and_removed_but_a_users_copy_is_kept() {
+    let (scratch, generate) =
+        (Scratch::with_schema(SCHEMA), "generate scene.toml --out out --target wgsl,wesl,glsl");
+    scratch.ok(generate);
+    scratch.write("scene.toml", SCHEMA.replace("binding = 4", "binding = 6"));
+    scratch.ok(generate);
+    assert!(scratch.read("out/scene/Draw.wgsl").contains("@group(1) @binding(7) var image"));
+    let copy = scratch.read("out/scene/Draw.wgsl") + "fn mine() {}\n";
+    scratch.write("out/scene/Draw.wgsl", &copy);
+    scratch.write("scene.toml", SCHEMA.replace("pipeline.Draw", "pipeline.Paint"));
+    scratch.ok(generate);
+    assert!(!scratch.has("out/scene/Draw.glsl") && scratch.read("out/scene/Draw.wgsl") == copy);
+}
+
+#[test]
+fn check_knows_where_groups_bind_a_buffer_and_says_what_it_leaves_out() {
+    let scratch = Scratch::with_schema(SCHEMA);
+    let check = |binding: u32| {
+        scratch.write("a.comp", format!("#version 450\nlayout(std430, set = 1, binding = {binding}) buffer Hits {{ uint count; }};"));
+        scratch.run("check scene.toml a.comp").stderr
+    };
+    assert!(
+        check(4).contains("vertex inputs are not compared")
+            && !check(4).contains("at set and binding")
+    );
+    assert!(check(3).contains("at set and binding 1.3, but the schema's `Hits` is at 1.0 or 1.4"));
+}
+
+#[test]
+fn a_pipeline_past_a_guaranteed_limit_warns() {
+    let textures = |group: &str| {
+        (0..9)
+            .map(|index| format!("'{group}{index}: texture_2d<f32>'"))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    let schema = format!(
+        "group.A.entries = [{}]\ngroup.B = {{ index = 1, entries = [{}] }}\npipeline.Both.groups = ['A', 'B']
+        vertex.Late = {{ first_location = 15, fields = ['turn: mat2x2f'] }}",
+        textures("a"),
+        textures("b")
+    );
+    let warnings =
+        |text: &str| Scratch::with_schema(text).run("generate scene.toml --out out").stderr;
+    for message in [
+        "pipeline `Both` needs 18 sampled textures in one stage",
+        "vertex `Late` needs 17 vertex locations",
+    ] {
+        assert!(warnings(&schema).contains(message), "{}", warnings(&schema));
+    }
+    let apart = schema
+        .replace("A.entries", "A.visibility = ['vertex']\ngroup.A.entries")
+        .replace("index = 1", "index = 1, visibility = ['fragment']");
+    assert_eq!(warnings(&format!("limits.locations = 32\n{apart}")), "");
+}
