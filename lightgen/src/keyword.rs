@@ -140,3 +140,13 @@ keywords! {
         Instance = "instance",
     }
 }
+
+keywords! {
+    /// A qualifier of a storage block in GLSL.
+    pub(crate) enum Memory: "memory qualifier" {
+        Coherent = "coherent",
+        Volatile = "volatile",
+        Restrict = "restrict",
+        WriteOnly = "writeonly",
+    }
+}

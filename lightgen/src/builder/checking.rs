@@ -55,9 +55,7 @@ impl Builder {
     pub(crate) fn checked(&self, output: Output) -> Result<Output, Error> {
         let (mut report, mut found) = (Report::default(), Vec::new());
         if !self.check.paths.is_empty() {
-            let warnings;
-            (report, warnings) = self.compare()?;
-            found.extend(warnings);
+            (report, _) = self.compare()?;
             found.extend(report.diagnostics());
         }
         if self.check.is_strict {
@@ -76,8 +74,7 @@ impl Builder {
         let mut compiler = self.compiler()?;
         let layouts =
             Error::gather(self.schema_files()?.iter().map(|path| compiler.lay_out(path)))?;
-        let mut warnings = compiler.finish()?;
-        warnings.extend(layouts.iter().filter_map(check::uncompared));
+        let warnings = compiler.finish()?;
         Ok((check::check(&layouts, &self.check)?, warnings))
     }
 }

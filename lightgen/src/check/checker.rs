@@ -7,12 +7,13 @@ use super::compare::{self, Difference};
 use super::constants::Constants;
 use super::findings::Report;
 use super::omissions::UnreadItem;
-use super::{flat_members, loose, pairing};
+use super::{flat_members, inputs, loose, pairing, resources};
 use crate::diagnostic::Diagnostic;
 use crate::foreign::{Block, Doubt, Shader, Sort, Unread};
 use crate::keyword::{Access, Space};
 use crate::layout::{BufferLayout, Layout};
 use crate::model::Resource;
+use crate::output::is_generated;
 use crate::source::{Name, Span};
 use std::rc::Rc;
 
@@ -43,7 +44,7 @@ pub(super) fn error_count(differences: &[Difference]) -> usize {
 
 impl<'a> Checker<'a> {
     pub fn shader(&mut self, path: &Path, shader: &Shader) {
-        let count = |report: &Report| report.blocks + report.structs + report.constants;
+        let count = |report: &Report| report.declarations() + report.constants;
         let (before, mut compared, mut unmatched) = (count(&self.report), Vec::new(), Vec::new());
         for block in &shader.blocks {
             let fate = match block.space {
@@ -53,7 +54,13 @@ impl<'a> Checker<'a> {
             compared.extend((fate == Fate::Compared).then_some(block));
             unmatched.extend((fate == Fate::Unmatched).then_some(block));
         }
-        shader.handles.iter().for_each(|handle| self.handle(path, handle));
+        let names = shader
+            .handles
+            .iter()
+            .filter_map(|own| Some(own.span.as_ref()?.with(own.name.clone()?)));
+        names.for_each(|name| self.handle(path, &name));
+        resources::compare(self.layouts, path, shader, &mut self.report);
+        inputs::compare(self.layouts, path, shader, &mut self.report);
         self.structs(path, shader, &compared, &unmatched);
         for constant in &shader.constants {
             let result = self.constants.compare(constant);
@@ -193,15 +200,17 @@ impl<'a> Checker<'a> {
                 "only its instance's name matched; if it is another block, say so with `--match {name}=`"
             ));
         }
-        let contrasts =
-            contrasts(block, layout, &self.places_of(layout)).into_iter().map(|(own, theirs)| {
-                let warning = Diagnostic::warning(format!(
-                    "the shader's `{name}` is {own}, but the schema's `{item}` is {theirs}"
-                ));
-                let spans = block.body.span.iter();
-                let warning = spans.fold(warning, |own, span| own.label(span, "the shader's"));
-                warning.label(&item.span, "the schema's")
-            });
+        let places = self.places_of(layout);
+        // A block that stands alone may be bound anywhere, but a group is what the host binds.
+        let severity = if places.is_empty() { Diagnostic::warning } else { Diagnostic::error };
+        let contrasts = contrasts(block, layout, &places).into_iter().map(|(own, theirs)| {
+            let found = severity(format!(
+                "the shader's `{name}` is {own}, but the schema's `{item}` is {theirs}"
+            ));
+            let found =
+                block.body.span.iter().fold(found, |own, span| own.label(span, "the shader's"));
+            found.label(&item.span, "the schema's")
+        });
         for warning in block.hazards.iter().cloned().chain(contrasts) {
             self.report.add(path, &item.value, warning);
         }
@@ -217,9 +226,13 @@ fn contrasts(block: &Block, layout: &BufferLayout, in_groups: &[Place]) -> Vec<(
     if buffer.space != block.space {
         return vec![(format!("a `{}` block", block.space), format!("`{}`", buffer.space))];
     }
-    // Its own file declares it too, at its own place.
-    let places =
-        [in_groups, &[((buffer.group.into(), buffer.binding.into()), buffer.access)]].concat();
+    // Its own file declares it too, at its own place, and SPIR-V may have come from that file.
+    let may_be_its_own =
+        block.body.span.as_ref().is_none_or(|span| is_generated(&span.source.text));
+    let mut places = in_groups.to_vec();
+    if may_be_its_own || places.is_empty() {
+        places.push(((buffer.group.into(), buffer.binding.into()), buffer.access));
+    }
     let is_here = |(slot, _): &&Place| block.slot == Some(*slot);
     let slot =
         block.slot.filter(|_| !places.iter().any(|own| is_here(&own))).map(|(set, binding)| {

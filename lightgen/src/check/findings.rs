@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::compare::Difference;
 use super::omissions::{Omissions, quoted};
 use crate::diagnostic::Diagnostic;
-use crate::source::Name;
+use crate::source::{Name, Span};
 
 pub(crate) struct Finding {
     pub shader: PathBuf,
@@ -28,10 +28,15 @@ pub(crate) struct Report {
     pub blocks: usize,
     pub structs: usize,
     pub constants: usize,
+    /// Textures, samplers and their like.
+    pub resources: usize,
+    pub inputs_compared: usize,
     /// The blocks that are no buffer's.
     pub unmatched: Vec<String>,
     /// The loose uniforms that are no buffer's, if the schema has a loose buffer at all.
     pub unmatched_uniforms: BTreeSet<String>,
+    /// The same of textures, samplers and vertex inputs, if it has a group or a vertex.
+    pub unmatched_resources: BTreeSet<String>,
     pub omissions: Omissions,
     /// The folders searched and the files read.
     pub inputs: Vec<PathBuf>,
@@ -54,6 +59,26 @@ impl Report {
             reads: None,
             diagnostic: in_shader(diagnostic, shader),
         });
+    }
+
+    /// All that was compared, but for constants.
+    pub(super) fn declarations(&self) -> usize {
+        self.blocks + self.structs + self.resources + self.inputs_compared
+    }
+
+    /// The shader's `name` is `own`, where this part of a group or a vertex is `theirs`.
+    pub(super) fn add_contrast(
+        &mut self,
+        shader: &Path,
+        (name, span): (&str, Option<&Span>),
+        (item, part): (&Name, &Name),
+        (own, theirs): (String, String),
+    ) {
+        let error = Diagnostic::error(format!(
+            "the shader's `{name}` is {own}, but the schema's `{item}.{part}` is {theirs}"
+        ));
+        let error = span.into_iter().fold(error, |error, span| error.label(span, "the shader's"));
+        self.add(shader, &item.value, error.label(&part.span, "the schema's"));
     }
 
     /// One shift moves every later member, so the errors of one block are one finding.
@@ -102,7 +127,7 @@ impl Report {
     /// Constants alone are enough only if there was no block to match.
     pub fn nothing_matched(&self) -> Option<Diagnostic> {
         let is_enough =
-            self.blocks + self.structs > 0 || (self.constants > 0 && self.unmatched.is_empty());
+            self.declarations() > 0 || (self.constants > 0 && self.unmatched.is_empty());
         let error = Diagnostic::error("nothing in these shaders matches the schema");
         let error = match quoted(BTreeSet::from_iter(&self.unmatched)) {
             names if names.is_empty() => error.note("no block was found"),
@@ -135,7 +160,13 @@ impl Report {
                 quoted(&self.unmatched_uniforms)
             )
         });
-        self.omission_notes().into_iter().chain(uniforms).collect()
+        let resources = (!self.unmatched_resources.is_empty()).then(|| {
+            format!(
+                "no entry or attribute was compared with the shaders' {}",
+                quoted(&self.unmatched_resources)
+            )
+        });
+        self.omission_notes().into_iter().chain(uniforms).chain(resources).collect()
     }
 
     /// A line for the unmet buffers, and one for the skipped files.

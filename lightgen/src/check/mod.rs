@@ -7,12 +7,14 @@ mod contents;
 mod files;
 mod findings;
 mod flat_members;
+mod inputs;
 mod loose;
 mod members;
 mod names;
 mod omissions;
 mod options;
 mod pairing;
+mod resources;
 mod structs;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -107,20 +109,4 @@ fn unmet(buffers: &[&BufferLayout], met: &[(&BufferLayout, PathBuf)]) -> Vec<Str
     let mut seen: BTreeSet<_> = met.iter().map(|(layout, _)| declaration(layout)).collect();
     let unmet = buffers.iter().filter(|layout| seen.insert(declaration(layout)));
     unmet.map(|layout| layout.buffer.name().value.clone()).collect()
-}
-
-/// The warning for a schema that has what no shader is compared with.
-pub(crate) fn uncompared(layout: &Layout) -> Option<Diagnostic> {
-    let entries = layout.bindings.groups.iter().flat_map(|group| &group.entries);
-    let handles = entries.filter(|entry| entry.buffer().is_none()).map(|entry| &entry.name);
-    let first =
-        handles.chain(layout.bindings.vertices.iter().map(|vertex| vertex.name())).next()?;
-    let warning = Diagnostic::warning(
-        "the shaders' textures, samplers and vertex inputs are not compared with the schema's",
-    );
-    Some(
-        warning
-            .label(&first.span, "such as this")
-            .help("include the generated declarations, which cannot drift"),
-    )
 }

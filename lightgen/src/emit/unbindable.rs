@@ -3,7 +3,7 @@
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Stage;
 use crate::layout::Selection;
-use crate::model::{Entry, Group, Resource, TexelAccess};
+use crate::model::{Entry, Group, Resource};
 use crate::targets::{Api, Files, Target};
 
 /// A reason, and what to do instead.
@@ -74,19 +74,11 @@ fn in_shaders(entry: &Entry, target: Target) -> Option<Obstacle> {
             "add it to the buffer's `targets`",
         )),
         _ if capabilities.api == Some(Api::WebGpu) => in_webgpu(entry),
-        Resource::StorageTexture(own)
-            if capabilities.has_separate_textures
-                && own.format.channels == "bgra8"
-                && own.access != TexelAccess::Write =>
-        {
-            Some((
-                "it has no qualifier for this format".into(),
-                "use `rgba8unorm`, or only `write` it",
-            ))
-        }
-        _ if capabilities.has_separate_textures => None,
-        Resource::Buffer { .. } => None,
-        Resource::CombinedSampler(own) if own.is_in_webgl() => None,
+        own if own.is_in(capabilities) => None,
+        _ if capabilities.has_separate_textures => Some((
+            "it has no qualifier for this format".into(),
+            "use `rgba8unorm`, or only `write` it",
+        )),
         other => Some((
             format!("it has no `{}`", other.type_name()),
             "use a combined sampler, such as `sampler2D` or `samplerCube`",

@@ -2,6 +2,7 @@
 
 mod constant;
 mod glsl;
+mod resources;
 mod shader;
 mod spirv;
 mod tokens;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use constant::{Kind, Lane, Number};
 pub(crate) use glsl::Preprocessing;
+pub(crate) use resources::{Handle, Input};
 pub(crate) use shader::{Block, Constant, Doubt, Shader, Sort, Unread};
 use tokens::Result;
 pub(crate) use types::{LaneType, ShaderMember, Struct, Ty};

@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use super::constant::{Evaluated, Number, Provenance};
+use super::resources::{Handle, Input};
 use super::tokens::Token;
 use super::types::Struct;
 use crate::diagnostic::Diagnostic;
 use crate::foreign::tokens::Result;
 use crate::keyword::{Access, RuleName, Space, keywords};
-use crate::source::{Name, Span};
+use crate::model::BlockForm;
+use crate::source::Span;
 
 #[derive(Default)]
 pub(crate) struct Shader {
@@ -18,8 +20,9 @@ pub(crate) struct Shader {
     pub structs: Vec<Vec<(RuleName, Rc<Struct>)>>,
     /// The structs that carry a stage's inputs or outputs. They are in `structs` too.
     pub stage_structs: Vec<Rc<Struct>>,
-    /// The loose uniforms that are samplers, images and their like.
-    pub handles: Vec<Name>,
+    pub handles: Vec<Handle>,
+    /// Those of the vertex stage.
+    pub inputs: Vec<Input>,
     pub constants: Vec<Constant>,
     pub unread: Vec<Unread>,
     pub doubts: Vec<Doubt>,
@@ -41,7 +44,8 @@ pub(crate) struct Block {
     pub access: Access,
     /// Reasons why drivers may not all agree on its offsets.
     pub hazards: Vec<Diagnostic>,
-    /// What it is declared with that no schema can state, such as "`coherent`".
+    pub form: BlockForm,
+    /// What it is declared with that no schema can state, such as "`mediump`".
     pub extras: Vec<String>,
 }
 

@@ -55,6 +55,8 @@ pub(crate) struct ShaderMember {
     pub ty: Ty,
     /// A reason why compilers may not all agree on its place, or on that of what follows it.
     pub hazard: Option<Diagnostic>,
+    /// The name of the buffer reference that it is, or is an array of.
+    pub points_to: Option<String>,
 }
 
 impl LaneType {

@@ -1,10 +1,12 @@
 //! `lightgen import`: a schema that lays out what a shader already has.
 
 mod constants;
+mod groups;
 mod loose;
 mod losses;
 mod names;
 mod records;
+mod vertices;
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -17,9 +19,10 @@ use records::Records;
 use crate::compile::Compiler;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::foreign::{Block, Shader};
-use crate::keyword::{Access, RuleName, Space};
+use crate::keyword::{Access, Memory, RuleName, Space};
 use crate::layout::Layout;
 use crate::layout::fit::fit;
+use crate::model::Count;
 use crate::naming::camel;
 use crate::source::Source;
 use crate::syntax;
@@ -32,6 +35,8 @@ struct Draft {
     structs: String,
     /// Each one's name, its keys and its fields.
     buffers: Vec<(String, String, String)>,
+    groups: Vec<groups::Group>,
+    vertices: String,
     targets: Vec<Target>,
 }
 
@@ -39,7 +44,11 @@ pub(crate) fn import(shader: &Shader, path: &Path) -> Result<(String, Vec<Diagno
     let mut losses = Losses::of(shader);
     let draft = Draft::of(shader, &mut losses);
     let mut warnings = losses.warnings;
-    if draft.constants.is_empty() && draft.structs.is_empty() && draft.buffers.is_empty() {
+    let texts = [&draft.constants, &draft.structs, &draft.vertices];
+    if texts.iter().all(|text| text.is_empty())
+        && draft.buffers.is_empty()
+        && draft.groups.is_empty()
+    {
         warnings.push(Diagnostic::warning(format!(
             "`{}` has no block, struct or numeric constant to import",
             path.display()
@@ -64,7 +73,18 @@ impl Draft {
             shader.blocks.iter().map(|block| names.instance(block.instance.as_deref()?)).collect();
         let (constants, lengths) = constants::table(&shader.constants, &mut names, losses);
         let (mut records, mut buffers) = (Records::new(names, lengths), Vec::new());
-        let mut held = BTreeSet::new();
+        let (mut held, mut imported) = (BTreeSet::new(), Vec::new());
+        for (block, name) in
+            shader.blocks.iter().zip(&titles).filter(|(own, _)| own.form.is_reference)
+        {
+            // Nothing may point to one that will be left out.
+            if Records::new(Names::default(), Default::default()).block(block).is_ok() {
+                records
+                    .references
+                    .entry(block.body.name.clone().unwrap_or_default())
+                    .or_insert(name.clone());
+            }
+        }
         for ((declared, name), instance) in shader.blocks.iter().zip(titles).zip(instances) {
             held.extend(
                 declared.body.name.as_deref().into_iter().chain(declared.body.inner_names()),
@@ -73,7 +93,13 @@ impl Draft {
             match records.block(block) {
                 Ok(placed) => {
                     tell_form(block, &name, instance.is_some(), losses);
-                    let keys = keys(block, &name, instance, placed.rule, placed.size);
+                    let keys = keys(block, &name, instance.clone(), placed.rule, placed.size)
+                        + &form_keys(block);
+                    imported.push(groups::Imported {
+                        block: declared,
+                        name: name.clone(),
+                        instance,
+                    });
                     buffers.push((name, keys, placed.fields));
                 }
                 Err(cause) => {
@@ -101,6 +127,8 @@ impl Draft {
             losses.note_each("structs that no block holds are left out", unheld);
         }
         std::mem::take(&mut records.renamings).into_iter().for_each(|note| losses.note(note));
+        let groups = groups::groups(&shader.handles, &imported, &mut records.names, losses);
+        let vertices = vertices::tables(&shader.inputs, &mut records.names, losses);
         let has_loose = shader.blocks.iter().any(|block| block.space == Space::Loose);
         let targets = [Target::Rust, Target::Wgsl, Target::Glsl]
             .into_iter()
@@ -110,6 +138,8 @@ impl Draft {
             constants,
             structs: records.text,
             buffers,
+            groups,
+            vertices,
             targets: targets.collect(),
         }
     }
@@ -152,14 +182,25 @@ impl Draft {
             _ = write!(text, "\n[const]\n{}", self.constants);
         }
         text += &self.structs;
-        for ((name, keys, fields), own) in self.buffers.iter().zip(own) {
+        for ((name, keys, fields), own) in self.buffers.iter().zip(&own) {
             _ = write!(
                 text,
                 "\n[buffer.{name}]\n{keys}{}{fields}",
-                if own == all { String::new() } else { list(&own) }
+                if *own == all { String::new() } else { list(own) }
             );
         }
-        text
+        for group in &self.groups {
+            let of_buffers =
+                self.buffers.iter().zip(&own).filter(|(own, _)| group.buffers.contains(&own.0));
+            let suits = |target: &Target| {
+                !group.lacking.contains(target)
+                    && of_buffers.clone().all(|(_, own)| own.contains(target))
+            };
+            let own: Vec<Target> = all.iter().copied().filter(suits).collect();
+            text += &group.text;
+            text.extend((own != all).then(|| list(&own)));
+        }
+        text + &self.vertices
     }
 }
 
@@ -190,7 +231,10 @@ fn tell_form(block: &Block, name: &str, has_instance: bool, losses: &mut Losses)
         Some(own) if !has_instance => {
             losses.note(format!("`{name}` cannot keep the name of its instance, `{own}`"))
         }
-        None if block.space != Space::Loose => {
+        None if block.space != Space::Loose
+            && !block.form.is_nameless
+            && !block.form.is_reference =>
+        {
             losses.note(format!("`{name}` has no instance name, but generated shaders give it one"))
         }
         _ => {}
@@ -229,4 +273,24 @@ fn keys(block: &Block, name: &str, instance: Option<String>, rule: RuleName, siz
             .map(|_| size.next_power_of_two().to_string()),
     );
     keys
+}
+
+fn form_keys(Block { form, space, access, .. }: &Block) -> String {
+    // What can be neither read nor written is taken to be read-only.
+    let is_kept = |own: &&Memory| {
+        *space == Space::Storage && (**own != Memory::WriteOnly || *access == Access::ReadWrite)
+    };
+    let memory: Vec<String> = form.memory.iter().filter(is_kept).map(Memory::to_string).collect();
+    let is_bound = *space != Space::Push && !form.is_reference;
+    let keys = [
+        form.is_nameless.then(|| "instance = false".into()),
+        (!memory.is_empty()).then(|| format!("memory = {memory:?}")),
+        form.array.filter(|_| is_bound).map(|count| match count {
+            Count::Fixed(length) => format!("array = {length}"),
+            Count::Unbounded => "array = true".into(),
+        }),
+        form.is_reference.then(|| "reference = true".into()),
+        form.reference_align.map(|align| format!("reference_align = {align}")),
+    ];
+    keys.into_iter().flatten().map(|line| line + "\n").collect()
 }

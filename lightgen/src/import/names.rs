@@ -58,6 +58,36 @@ impl Names {
         self.take(name, "instance", str::to_owned).then(|| name.into())
     }
 
+    /// A variable, under another name if it must be.
+    pub fn global(&mut self, wish: &str) -> String {
+        self.choose([wish].into_iter(), "variable", snake)
+    }
+
+    /// Several vertices may have an input of one name, but nothing else may.
+    pub fn input(&mut self, wish: &str) -> String {
+        if self.0.contains(&format!("input {wish}")) {
+            return wish.into();
+        }
+        let name = self.global(wish);
+        self.0.insert(format!("input {name}"));
+        name
+    }
+
+    /// Hosts name two more types after it.
+    pub fn vertex(&mut self, wish: &str) -> String {
+        let other = format!("{wish}Input");
+        loop {
+            let name = self.item([wish, &other].into_iter());
+            if ["Buffer", "Layout"]
+                .iter()
+                .all(|suffix| self.take(&format!("{name}{suffix}"), "Item", camel))
+                || name.len() > limits::NAME_LENGTH / 4
+            {
+                return name;
+            }
+        }
+    }
+
     pub fn take_constant(&mut self, name: &str) -> bool {
         self.take(name, "constant", shouty)
     }

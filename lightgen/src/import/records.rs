@@ -16,8 +16,10 @@ pub(super) struct Records<'a> {
     pub text: String,
     /// A sentence for each struct and member that could not keep its name.
     pub renamings: Vec<String>,
-    names: Names,
+    pub names: Names,
     lengths: BTreeMap<&'a str, u64>,
+    /// The buffer that each of the shader's references becomes.
+    pub references: BTreeMap<String, String>,
     /// The name of each struct, by the shader's name for it and its keys.
     declared: BTreeMap<(Option<String>, String), String>,
 }
@@ -77,6 +79,7 @@ impl<'a> Records<'a> {
             renamings: Vec::new(),
             names,
             lengths,
+            references: BTreeMap::new(),
             declared: BTreeMap::new(),
         }
     }
@@ -194,6 +197,14 @@ impl<'a> Records<'a> {
             }
             if is_row_major && !is_turned {
                 keys += ", row_major = true";
+            }
+            if let Some(referent) = &member.points_to {
+                match self.references.get(referent) {
+                    Some(buffer) => _ = write!(keys, ", points_to = \"{buffer}\""),
+                    None => self
+                        .renamings
+                        .push(format!("`{name}` is a plain address, and no `{referent}`")),
+                }
             }
             cursor.put_at(offset, extent);
             _ = if keys.is_empty() {

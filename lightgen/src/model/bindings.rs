@@ -10,7 +10,7 @@ use super::vertex_formats::VertexFormat;
 use crate::keyword::{Access, Stage, StepMode};
 use crate::naming::camel;
 use crate::source::{Name, Span};
-use crate::targets::Target;
+use crate::targets::{Api, Capabilities, Target};
 
 /// Each list is in name order.
 #[derive(Default)]
@@ -40,6 +40,7 @@ pub(crate) struct Entry {
     pub resource: Resource,
 }
 
+#[derive(Clone)]
 pub(crate) enum Resource {
     Buffer { buffer: Rc<Buffer>, access: Access, is_dynamic: bool },
     Texture(Texture),
@@ -124,6 +125,46 @@ impl Entry {
 }
 
 impl Resource {
+    /// Every one that is no buffer, as its type alone gives it.
+    #[cfg(feature = "check")]
+    pub fn built_in() -> impl Iterator<Item = Self> {
+        let others = [
+            Self::Sampler(Sampler::Filtering),
+            Self::Sampler(Sampler::Comparison),
+            Self::AccelerationStructure,
+        ];
+        let textures =
+            Texture::all().flat_map(|own| [Self::Texture(own), Self::CombinedSampler(own)]);
+        others.into_iter().chain(textures).chain(StorageTexture::all().map(Self::StorageTexture))
+    }
+
+    /// Whether a shader language has a type for it.
+    pub fn is_in(&self, language: &Capabilities) -> bool {
+        let is_webgpu = language.api == Some(Api::WebGpu);
+        match self {
+            Self::Buffer { .. } => true,
+            Self::CombinedSampler(own) => {
+                !is_webgpu && (language.has_separate_textures || own.is_in_webgl())
+            }
+            // GLSL needs a format's qualifier to read an image.
+            Self::StorageTexture(own) if !is_webgpu && own.format.in_glsl().is_none() => {
+                language.has_separate_textures && own.access == TexelAccess::Write
+            }
+            _ => language.has_separate_textures,
+        }
+    }
+
+    /// The name of its type, without any qualifier.
+    pub fn in_glsl(&self) -> String {
+        match self {
+            Self::StorageTexture(texture) => texture.in_glsl(),
+            Self::Texture(texture) => texture.in_glsl(),
+            Self::Sampler(Sampler::Comparison) => "samplerShadow".into(),
+            Self::AccelerationStructure => "accelerationStructureEXT".into(),
+            Self::Sampler(_) | Self::CombinedSampler(_) | Self::Buffer { .. } => self.type_name(),
+        }
+    }
+
     pub fn is_written(&self) -> bool {
         match self {
             Self::Buffer { access, .. } => *access == Access::ReadWrite,

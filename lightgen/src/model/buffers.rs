@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use super::block_form::{BlockForm, Count};
 use super::definitions::{Buffer, Header};
 use super::fault::{Fault, Resolved, fault, report};
 use super::fields;
 use super::scope::Scope;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::{Access, RuleName, Space};
+use crate::keyword::{Keyword, Memory};
 use crate::syntax::{self, Binding, Expr};
 
 pub(super) fn buffer(
@@ -45,6 +47,7 @@ pub(super) fn buffer(
         );
     }
 
+    let form = report(form(binding, scope), diagnostics).unwrap_or_default();
     let record = Rc::new(record?);
     let (Some(group), Some(index), Some(max_size)) = (group, index, max_size) else {
         return Err(Fault::Reported);
@@ -53,7 +56,8 @@ pub(super) fn buffer(
         return Err(Fault::Reported);
     }
     // Atomics exist to be written, and WGSL allows them nowhere else.
-    let is_written = record.nesting.has_atomic && space == Space::Storage;
+    let is_written = (record.nesting.has_atomic && space == Space::Storage)
+        || form.memory.contains(&Memory::WriteOnly);
     let usual_access = if is_written { Access::ReadWrite } else { Access::Read };
     let usual_rule = match space {
         Space::Uniform => RuleName::Std140,
@@ -66,6 +70,7 @@ pub(super) fn buffer(
         group,
         binding: index,
         instance: binding.instance.clone(),
+        form,
         access: binding.access.as_ref().map_or(usual_access, |access| access.value),
         max_size,
         targets: binding.targets.clone(),
@@ -97,4 +102,77 @@ fn slot(expr: Option<&Expr>, key: &str, space: Space, scope: Scope<'_>) -> Resol
         return fault(format!("a `{space}` buffer has no {key}"), &expr.span, "remove the key");
     }
     Ok(number as u32)
+}
+
+fn form(binding: &Binding, scope: Scope<'_>) -> Resolved<BlockForm> {
+    let Binding { space, nameless, memory, array, reference, reference_align, .. } = binding;
+    let array_key = array.as_ref().map(|own| &own.span);
+    let is_reference = reference.is_some();
+    let is_write_only = memory.iter().any(|own| own.value.contains(&Memory::WriteOnly));
+    let stated_read = binding.access.as_ref().filter(|own| own.value == Access::Read);
+    let place = binding.group.as_ref().or(binding.binding.as_ref()).map(|own| &own.span);
+    let variable =
+        binding.instance.as_ref().map(|own| &own.span).or(nameless.as_ref()).or(array_key);
+    let conflicts = [
+        (
+            *space != Space::Storage,
+            memory.as_ref().map(|own| &own.span),
+            "only a storage buffer has `memory`",
+        ),
+        (
+            *space != Space::Storage,
+            reference.as_ref(),
+            "only a storage buffer can be a `reference`",
+        ),
+        (
+            matches!(space, Space::Push | Space::Loose),
+            array_key,
+            "only a buffer with a binding can be an `array`",
+        ),
+        (nameless.is_some(), array_key, "an `array` of blocks needs an instance"),
+        (
+            is_reference,
+            place.or(variable),
+            "a `reference` is a type, with no binding and no variable",
+        ),
+        (
+            !is_reference,
+            reference_align.as_ref().map(|own| &own.span),
+            "only a `reference` has `reference_align`",
+        ),
+        (
+            is_write_only,
+            stated_read.map(|own| &own.span),
+            "a `writeonly` buffer cannot be read-only",
+        ),
+    ];
+    if let Some((_, Some(key), message)) =
+        conflicts.into_iter().find(|(is_so, key, _)| *is_so && key.is_some())
+    {
+        return fault(message, key, "remove the key");
+    }
+    let align = scope.bytes(reference_align.as_ref(), "`reference_align`")?;
+    if let Some(align) =
+        align.as_ref().filter(|own| !own.value.is_power_of_two() || own.value > 1 << 30)
+    {
+        return fault(
+            "`reference_align` must be a power of two, up to 2^30",
+            &align.span,
+            "use 4, 8, 16 and so on",
+        );
+    }
+    let array = match array.as_ref().map(|own| &own.value) {
+        Some(Some(length)) => {
+            Some(Count::Fixed(scope.integer(length, "`array`", 1..=i32::MAX as u64)?.value as u32))
+        }
+        other => other.map(|_| Count::Unbounded),
+    };
+    let is_stated = |own: &Memory| memory.iter().any(|stated| stated.value.contains(own));
+    Ok(BlockForm {
+        is_nameless: nameless.is_some(),
+        memory: Memory::ALL.iter().copied().filter(is_stated).collect(),
+        array,
+        is_reference,
+        reference_align: align.map(|own| own.value),
+    })
 }

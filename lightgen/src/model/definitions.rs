@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::block_form::BlockForm;
 use super::cpp_types::EngineType;
 use super::expr::{Op, Value};
 use super::shape::Shape;
@@ -92,6 +93,7 @@ pub(crate) struct Nesting {
     /// The scalars, vectors and matrices inside it, counting each entry of an array.
     pub value_count: u64,
     pub has_atomic: bool,
+    pub has_reference: bool,
     /// Something inside it is a 64-bit scalar.
     pub has_wide_scalar: bool,
 }
@@ -103,6 +105,7 @@ pub(crate) struct Buffer {
     pub group: u32,
     pub binding: u32,
     pub instance: Option<Name>,
+    pub form: BlockForm,
     pub access: Access,
     pub max_size: Option<Spanned<u64>>,
     pub targets: Option<Vec<Target>>,
@@ -130,6 +133,8 @@ pub(crate) struct Field {
     /// The packing through which this list or option of a buffer is filled.
     pub packing: Option<Rc<Packing>>,
     pub when_empty: Option<Authored>,
+    /// The buffer reference that this address is.
+    pub points_to: Option<Name>,
 }
 
 /// Who decides a field's bytes.

@@ -13,7 +13,7 @@ use crate::keyword::{Overflow, Space};
 use crate::limits;
 use crate::scalar::Scalar;
 use crate::source::{Name, Span};
-use crate::syntax::{self, TypeExpr};
+use crate::syntax::{self, ItemKind, TypeExpr};
 
 /// `space` is `None` for a struct.
 pub(super) fn record(
@@ -47,6 +47,7 @@ pub(super) fn record(
 pub(super) fn check_writable(name: &Name, nesting: Nesting, key: &Span) -> Resolved<()> {
     let problem = match nesting.value_count {
         _ if nesting.has_atomic => "it holds an atomic, which a shader cannot copy".into(),
+        _ if nesting.has_reference => "it holds a buffer reference".into(),
         count if count > limits::WRITTEN_VALUES => {
             format!("it holds over {} values", limits::WRITTEN_VALUES)
         }
@@ -69,7 +70,7 @@ pub(super) fn of_light(
     let siblings = Siblings::new(written, None, diagnostics);
     let fields = written.iter().map(|written| {
         let field = siblings.field(written, scope)?;
-        let is_placed = field.offset.is_some() || field.align.is_some() || field.size.is_some();
+        let is_placed = field.offset.is_some() || field.align.is_some() || field.size.is_some() || field.points_to.is_some();
         if field.role != Role::Value || is_placed || written.format.is_some() || field.dense {
             let help = "a light exists only on the host; its fields take `name`, `type`, `default` and `doc`";
             return fault(format!("`{}` says how it is stored", field.name), &field.name.span, help);
@@ -137,6 +138,7 @@ fn nesting(name: &Name, fields: &[Rc<Field>]) -> Resolved<Nesting> {
         let values = field.ty.lengths().fold(inner.value_count, u64::saturating_mul);
         total.value_count = total.value_count.saturating_add(values);
         total.has_atomic |= inner.has_atomic;
+        total.has_reference |= inner.has_reference || field.points_to.is_some();
         total.has_wide_scalar |= inner.has_wide_scalar;
     }
     if total.depth > limits::TYPE_DEPTH {
@@ -153,6 +155,25 @@ fn nesting(name: &Name, fields: &[Rc<Field>]) -> Resolved<Nesting> {
         return fault(message, &name.span, "use arrays for fields that repeat");
     }
     Ok(total)
+}
+
+/// It is only looked up, and not resolved, since a reference may lead back to its holder.
+fn referent(name: &Name, field: &syntax::Field, ty: &Type, scope: Scope<'_>) -> Resolved<Name> {
+    if !matches!(ty.innermost(), Type::Numeric(Scalar::U64, Shape::Scalar))
+        || field.count_of.is_some()
+    {
+        return fault(
+            "`points_to` is for an address",
+            &field.ty.span,
+            "use a `u64`, or an array of them",
+        );
+    }
+    let is_reference = |kind: &ItemKind| matches!(kind, ItemKind::Buffer(_, binding) if binding.reference.is_some());
+    if scope.names(is_reference).any(|own| own == name.value) {
+        return Ok(name.clone());
+    }
+    let error = Diagnostic::error(format!("there is no buffer `{name}` with `reference = true`"));
+    Err(error.at(&name.span).suggest(&name.value, scope.names(is_reference)).into())
 }
 
 /// What a field's meaning depends on besides its own keys.
@@ -228,6 +249,11 @@ impl<'a> Siblings<'a> {
             format: field.format.as_ref().map(|format| format.value),
             coding: Coding::of(field, &ty)?,
             dense: storage::check_dense(field, &ty)?,
+            points_to: field
+                .points_to
+                .as_ref()
+                .map(|name| referent(name, field, &ty, scope))
+                .transpose()?,
             ..Field::plain(&field.name, ty, &field.ty.span)
         };
         resolved.hoisted = storage::hoist(field, &resolved, self.space)?;

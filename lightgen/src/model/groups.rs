@@ -122,6 +122,11 @@ fn resource(written: &syntax::Entry, scope: Scope<'_>) -> Resolved<Resource> {
 fn bound_buffer(buffer: &Rc<Buffer>, written: &syntax::Entry) -> Resolved<Resource> {
     let (name, space) = (buffer.name(), buffer.space);
     match (space, &written.access) {
+        _ if buffer.form.is_reference => fault(
+            format!("`{name}` is a `reference`, which is in no group"),
+            &written.ty.span,
+            "reach it through a field with `points_to`",
+        ),
         (Space::Push, _) => fault(
             format!("`{name}` is a push block, which is in no group"),
             &written.ty.span,

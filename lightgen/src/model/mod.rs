@@ -1,6 +1,7 @@
 //! What a schema means: names resolved, constants folded and types checked. No offset is known yet.
 
 mod bindings;
+mod block_form;
 mod buffers;
 mod cpp_types;
 mod defaults;
@@ -48,8 +49,9 @@ pub(crate) use expr::{
 pub(crate) use meaning::Meaning;
 pub(crate) use packing::{Assembly, WholeSlot, Writer};
 pub(crate) use resolve::{Defines, resolve};
-pub(crate) use resources::{Dimension, SampleType, Sampler, StorageTexture, TexelAccess, Texture};
+pub(crate) use resources::{Dimension, SampleType, Sampler, TexelAccess, Texture};
 pub(crate) use shape::{Shape, numeric_type};
 pub(crate) use vertex_formats::Component;
 
 pub(crate) use crate::syntax::{Format, StatedLimits};
+pub(crate) use block_form::{BlockForm, Count};

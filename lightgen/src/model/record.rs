@@ -57,6 +57,7 @@ impl Field {
             hoisted: Vec::new(),
             packing: None,
             when_empty: None,
+            points_to: None,
         }
     }
 

@@ -80,6 +80,26 @@ impl Dimension {
     }
 }
 
+impl TexelAccess {
+    #[cfg(feature = "check")]
+    pub fn of(reads: bool, writes: bool) -> Self {
+        match (reads, writes) {
+            (true, true) => Self::ReadWrite,
+            (false, true) => Self::Write,
+            (_, false) => Self::Read,
+        }
+    }
+
+    /// Its qualifier, with the space after it.
+    pub fn in_glsl(self) -> &'static str {
+        match self {
+            Self::Read => "readonly ",
+            Self::Write => "writeonly ",
+            Self::ReadWrite => "",
+        }
+    }
+}
+
 impl SampleType {
     pub fn scalar(self) -> Scalar {
         match self {
@@ -144,6 +164,25 @@ impl StorageTexture {
     pub(super) const DIMENSIONS: [Dimension; 4] =
         [Dimension::One, Dimension::Two, Dimension::TwoArray, Dimension::Three];
 
+    #[cfg(feature = "check")]
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        let shapes = Self::DIMENSIONS
+            .into_iter()
+            .flat_map(|dimension| TexelFormat::all().map(move |format| (dimension, format)));
+        shapes.flat_map(|(dimension, format)| {
+            TexelAccess::ALL.iter().map(move |&access| Self { dimension, format, access })
+        })
+    }
+
+    pub fn in_glsl(self) -> String {
+        let prefix = match self.format.encoding {
+            "uint" => "u",
+            "sint" => "i",
+            _ => "",
+        };
+        format!("{prefix}image{}", self.dimension.in_glsl())
+    }
+
     pub fn in_wgsl(self) -> String {
         format!(
             "texture_storage_{}<{}, {}>",
@@ -170,6 +209,23 @@ impl TexelFormat {
                 encodings.split(' ').map(move |encoding| Self { channels, encoding })
             })
         })
+    }
+
+    /// Its layout qualifier, if GLSL has one.
+    pub fn in_glsl(self) -> Option<String> {
+        let suffix = match self.encoding {
+            "uint" => "ui",
+            "sint" => "i",
+            "float" => "f",
+            "snorm" => "_snorm",
+            _ => "",
+        };
+        match self.channels {
+            "bgra8" => None,
+            "rgb10a2" => Some(format!("rgb10_a2{suffix}")),
+            "rg11b10" => Some("r11f_g11f_b10f".into()),
+            channels => Some(format!("{channels}{suffix}")),
+        }
     }
 
     pub fn name(self) -> String {

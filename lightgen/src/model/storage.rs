@@ -104,6 +104,7 @@ pub(super) fn hoist(
             format: member.format,
             coding: member.coding.clone(),
             dense: member.dense,
+            points_to: member.points_to.clone(),
             ..Field::plain(
                 &member.name,
                 length.map_or(member.ty.clone(), |length| {

@@ -131,6 +131,7 @@ fn list_of(entry: &Rc<Record>) -> Buffer {
         group: 0,
         binding: 0,
         instance: None,
+        form: Default::default(),
         access: Access::Read,
         max_size: None,
         targets: None,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::expression::{Expr, Statement, TypeExpr, ValueTypeExpr};
+use crate::keyword::Memory;
 use crate::keyword::{
     Access, FalloffKey, LightShape, Overflow, RuleName, Space, Stage, StepMode, keywords,
 };
@@ -127,6 +128,13 @@ pub(crate) struct Binding {
     pub group: Option<Expr>,
     pub binding: Option<Expr>,
     pub instance: Option<Name>,
+    /// Where `instance` is false.
+    pub nameless: Option<Span>,
+    pub memory: Option<Spanned<Vec<Memory>>>,
+    /// Its value is `None` for an array with no length.
+    pub array: Option<Spanned<Option<Expr>>>,
+    pub reference: Option<Span>,
+    pub reference_align: Option<Expr>,
     pub access: Option<Spanned<Access>>,
     pub max_size: Option<Expr>,
     pub targets: Option<Vec<Target>>,
@@ -143,6 +151,7 @@ pub(crate) struct Field {
     /// Like `dense` and `flatten`: where it is set to true.
     pub row_major: Option<Span>,
     pub count_of: Option<Name>,
+    pub points_to: Option<Name>,
     pub overflow: Option<Spanned<Overflow>>,
     pub format: Option<Spanned<Format>>,
     pub dense: Option<Span>,

@@ -7,7 +7,7 @@ use super::table::{Table, TomlValue};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Name;
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "name",
     "type",
     "doc",
@@ -22,6 +22,7 @@ const KEYS: [&str; 14] = [
     "dense",
     "flatten",
     "when_empty",
+    "points_to",
 ];
 
 /// The entries of a `fields` array.
@@ -56,6 +57,7 @@ pub(super) fn read(node: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Optio
         dense: table.flag("dense"),
         flatten: table.flag("flatten"),
         when_empty: table.optional("when_empty", TomlValue::init),
+        points_to: table.optional("points_to", TomlValue::name),
         count_of: table.optional("count_of", TomlValue::name),
         overflow: table.optional("overflow", TomlValue::keyword),
         format: table.optional("format", super::format::read),
@@ -74,6 +76,7 @@ fn plain(name: Name, ty: TypeExpr) -> Field {
         align: None,
         size: None,
         row_major: None,
+        points_to: None,
         count_of: None,
         overflow: None,
         format: None,

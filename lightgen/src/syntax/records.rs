@@ -1,11 +1,12 @@
 //! The tables `[struct.X]` and `[buffer.X]`.
 
 use super::declarations::{Binding, ItemKind, Record};
+use super::expression::Expr;
 use super::field;
 use super::table::{Table, TomlValue, open};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::{Keyword, Space};
-use crate::source::Name;
+use crate::source::{Name, Span, Spanned};
 use crate::targets::Target;
 
 const RECORD_KEYS: [&str; 5] = ["fields", "layout", "size", "aliases", "doc"];
@@ -29,13 +30,22 @@ pub(super) fn buffer(
     diagnostics: &mut Diagnostics,
 ) -> Option<(String, ItemKind)> {
     let own_keys = ["space", "group", "binding", "instance", "access", "max_size", "targets"];
-    let keys = [&RECORD_KEYS[..], &own_keys].concat();
+    let keys = [&RECORD_KEYS[..], &own_keys, &["memory", "array", "reference", "reference_align"]]
+        .concat();
     let mut table = open("buffer", name, node, &keys, diagnostics)?;
     let (doc, record) = (table.doc(), record(&mut table));
+    let (instance, nameless) = table.optional("instance", instance).unwrap_or_default();
     let binding = Binding {
         group: table.optional("group", TomlValue::expr),
         binding: table.optional("binding", TomlValue::expr),
-        instance: table.optional("instance", TomlValue::name),
+        instance,
+        nameless,
+        memory: table.optional("memory", |node| {
+            Ok(node.span.with(node.list(|own| Ok(own.keyword()?.value))?))
+        }),
+        array: table.optional("array", array).flatten(),
+        reference: table.flag("reference"),
+        reference_align: table.optional("reference_align", TomlValue::expr),
         access: table.optional("access", TomlValue::keyword),
         max_size: table.optional("max_size", TomlValue::expr),
         targets: table.optional("targets", targets),
@@ -73,4 +83,19 @@ fn space(node: &TomlValue<'_>) -> Result<Space, Diagnostic> {
             _ => error.suggest(&word, spaces.map(Space::word)),
         }
     })
+}
+
+/// The name, or where the value is false.
+fn instance(node: &TomlValue<'_>) -> Result<(Option<Name>, Option<Span>), Diagnostic> {
+    match node.boolean() {
+        Ok(flag) => Ok((None, (!flag.value).then_some(flag.span))),
+        Err(_) => Ok((Some(node.name()?), None)),
+    }
+}
+
+fn array(node: &TomlValue<'_>) -> Result<Option<Spanned<Option<Expr>>>, Diagnostic> {
+    match node.boolean() {
+        Ok(flag) => Ok(flag.value.then(|| node.span.with(None))),
+        Err(_) => Ok(Some(node.span.with(Some(node.expr()?)))),
+    }
 }

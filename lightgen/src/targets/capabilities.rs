@@ -39,6 +39,10 @@ pub(crate) struct Capabilities {
 
     /// A vertex arrives as a struct, and not as globals.
     pub has_input_structs: bool,
+    /// A block may have no instance, and its members are then globals.
+    pub has_nameless_blocks: bool,
+    /// A block may be coherent, an array or a reference. A host has no need to tell.
+    pub has_block_forms: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -75,6 +75,8 @@ const RUST: Capabilities = Capabilities {
     has_include_guards: false,
     has_separate_textures: true,
     has_input_structs: false,
+    has_nameless_blocks: false,
+    has_block_forms: true,
 };
 
 /// Its packers can write any layout, and it has no struct that lies in memory.
@@ -126,6 +128,8 @@ const WGSL: Capabilities = Capabilities {
     has_include_guards: false,
     has_separate_textures: true,
     has_input_structs: true,
+    has_nameless_blocks: false,
+    has_block_forms: false,
 };
 
 const WESL: Capabilities = Capabilities {
@@ -176,6 +180,8 @@ const GLSL: Capabilities = Capabilities {
     has_include_guards: true,
     has_separate_textures: true,
     has_input_structs: false,
+    has_nameless_blocks: true,
+    has_block_forms: true,
 };
 
 const GLSL_ES: Capabilities = Capabilities {
@@ -195,5 +201,6 @@ const GLSL_ES: Capabilities = Capabilities {
     has_include_guards: false,
     has_separate_textures: false,
     has_input_structs: false,
+    has_block_forms: false,
     ..GLSL
 };

@@ -30,16 +30,13 @@ fn their_files_are_rewritten_and_removed_but_a_users_copy_is_kept() {
 }
 
 #[test]
-fn check_knows_where_groups_bind_a_buffer_and_says_what_it_leaves_out() {
+fn check_knows_where_groups_bind_a_buffer() {
     let scratch = Scratch::with_schema(SCHEMA);
     let check = |binding: u32| {
         scratch.write("a.comp", format!("#version 450\nlayout(std430, set = 1, binding = {binding}) buffer Hits {{ uint count; }};"));
         scratch.run("check scene.toml a.comp").stderr
     };
-    assert!(
-        check(4).contains("vertex inputs are not compared")
-            && !check(4).contains("at set and binding")
-    );
+    assert_eq!(check(4), "");
     assert!(check(3).contains("at set and binding 1.3, but the schema's `Hits` is at 1.0 or 1.4"));
 }
 

@@ -66,7 +66,7 @@ pub(super) fn inputs(layout: &VertexLayout, declarer: &mut Declarer<'_>) -> Decl
     });
     let owner = match declarer.language.capabilities.has_input_structs {
         true => Owner::Struct { has_atomic: false },
-        false => Owner::Block,
+        false => Owner::Block { has_globals: true },
     };
     let mut doc = doc_lines(&vertex.record.header.doc);
     doc.push(format!("{} bytes for each {}.", layout.record.size, vertex.step));
@@ -78,7 +78,7 @@ pub(super) fn inputs(layout: &VertexLayout, declarer: &mut Declarer<'_>) -> Decl
         .members
         .iter()
         .zip(&vertex.attributes)
-        .filter(|(_, own)| owner == Owner::Block && own.column.is_some());
+        .filter(|(_, own)| owner.is_block() && own.column.is_some());
     for (member, own) in columns.filter(|(member, _)| declarer.globals.has(&member.name)) {
         let message =
             format!("a column of `{}` needs the name `{}`", own.arriving.name, member.name);

@@ -106,6 +106,8 @@ pub(super) struct Block<'a> {
     /// The bytes that the language's own rule gives the block.
     pub native_size: u64,
     pub instance: String,
+    /// Its members are globals, and its `instance` is empty.
+    pub has_globals: bool,
     pub declared: DeclaredRecord,
 }
 
@@ -193,8 +195,7 @@ impl Shader<'_> {
         self.blocks
             .iter()
             .flat_map(|block| {
-                let uniforms =
-                    block.declared.main.members.iter().filter(|_| block.instance.is_empty());
+                let uniforms = block.declared.main.members.iter().filter(|_| block.has_globals);
                 uniforms
                     .map(|member| &member.name)
                     .chain([&block.instance])
@@ -231,5 +232,21 @@ impl Item {
 
     pub fn uses(&self, scalar: Scalar) -> bool {
         matches!(&self.content, Content::Struct(declared) if declared.uses(scalar))
+    }
+}
+
+impl Block<'_> {
+    /// Whether some function reads its variable.
+    pub fn has_getters(&self) -> bool {
+        let accesses = self
+            .layout
+            .buffer
+            .record
+            .fields
+            .iter()
+            .flat_map(|field| field.hoisted.iter().chain([field]));
+        let mut accesses =
+            accesses.filter_map(|field| self.declared.accesses.get(&field.name.value));
+        accesses.any(|access| access.getter.is_some())
     }
 }

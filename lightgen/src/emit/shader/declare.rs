@@ -56,8 +56,7 @@ pub(super) fn declare<'a>(
     }
     // Blocks may share an instance name or a loose uniform, since no shader need declare both.
     let variables = selection.buffers.iter().flat_map(|layout| {
-        let uniforms =
-            layout.buffer.record.members().filter(|_| layout.buffer.space == Space::Loose);
+        let uniforms = layout.buffer.record.members().filter(|_| has_globals(layout, language));
         uniforms.map(|field| &field.name).chain(&layout.buffer.instance)
     });
     let bound = bound_names(selection, language);
@@ -218,7 +217,9 @@ fn instance(
     let (header, vocabulary) = (&layout.buffer.record.header, declarer.vocabulary);
     match &layout.buffer.instance {
         Some(instance) => vocabulary.global(&instance.value),
-        None if layout.buffer.space == Space::Loose => String::new(),
+        None if has_globals(layout, declarer.language) || layout.buffer.form.is_reference => {
+            String::new()
+        }
         None => {
             let wish = vocabulary.global(snake(&header.name.value).trim_end_matches('_'));
             match declarer.globals.has(&wish) {
@@ -239,13 +240,39 @@ fn block<'a>(
 ) -> Block<'a> {
     let fit::Block { layout, native, ref body } = *block;
     let (header, vocabulary) = (&layout.buffer.record.header, declarer.vocabulary);
+    // A second block of one buffer could not share its members' names.
+    let has_globals = name == header.name.value && has_globals(layout, declarer.language);
     let mut doc = doc_lines(&header.doc);
     doc.push(buffer_summary(layout));
-    let mut declared = declarer.record(vocabulary.global(name), doc, body, Owner::Block);
+    let mut declared =
+        declarer.record(vocabulary.global(name), doc, body, Owner::Block { has_globals });
+    for padding in declared.main.members.iter_mut().filter(|own| has_globals && own.is_padding) {
+        padding.name =
+            declarer.globals.fresh(&vocabulary.global(&format!("{name}_{}", padding.name)));
+    }
     for field in layout.buffer.record.fields.iter().filter(|field| !field.hoisted.is_empty()) {
         if let Some(body) = declarer.known.bodies.get(&field.ty.innermost().to_string()).cloned() {
             declarer.add_gatherer(field, &body, &mut declared);
         }
     }
-    Block { layout, native, native_size: body.size(native), instance, declared }
+    let block =
+        Block { layout, native, native_size: body.size(native), instance, has_globals, declared };
+    if let Some(key) = layout
+        .buffer
+        .form
+        .key_against_getters()
+        .filter(|_| block.has_getters() && declarer.language.capabilities.has_block_forms)
+    {
+        let error =
+            Diagnostic::error(format!("`{name}` cannot be `{key}`: its getters read one buffer"));
+        declarer.diagnostics.push(
+            error.at(&header.name.span).help("move the fields that have getters into a struct"),
+        );
+    }
+    block
+}
+
+fn has_globals(BufferLayout { buffer, .. }: &BufferLayout, language: &Language) -> bool {
+    buffer.space == Space::Loose
+        || (buffer.form.is_nameless && language.capabilities.has_nameless_blocks)
 }

@@ -81,10 +81,18 @@ impl Declarer<'_> {
 /// What a struct or a block is declared for.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Owner {
-    Block,
+    Block {
+        has_globals: bool,
+    },
     Struct {
         has_atomic: bool,
     },
     /// Its one field is read through its parent's getter.
     Wrapper,
+}
+
+impl Owner {
+    pub fn is_block(self) -> bool {
+        matches!(self, Self::Block { .. })
+    }
 }

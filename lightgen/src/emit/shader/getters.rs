@@ -38,8 +38,7 @@ impl Declarer<'_> {
         let decoder = field.coding.as_ref().map(|coding| self.library_function(&coding.decoder));
         let indices = self.indices(field.ty.array_depth());
         let subscripts = subscripts(field, &indices, first.lengths.len());
-        let receiver =
-            (owner != Owner::Block).then(|| self.parameter(&declared.main.name, &indices));
+        let receiver = (!owner.is_block()).then(|| self.parameter(&declared.main.name, &indices));
         let reads = parts.iter().map(|part| {
             let outer = if wrapper.is_some() { first } else { part }.name.clone();
             let outer = match &receiver {

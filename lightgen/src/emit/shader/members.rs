@@ -40,12 +40,12 @@ impl Declarer<'_> {
             }
         }
         // WGSL cannot pass a struct that holds an atomic to a function.
-        if matches!(owner, Owner::Block | Owner::Struct { has_atomic: false }) {
+        if matches!(owner, Owner::Block { .. } | Owner::Struct { has_atomic: false }) {
             for (field, members) in holders {
                 self.add_access(field, &members, owner, &mut declared);
             }
         }
-        if owner != Owner::Block {
+        if !owner.is_block() {
             self.known.accesses.insert(declared.main.name.clone(), declared.accesses.clone());
         }
         declared
@@ -60,8 +60,7 @@ impl Declarer<'_> {
                 && owner != Owner::Wrapper
                 && self.renaming_suffix(field, &member.form).is_none()
             {
-                // The members of a block that is not in memory are loose uniforms, and so globals.
-                let is_global = owner == Owner::Block && !body.is_in_memory;
+                let is_global = owner == Owner::Block { has_globals: true };
                 let spelling = if is_global { Vocabulary::global } else { Vocabulary::member }(
                     vocabulary,
                     &field.name.value,
@@ -108,6 +107,12 @@ impl Declarer<'_> {
             _ => None,
         };
         let (mut form, mut lengths, mut row_major) = (&fitted.form, Vec::new(), false);
+        let referent = match &fitted.part {
+            Part::Field(field) => {
+                field.points_to.as_ref().map(|name| self.vocabulary.global(&name.value))
+            }
+            _ => None,
+        };
         let mut numbers = Vec::new();
         let ty = loop {
             break match form {
@@ -116,6 +121,9 @@ impl Declarer<'_> {
                     numbers.extend(length.iter().map(|length| length.value));
                     form = element;
                     continue;
+                }
+                Form::Numeric(..) if referent.is_some() => {
+                    Type::Named(referent.unwrap_or_default())
                 }
                 &Form::Numeric(scalar, shape) => Type::Numeric(scalar, shape),
                 &Form::RowMajor { scalar, columns, rows } => {

@@ -127,10 +127,3 @@ impl<'s> Family<'s> {
         variables.collect()
     }
 }
-
-impl Block<'_> {
-    /// Whether some function reads its variable.
-    fn has_getters(&self) -> bool {
-        self.declared.accesses.values().any(|access| access.getter.is_some())
-    }
-}

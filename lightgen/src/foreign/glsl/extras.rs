@@ -9,6 +9,9 @@ use super::scope::Scope;
 const KEPT: &str = "uniform buffer struct highp push_constant set binding offset align std140 \
     std430 scalar row_major column_major";
 
+/// Those that a schema keeps on a whole block.
+const FORMS: &str = "coherent volatile restrict writeonly buffer_reference buffer_reference_align";
+
 fn lost_qualifiers<'a>(declaration: &'a Declaration<'a>) -> impl Iterator<Item = &'a str> {
     let layout = declaration.layout.iter().map(|(name, _)| name.text());
     let all = declaration.qualifiers.iter().copied().chain(layout);
@@ -20,10 +23,13 @@ pub(super) fn of_block(
     scope: &Scope<'_>,
     is_read_only: bool,
 ) -> Vec<String> {
-    let is_array = block.variables.iter().any(|instance| !instance.lengths.is_empty());
+    let is_nested = block.variables.iter().any(|instance| instance.lengths.len() > 1);
     let has_lone_set = block.layout(&["set"]).is_some() && block.layout(&["binding"]).is_none();
-    let mut extras: Vec<String> = lost_qualifiers(block).map(|word| format!("`{word}`")).collect();
-    extras.extend(is_array.then(|| "an array of blocks".into()));
+    let mut extras: Vec<String> = lost_qualifiers(block)
+        .filter(|word| !FORMS.split(' ').any(|kept| kept == *word))
+        .map(|word| format!("`{word}`"))
+        .collect();
+    extras.extend(is_nested.then(|| "an array of arrays of blocks".into()));
     extras.extend(has_lone_set.then(|| "a `set` with no `binding`".into()));
     extras.extend(block.members.iter().flatten().flat_map(|member| of_member(member, scope)));
     extras.retain(|extra| !(is_read_only && extra.starts_with("`readonly`")));
@@ -41,7 +47,7 @@ pub(super) fn of_member(member: &Declaration<'_>, scope: &Scope<'_>) -> Vec<Stri
             if !variable.value.is_empty() {
                 extras.push(format!("the initial value of `{name}`"));
             }
-            if scope.is_handle(own) || scope.references.contains(ty) {
+            if scope.is_handle(own) {
                 extras.push(format!("`{name}` as a `{ty}`"));
             }
         }

@@ -12,6 +12,7 @@ mod macros;
 mod predefined;
 mod preprocess;
 mod reader;
+mod resources;
 mod scope;
 mod work_group;
 
@@ -44,7 +45,12 @@ pub(super) fn read(
             let tokens = std::mem::take(&mut preprocessor.tokens);
             let declarations = declarations::parse(Stream(&tokens), 0)?;
             let version = preprocessor.macros.predefined.version();
-            Reader::read(&declarations, &preprocessor.expansions(), version)
+            let mut shader = Reader::read(&declarations, &preprocessor.expansions(), version)?;
+            let is_vertex = preprocessor.macros.predefined.is_vertex_stage();
+            if !is_vertex.unwrap_or_else(|| resources::looks_like_vertex_stage(&tokens)) {
+                shader.inputs.clear();
+            }
+            Ok(shader)
         });
         let reading = Reading {
             shader,

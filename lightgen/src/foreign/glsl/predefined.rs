@@ -82,6 +82,11 @@ impl Predefined {
         self.stage = stage.map(|(name, _)| *name).or(self.stage);
     }
 
+    /// `None` if the stage is not known.
+    pub fn is_vertex_stage(&self) -> Option<bool> {
+        self.stage.map(|stage| stage == STAGES[0].0)
+    }
+
     pub fn version(&self) -> Version {
         self.stated_version.unwrap_or(Version::ASSUMED)
     }

@@ -1,10 +1,10 @@
 //! Turns GLSL's declarations into blocks, structs and constants.
 
 use super::declarations::Declaration;
-use super::extras;
 use super::predefined::Version;
 use super::preprocess::Expansion;
 use super::scope::{Qualifiers, Scope};
+use super::{extras, resources};
 use crate::diagnostic::Diagnostic;
 use crate::foreign::constant::{Dialect, evaluate};
 use crate::foreign::shader::{Block, Shader, Sort};
@@ -94,6 +94,7 @@ impl<'a> Reader<'a> {
                 slot: None,
                 access: Access::Read,
                 hazards: Vec::new(),
+                form: Default::default(),
                 extras: loose_extras,
             });
         }
@@ -134,10 +135,10 @@ impl<'a> Reader<'a> {
                 self.loose_extras.extend(extras::of_member(declaration, &self.scope));
             }
             _ if is_uniform => {
-                let names = declaration.variables.iter().map(|variable| variable.name);
-                self.shader
-                    .handles
-                    .extend(names.map(|name| name.span().with(name.text().to_owned())));
+                self.shader.handles.extend(resources::handles(declaration, &self.scope))
+            }
+            _ if declaration.is("in") || declaration.is("attribute") => {
+                self.shader.inputs.extend(resources::inputs(declaration, &self.scope))
             }
             _ => {}
         }
@@ -196,6 +197,7 @@ impl<'a> Reader<'a> {
                 Access::ReadWrite
             },
             hazards,
+            form: resources::form(declaration, &self.scope),
             extras: extras::of_block(declaration, &self.scope, is_read_only),
         });
         Ok(())

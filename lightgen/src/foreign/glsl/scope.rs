@@ -197,6 +197,11 @@ impl<'a> Scope<'a> {
             offset: 0,
             ty,
             hazard: None,
+            points_to: declaration
+                .ty
+                .map(Token::text)
+                .filter(|own| self.references.contains(own))
+                .map(String::from),
         })
     }
 

@@ -1,10 +1,10 @@
 //! The declarations of a SPIR-V module.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rspirv::binary::{Consumer, ParseAction, parse_words};
 use rspirv::dr::{Instruction, ModuleHeader};
-use rspirv::spirv::{MAGIC_NUMBER, Op};
+use rspirv::spirv::{ExecutionModel, MAGIC_NUMBER, Op};
 
 const HEADER_WORDS: usize = 5;
 
@@ -17,6 +17,10 @@ pub(super) struct Declarations {
     pub instructions: Vec<Instruction>,
     /// The opcode and the operands of each `OpSpecConstantOp`, by its id.
     pub operations: BTreeMap<u32, Vec<u32>>,
+    /// The same of each type of image, sampler or acceleration structure.
+    pub opaque: BTreeMap<u32, (Op, Vec<u32>)>,
+    /// The variables that vertex entry points list.
+    pub vertex_interface: BTreeSet<u32>,
 }
 
 pub(super) const CONSTANTS: [Op; 10] = [
@@ -68,6 +72,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Declarations, String> {
         words.split_at_checked(HEADER_WORDS).filter(|_| odd.is_empty()).ok_or(TRUNCATED)?;
     let (mut kept, mut is_in_function, mut awaited) = (header.to_vec(), false, Vec::new());
     let (mut language, mut operations) = (None, BTreeMap::new());
+    let (mut opaque, mut vertex_interface) = (BTreeMap::new(), BTreeSet::new());
     while let Some(&first) = rest.first() {
         let instruction;
         (instruction, rest) = rest
@@ -75,7 +80,22 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Declarations, String> {
             .ok_or("this SPIR-V is truncated or corrupt")?;
         match (Op::from_u32(first & 0xFFFF), instruction) {
             (_, []) => return Err("this SPIR-V is corrupt: an instruction has no length".into()),
-            (Some(Op::EntryPoint), [_, _, function, ..]) => awaited.push(*function),
+            (Some(Op::EntryPoint), [_, model, function, rest @ ..]) => {
+                awaited.push(*function);
+                // Its name comes first, and the word that ends that has a zero in its last byte.
+                let interface = rest.iter().skip_while(|word| *word >> 24 != 0).skip(1);
+                vertex_interface
+                    .extend(interface.filter(|_| *model == ExecutionModel::Vertex as u32));
+            }
+            (
+                Some(
+                    op @ (Op::TypeImage
+                    | Op::TypeSampler
+                    | Op::TypeSampledImage
+                    | Op::TypeAccelerationStructureKHR),
+                ),
+                [_, id, operands @ ..],
+            ) => _ = opaque.insert(*id, (op, operands.to_vec())),
             (Some(Op::Function), [_, _, id, ..]) => {
                 awaited.retain(|function| function != id);
                 is_in_function = true;
@@ -101,7 +121,14 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Declarations, String> {
     if !ends_with_function || !awaited.is_empty() {
         return Err(TRUNCATED.into());
     }
-    Ok(Declarations { generator: header[2] >> 16, language, instructions: collector.0, operations })
+    Ok(Declarations {
+        generator: header[2] >> 16,
+        language,
+        instructions: collector.0,
+        operations,
+        opaque,
+        vertex_interface,
+    })
 }
 
 struct Collector(Vec<Instruction>);

@@ -3,6 +3,7 @@
 mod constants;
 mod instructions;
 mod origin;
+mod resources;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -15,6 +16,7 @@ use super::constant::Number;
 use super::shader::{Block, Shader};
 use super::types::{LaneType, ShaderMember, Ty};
 use crate::keyword::{Access, Space};
+use crate::model::{BlockForm, Count};
 use crate::scalar::Scalar;
 
 type Id = u32;
@@ -25,8 +27,15 @@ type Result<T> = std::result::Result<T, String>;
 pub(super) fn read(bytes: &[u8]) -> Result<Shader> {
     let declarations = instructions::parse(bytes)?;
     let origin = Origin::of(&declarations);
-    let mut module = Module { origin, operations: declarations.operations, ..Module::default() };
+    let mut module = Module {
+        origin,
+        operations: declarations.operations,
+        opaque: declarations.opaque,
+        vertex_interface: declarations.vertex_interface,
+        ..Module::default()
+    };
     module.shader.stores_bool_as_int = origin == Origin::Slang;
+    module.referents = resources::referents(&declarations.instructions);
     declarations.instructions.iter().try_for_each(|instruction| module.add(instruction))?;
     Ok(module.shader)
 }
@@ -45,7 +54,11 @@ struct Module {
     /// What each pointer or array of descriptors leads to.
     targets: BTreeMap<Id, Id>,
     /// The arrays, and the pointers to them.
-    arrays: BTreeSet<Id>,
+    arrays: BTreeMap<Id, Count>,
+    opaque: BTreeMap<Id, (Op, Vec<u32>)>,
+    vertex_interface: BTreeSet<Id>,
+    /// The name of the block that each buffer reference, or array of them, leads to.
+    referents: BTreeMap<Id, String>,
     numbers: BTreeMap<Id, Number>,
 }
 
@@ -90,24 +103,31 @@ impl Module {
             }
             (Op::TypePointer, &[Operand::StorageClass(class), IdRef(target)]) => {
                 self.targets.insert(id, self.targets.get(&target).copied().unwrap_or(target));
-                self.arrays.extend(self.arrays.contains(&target).then_some(id));
+                self.arrays.extend(self.arrays.get(&target).map(|count| (id, *count)));
                 if class == StorageClass::PhysicalStorageBuffer {
                     self.types.insert(id, Ok(Ty::ADDRESS));
-                    self.block(0, target, class, false)?;
+                    self.block(0, target, class, None)?;
                 }
             }
             (Op::Variable, &[Operand::StorageClass(class), ..]) => {
                 let target = instruction.result_type.and_then(|pointer| self.targets.get(&pointer));
-                let is_array =
-                    instruction.result_type.is_some_and(|own| self.arrays.contains(&own));
-                self.block(id, target.copied().unwrap_or(0), class, is_array)?;
+                let count = instruction.result_type.and_then(|own| self.arrays.get(&own).copied());
+                let target = target.copied().unwrap_or(0);
+                match class {
+                    StorageClass::UniformConstant => self.add_handle(id, target, count),
+                    StorageClass::Input => self.add_input(id, target, count.is_some()),
+                    _ => self.block(id, target, class, count)?,
+                }
             }
             (op, _) if instructions::CONSTANTS.contains(&op) => self.add_constant(id, instruction),
             (op, _) => {
                 if let (Op::TypeArray | Op::TypeRuntimeArray, [IdRef(element), ..]) = (op, operands)
                 {
                     self.targets.insert(id, self.targets.get(element).copied().unwrap_or(*element));
-                    self.arrays.insert(id);
+                    let length = operands
+                        .get(1)
+                        .and_then(|own| self.numbers.get(&own.id_ref_any()?)?.count());
+                    self.arrays.insert(id, Count::of(length));
                 }
                 self.types.insert(id, self.declare_type(id, op, operands));
             }
@@ -166,10 +186,10 @@ impl Module {
         }
     }
 
-    fn member(&self, owner: Id, index: u32, ty: Id) -> Result<ShaderMember> {
+    fn member(&self, owner: Id, index: u32, type_id: Id) -> Result<ShaderMember> {
         let decoration = |decoration| self.decoration(owner, Some(index), decoration);
         let ty = with_matrix_layout(
-            &self.ty(ty)?,
+            &self.ty(type_id)?,
             decoration(Decoration::MatrixStride),
             decoration(Decoration::RowMajor).is_some(),
             self.origin,
@@ -180,10 +200,17 @@ impl Module {
             offset: decoration(Decoration::Offset).ok_or("a block's member has no offset")?,
             ty,
             hazard: None,
+            points_to: self.referents.get(&type_id).cloned(),
         })
     }
 
-    fn block(&mut self, variable: Id, ty: Id, class: StorageClass, is_array: bool) -> Result<()> {
+    fn block(
+        &mut self,
+        variable: Id,
+        ty: Id,
+        class: StorageClass,
+        array: Option<Count>,
+    ) -> Result<()> {
         let is = |decoration| self.decoration(ty, None, decoration).is_some();
         let space = match class {
             StorageClass::Uniform if is(Decoration::BufferBlock) => Space::Storage,
@@ -196,6 +223,7 @@ impl Module {
         let Ty::Struct(mut body) = self.ty(ty)? else {
             return Err("this SPIR-V is corrupt: a block is no struct".into());
         };
+        let member_count = body.members.len();
         let is_read_only = class == StorageClass::ShaderRecordBufferKHR
             || self.decoration(variable, None, Decoration::NonWritable).is_some()
             || (0..body.members.len() as u32)
@@ -206,24 +234,23 @@ impl Module {
         {
             body = Rc::clone(inner);
         }
-        let set = self.decoration(variable, None, Decoration::DescriptorSet).unwrap_or(0);
-        let forms = [
-            (is_array, "an array of blocks"),
-            (class == StorageClass::PhysicalStorageBuffer, "`buffer_reference`"),
-            (class == StorageClass::ShaderRecordBufferKHR, "`shaderRecordEXT`"),
-        ];
-        let forms = forms.into_iter().filter_map(|(has_it, form)| has_it.then_some(form));
-        let extras = forms.chain(self.memory_qualifiers(variable, ty, is_read_only));
+        let (memory, mut extras) =
+            self.memory_qualifiers((variable, ty, member_count), is_read_only);
+        extras.extend(
+            (class == StorageClass::ShaderRecordBufferKHR).then(|| "`shaderRecordEXT`".into()),
+        );
+        let is_reference = class == StorageClass::PhysicalStorageBuffer;
+        // glslang gives an empty name where there is no instance, and a stripped module has none.
+        let is_nameless = self.names.get(&(variable, None)).is_some_and(String::is_empty);
         self.shader.blocks.push(Block {
-            extras: extras.map(String::from).collect(),
+            extras,
+            form: BlockForm { is_nameless, memory, array, is_reference, reference_align: None },
             hazards: Vec::from_iter(self.origin.matrix_hazard(&body)),
             body,
             instance: self.name((variable, None)),
             space,
             rule: None,
-            slot: self
-                .decoration(variable, None, Decoration::Binding)
-                .map(|binding| (set, binding)),
+            slot: self.slot(variable),
             access: if is_read_only || space != Space::Storage {
                 Access::Read
             } else {
@@ -231,25 +258,6 @@ impl Module {
             },
         });
         Ok(())
-    }
-
-    /// Those on a block's variable or on any of its members, as GLSL spells them.
-    fn memory_qualifiers(&self, variable: Id, ty: Id, is_read_only: bool) -> Vec<&'static str> {
-        let qualifier = |decoration| match decoration {
-            Decoration::Coherent => Some("`coherent`"),
-            Decoration::Volatile => Some("`volatile`"),
-            Decoration::Restrict => Some("`restrict`"),
-            Decoration::NonReadable => Some("`writeonly`"),
-            Decoration::NonWritable if !is_read_only => Some("`readonly` on a member"),
-            Decoration::RelaxedPrecision => Some("`mediump`"),
-            _ => None,
-        };
-        let of = |id: Id| {
-            let from_id = self.decorations.range(((id, None), Decoration::RelaxedPrecision)..);
-            from_id.take_while(move |(((own, _), _), _)| *own == id)
-        };
-        let all = of(variable).chain(of(ty)).filter_map(|((_, own), _)| qualifier(*own));
-        all.collect::<BTreeSet<_>>().into_iter().collect()
     }
 }
 

@@ -7,7 +7,7 @@ use crate::foreign::constant::{DeclaredType, Dialect, Environment, Evaluated, ev
 use crate::foreign::shader::{Shader, Sort};
 use crate::foreign::tokens::{Result, Stream, Token};
 
-struct Values<'a> {
+pub(super) struct Values<'a> {
     outline: &'a Outline<'a>,
     known: BTreeMap<&'a str, Result<Evaluated>>,
 }
@@ -38,7 +38,11 @@ impl Values<'_> {
 }
 
 /// `order` has the index of each declaration, after those that it uses.
-pub(super) fn add(shader: &mut Shader, outline: &Outline<'_>, order: impl Iterator<Item = usize>) {
+pub(super) fn add<'a>(
+    shader: &mut Shader,
+    outline: &'a Outline<'a>,
+    order: impl Iterator<Item = usize>,
+) -> Values<'a> {
     let mut values = Values { outline, known: BTreeMap::new() };
     for declaration in order.map(|index| &outline.declarations[index]) {
         if let ("const" | "override", Some(name)) = (declaration.keyword, declaration.name) {
@@ -50,4 +54,5 @@ pub(super) fn add(shader: &mut Shader, outline: &Outline<'_>, order: impl Iterat
             shader.add_constant(Sort::Constant, name, value);
         }
     }
+    values
 }

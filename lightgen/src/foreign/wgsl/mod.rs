@@ -6,6 +6,7 @@ mod constants;
 mod depth;
 mod outline;
 mod parse;
+mod resources;
 
 use std::collections::BTreeSet;
 
@@ -19,6 +20,7 @@ use crate::diagnostic::Diagnostic;
 use crate::foreign::tokens::Result;
 use crate::keyword::{Access, RuleName, Space};
 use crate::layout_rule::LayoutRule;
+use crate::model::BlockForm;
 use crate::scalar::Scalar;
 use crate::source::Span;
 
@@ -34,7 +36,9 @@ pub(super) fn read(sources: &[Span]) -> Result<Shader> {
     let module = parse::module(sources, &outline, &depths)?;
 
     let mut shader = Shader::default();
-    constants::add(&mut shader, &outline, depths.iter().map(|(index, _)| *index));
+    let constants = constants::add(&mut shader, &outline, depths.iter().map(|(index, _)| *index));
+    shader.inputs = resources::inputs(&outline, &constants);
+    shader.handles = resources::handles(&module, &outline);
     // Each type follows those that it holds.
     let mut types: Vec<Option<Ty>> = Vec::new();
     for (_, ty) in module.types.iter() {
@@ -67,7 +71,7 @@ pub(super) fn read(sources: &[Span]) -> Result<Shader> {
         else {
             continue;
         };
-        let is_array = matches!(module.types[variable.ty].inner, TypeInner::BindingArray { .. });
+
         let body = match types.get(variable.ty.index()).cloned().flatten() {
             Some(Ty::Struct(body)) => Ok(body),
             Some(ty) => Struct::new(
@@ -89,7 +93,11 @@ pub(super) fn read(sources: &[Span]) -> Result<Shader> {
             slot,
             access,
             hazards,
-            extras: Vec::from_iter(is_array.then(|| "an array of blocks".into())),
+            form: BlockForm {
+                array: resources::element(&module, variable).1,
+                ..Default::default()
+            },
+            extras: Vec::new(),
         });
     }
     Ok(shader)
@@ -179,6 +187,7 @@ fn member(
         offset,
         ty,
         hazard: None,
+        points_to: None,
     }
 }
 

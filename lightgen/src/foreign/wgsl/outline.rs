@@ -7,22 +7,26 @@ use crate::source::Span;
 
 #[derive(Default)]
 pub(super) struct Outline<'a> {
-    /// Each struct and each variable with an address space, by name.
+    /// Each struct and each variable, by name.
     pub globals: BTreeMap<&'a str, Entry<'a>>,
     /// The members of each struct, in order.
     pub members: BTreeMap<&'a str, Vec<Entry<'a>>>,
     /// All but the functions.
     pub declarations: Vec<Declaration<'a>>,
     pub functions: Vec<Span>,
+    /// Those of every vertex entry point.
+    pub vertex_parameters: Vec<Entry<'a>>,
 }
 
 /// A name, and what follows its colon.
 pub(super) struct Entry<'a> {
     pub name: &'a Token,
     pub ty: &'a [Token],
-    /// The names of its attributes.
-    attributes: Vec<&'a Token>,
+    attributes: Vec<Attribute<'a>>,
 }
+
+/// Its name, and what is in its brackets.
+type Attribute<'a> = (&'a Token, &'a [Token]);
 
 pub(super) struct Declaration<'a> {
     pub keyword: &'a str,
@@ -38,20 +42,24 @@ pub(super) struct Declaration<'a> {
 
 impl<'a> Entry<'a> {
     pub fn attribute(&self, names: &[&str]) -> Option<&'a Token> {
-        self.attributes.iter().copied().rfind(|own| names.contains(&own.text()))
+        self.attributes.iter().map(|(name, _)| *name).rfind(|own| names.contains(&own.text()))
+    }
+
+    pub fn location(&self) -> Option<&'a [Token]> {
+        let (_, arguments) = self.attributes.iter().find(|(name, _)| name.text() == "location")?;
+        Stream(arguments).parts().next()
     }
 }
 
-fn attributes<'a>(tokens: &mut Stream<'a>) -> Result<Vec<&'a Token>> {
+fn attributes<'a>(tokens: &mut Stream<'a>) -> Result<Vec<Attribute<'a>>> {
     let mut names = Vec::new();
     while tokens.take("@") {
         if let Some(condition) = tokens.next_if("if") {
             return Err(needs_preprocessor(condition));
         }
-        names.extend(tokens.next());
-        if tokens.peek() == "(" {
-            tokens.enclosed()?;
-        }
+        let name = tokens.next();
+        let arguments = if tokens.peek() == "(" { tokens.enclosed()?.0 } else { &[] };
+        names.extend(name.map(|name| (name, arguments)));
     }
     Ok(names)
 }
@@ -63,7 +71,7 @@ fn needs_preprocessor(token: &Token) -> crate::diagnostic::Diagnostic {
 }
 
 /// `name: type`, up to a comma that is in no template.
-fn entry<'a>(tokens: &mut Stream<'a>, attributes: Vec<&'a Token>) -> Option<Entry<'a>> {
+fn entry<'a>(tokens: &mut Stream<'a>, attributes: Vec<Attribute<'a>>) -> Option<Entry<'a>> {
     let (name, mut depth) = (tokens.next()?, 0);
     let end = tokens.0.iter().position(|token| {
         depth += match token.text() {
@@ -78,6 +86,11 @@ fn entry<'a>(tokens: &mut Stream<'a>, attributes: Vec<&'a Token>) -> Option<Entr
     Some(Entry { name, ty, attributes })
 }
 
+fn entries(mut tokens: Stream<'_>) -> Result<Vec<Entry<'_>>> {
+    let next = || attributes(&mut tokens).map(|own| entry(&mut tokens, own)).transpose();
+    std::iter::from_fn(next).collect()
+}
+
 impl<'a> Outline<'a> {
     pub fn add(&mut self, all: &'a [Token]) -> Result<()> {
         if let Some(token) = all.iter().find(|token| token.text() == "#" || token.text() == "$") {
@@ -85,7 +98,8 @@ impl<'a> Outline<'a> {
         }
         let mut tokens = Stream(all);
         while let start @ [first, ..] = tokens.0 {
-            attributes(&mut tokens)?;
+            let is_vertex =
+                attributes(&mut tokens)?.iter().any(|(name, _)| name.text() == "vertex");
             let Some(keyword) = tokens.next() else { break };
             let mut shapes_buffers = ["struct", "alias"].contains(&keyword.text());
             let mut rest = tokens;
@@ -93,7 +107,10 @@ impl<'a> Outline<'a> {
                 "import" => return Err(needs_preprocessor(keyword)),
                 ";" => continue,
                 "fn" => {
-                    tokens.until(&["{"]);
+                    let mut signature = Stream(tokens.until(&["{"]).get(1..).unwrap_or_default());
+                    if is_vertex && let Ok(parameters) = signature.enclosed().and_then(entries) {
+                        self.vertex_parameters.extend(parameters);
+                    }
                     tokens.enclosed()?;
                 }
                 "struct" => self.structure(&mut tokens)?,
@@ -102,9 +119,9 @@ impl<'a> Outline<'a> {
                     tokens.next();
                 }
             }
-            if keyword.text() == "var" && rest.peek() == "<" {
-                shapes_buffers =
-                    !["private", "workgroup"].contains(&Stream(rest.template()).peek());
+            if keyword.text() == "var" {
+                shapes_buffers = rest.peek() == "<"
+                    && !["private", "workgroup"].contains(&Stream(rest.template()).peek());
                 let variable = entry(&mut Stream(rest.0), Vec::new());
                 self.globals.extend(variable.map(|own| (own.name.text(), own)));
             }
@@ -132,12 +149,8 @@ impl<'a> Outline<'a> {
     fn structure(&mut self, tokens: &mut Stream<'a>) -> Result<()> {
         let Some(name) = tokens.next() else { return Ok(()) };
         self.globals.insert(name.text(), Entry { name, ty: &[], attributes: Vec::new() });
-        let mut inside = tokens.enclosed()?;
-        loop {
-            let attributes = attributes(&mut inside)?;
-            let Some(member) = entry(&mut inside, attributes) else { return Ok(()) };
-            self.members.entry(name.text()).or_default().push(member);
-        }
+        self.members.entry(name.text()).or_default().extend(entries(tokens.enclosed()?)?);
+        Ok(())
     }
 
     /// The members of a struct, in order.

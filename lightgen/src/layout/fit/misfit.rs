@@ -15,6 +15,8 @@ const ROOMIER: &str =
 pub(super) enum Cause {
     Space(Space),
     Scalar(Scalar),
+    /// The key that it cannot honour.
+    BlockForm(String),
     ArrayInPush,
     ReadOnlyAtomic,
     Misaligned {
@@ -77,9 +79,9 @@ impl Misfit {
         })
     }
 
-    pub(super) fn space(buffer: &Buffer) -> Option<Self> {
+    pub(super) fn of_buffer(buffer: &Buffer, cause: Cause) -> Option<Self> {
         let demand = Demand { buffers: [buffer.name().value.clone()].into(), ..Demand::default() };
-        Self::new(&buffer.record, None, Cause::Space(buffer.space), &demand)
+        Self::new(&buffer.record, None, cause, &demand)
     }
 
     /// `opt_out` says how to stop asking this of the target.
@@ -106,6 +108,11 @@ impl Cause {
                 format!("it has no {}-bit types such as `{scalar}`", scalar.size() * 8),
                 "use a 32-bit type; `vec2u` holds the halves of a 64-bit value",
             ),
+            Self::BlockForm(key) if key == "array" => (
+                "it has no `array` of blocks outside a group".into(),
+                "remove the key, and give a group's entry a `count`",
+            ),
+            Self::BlockForm(key) => (format!("it has no `{key}` blocks"), "remove the key"),
             Self::ArrayInPush => (
                 "it allows no arrays in push constants".into(),
                 "use a vector or separate fields, or `space = \"uniform\"`",

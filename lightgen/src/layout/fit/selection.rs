@@ -8,7 +8,7 @@ use super::declarations::{Block, Bodies, Body, Fitted, FittedMember, Part};
 use super::demand;
 use super::demand::Demand;
 use super::fitter::{End, Fitter};
-use super::misfit::Misfit;
+use super::misfit::{Cause, Misfit};
 use crate::layout::placed::{BufferLayout, RecordLayout};
 use crate::layout::selection::Selection;
 use crate::layout_rule::LayoutRule;
@@ -74,10 +74,12 @@ impl Fitter<'_> {
     ) -> Result<Fitted<'a>, Vec<Misfit>> {
         let mut fitter = Fitter { target, linked, structs: HashMap::new(), misfits: Vec::new() };
         let mut fitted = Fitted::default();
-        let others =
-            blocks.iter().filter(|(layout, _)| target.space(layout.buffer.space).is_none());
-        let misfits: Vec<_> =
-            others.filter_map(|(layout, _)| Misfit::space(&layout.buffer)).collect();
+        let misfits = blocks.iter().filter_map(|(BufferLayout { buffer, .. }, _)| {
+            let space = target.space(buffer.space).is_none().then_some(Cause::Space(buffer.space));
+            let form = buffer.form.vulkan_key().filter(|_| !target.has_block_forms);
+            Misfit::of_buffer(buffer, space.or(form.map(Cause::BlockForm))?)
+        });
+        let misfits: Vec<_> = misfits.collect();
         if !misfits.is_empty() {
             return Err(misfits);
         }

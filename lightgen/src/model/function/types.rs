@@ -71,7 +71,7 @@ impl Scope<'_> {
         }
         let odd = record.fields.iter().find(|field| {
             let is_plain = matches!(field.ty, Type::Numeric(scalar, _) if scalar != Scalar::F16);
-            !is_plain || field.role != Role::Value
+            !is_plain || field.role != Role::Value || field.points_to.is_some()
         });
         odd.map_or(Ok(()), |field| {
             let message =

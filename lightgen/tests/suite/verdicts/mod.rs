@@ -5,6 +5,7 @@ mod bounds;
 mod constants;
 mod imports;
 mod omissions;
+mod resources;
 mod structs;
 
 use crate::scratch::{Run, Scratch};

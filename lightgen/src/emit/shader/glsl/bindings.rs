@@ -5,54 +5,31 @@ use crate::emit::shader::declarations::{DeclaredRecord, Member};
 use crate::emit::shader::print::{Printer, Syntax, comment, members, notes, paragraphs};
 use crate::emit::shader::units::{Unit, Variable};
 use crate::layout::VertexLayout;
-use crate::model::{Resource, Sampler, StorageTexture, TexelAccess};
+use crate::model::Resource;
 use crate::output::Sort;
+
+/// Empty for a block whose members are globals.
+pub(super) fn instance<'a>(variable: &'a Variable<'_>) -> &'a str {
+    let is_nameless = variable.block.is_some_and(|block| block.has_globals);
+    if is_nameless && variable.entry.count.is_none() { "" } else { &variable.name }
+}
 
 /// Its name, and the length of an array.
 pub(super) fn declarator(variable: &Variable<'_>) -> String {
     variable
         .entry
         .count
-        .map_or(variable.name.clone(), |count| format!("{}[{count}]", variable.name))
+        .map_or(instance(variable).into(), |count| format!("{}[{count}]", variable.name))
 }
 
 /// What follows `uniform` for a resource that is no buffer, and the layout qualifier that it needs.
 pub(super) fn handle_type(resource: &Resource) -> (String, Option<String>) {
-    let name = match resource {
-        Resource::StorageTexture(texture) => return image(texture),
-        Resource::Texture(texture) => texture.in_glsl(),
-        Resource::Sampler(Sampler::Comparison) => "samplerShadow".into(),
-        Resource::AccelerationStructure => "accelerationStructureEXT".into(),
-        Resource::Sampler(_) | Resource::CombinedSampler(_) | Resource::Buffer { .. } => {
-            resource.type_name()
+    match resource {
+        Resource::StorageTexture(own) => {
+            (own.access.in_glsl().to_owned() + &own.in_glsl(), own.format.in_glsl())
         }
-    };
-    (name, None)
-}
-
-fn image(
-    &StorageTexture { dimension, format, access }: &StorageTexture,
-) -> (String, Option<String>) {
-    let (prefix, suffix) = match format.encoding {
-        "uint" => ("u", "ui"),
-        "sint" => ("i", "i"),
-        "float" => ("", "f"),
-        "snorm" => ("", "_snorm"),
-        _ => ("", ""),
-    };
-    let qualifier = match format.channels {
-        // It has none, and needs none to be written.
-        "bgra8" => None,
-        "rgb10a2" => Some(format!("rgb10_a2{suffix}")),
-        "rg11b10" => Some("r11f_g11f_b10f".into()),
-        channels => Some(format!("{channels}{suffix}")),
-    };
-    let memory = match access {
-        TexelAccess::Read => "readonly ",
-        TexelAccess::Write => "writeonly ",
-        TexelAccess::ReadWrite => "",
-    };
-    (format!("{memory}{prefix}image{}", dimension.in_glsl()), qualifier)
+        _ => (resource.in_glsl(), None),
+    }
 }
 
 /// A pipeline's file serves every stage, and only one of them has these.
@@ -82,4 +59,8 @@ fn of_vertex(layout: &VertexLayout, declared: &DeclaredRecord, syntax: &Glsl) ->
     let lines: String =
         members(all, code, notes).lines().flat_map(|line| [line.trim_start(), "\n"]).collect();
     Printer(syntax).record(declared, comment(&declared.main.doc, "") + &lines, "")
+}
+
+pub(super) fn block_end(declarator: &str) -> String {
+    if declarator.is_empty() { "};\n".into() } else { format!("}} {declarator};\n") }
 }

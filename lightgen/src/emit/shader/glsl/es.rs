@@ -60,7 +60,7 @@ fn unit_text(unit: &Unit<'_>, family: &Family<'_>) -> String {
         let declarator = bindings::declarator(own);
         own.doc()
             + &match own.block {
-                Some(block) => block_text(block, (&own.name, &declarator)),
+                Some(block) => block_text(block, (bindings::instance(own), &declarator)),
                 None => format!(
                     "uniform highp {} {declarator};\n",
                     bindings::handle_type(&own.entry.resource).0
@@ -97,7 +97,10 @@ fn block_text(
     let (doc, name) = (comment(&declared.main.doc, ""), &declared.main.name);
     Printer(&SYNTAX).record(
         declared,
-        format!("{doc}layout(std140) uniform {name} {{\n{members}}} {declarator};\n"),
+        format!(
+            "{doc}layout(std140) uniform {name} {{\n{members}{}",
+            bindings::block_end(declarator)
+        ),
         instance,
     )
 }

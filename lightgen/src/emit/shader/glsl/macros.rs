@@ -67,7 +67,7 @@ pub(super) fn file_guard(stem: &str) -> String {
 }
 
 fn settings(buffer: &Buffer) -> Vec<Setting> {
-    if buffer.space == Space::Push {
+    if buffer.space == Space::Push || buffer.form.is_reference {
         return Vec::new();
     }
     let prefix = format!("LIGHTGEN_{}", escape(&shouty(&buffer.name().value)));

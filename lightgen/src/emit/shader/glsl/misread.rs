@@ -21,6 +21,9 @@ pub(super) fn in_vulkan(
     let mut qualifiers = shared_qualifiers(fitted);
     for (block, own) in fitted.blocks.iter().zip(&macros.blocks) {
         qualifiers.insert("offset");
+        let form = &block.layout.buffer.form;
+        qualifiers.extend(form.is_reference.then_some("buffer_reference"));
+        qualifiers.extend(form.reference_align.map(|_| "buffer_reference_align"));
         qualifiers.extend((block.layout.buffer.space == Space::Push).then_some("push_constant"));
         qualifiers.extend(own.settings.iter().map(|setting| setting.qualifier));
     }

@@ -3,7 +3,7 @@
 use super::macros::{BlockMacros, Macros, Setting, file_guard, guarded, guarded_item};
 use super::syntax::Glsl;
 use super::{bindings, misread, operations};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::emit::job::{Job, ShaderText};
 use crate::emit::preprocessor::stamps;
 use crate::emit::shader::declarations::{Block, Member};
@@ -11,8 +11,8 @@ use crate::emit::shader::family::{Dialect, Family};
 use crate::emit::shader::language::Language;
 use crate::emit::shader::print::{Printer, Syntax, comment, members, notes, paragraphs};
 use crate::emit::shader::units::{Unit, Variable};
-use crate::keyword::{Access, Space};
-use crate::model::Resource;
+use crate::keyword::{Access, Memory, Space};
+use crate::model::{Count, Resource};
 use crate::naming::Vocabulary;
 use crate::naming::glsl::VOCABULARY;
 use crate::output::Sort;
@@ -45,6 +45,7 @@ pub(in crate::emit) fn emit_vulkan(
         },
     };
     let (family, stem) = (Family::declare(job, &dialect, diagnostics)?, job.origin.stem());
+    refuse_missing_references(job, diagnostics);
     let buffers: Vec<_> = family.own.blocks.iter().map(|block| block.layout).collect();
     let (macros, include) = (Macros::new(stem, &buffers), include("../", stem));
     let blocks = family.own.blocks.iter().zip(&macros.blocks);
@@ -73,27 +74,79 @@ fn include(folder: &str, stem: &str) -> String {
 }
 
 fn common_text(job: &Job<'_>, family: &Family<'_>) -> String {
-    let extensions =
+    let mut extensions =
         type_extensions(|scalar| family.own.items.iter().any(|item| item.uses(scalar)));
+    // A reference is a type, which any struct or block may hold, and which may hold any struct.
+    let references = family.own.blocks.iter().filter(|block| block.layout.buffer.form.is_reference);
+    for needed in
+        references.clone().map(|block| extension("buffer_reference") + &block_extensions(block))
+    {
+        let lines: Vec<_> =
+            needed.split_inclusive('\n').filter(|line| !extensions.contains(line)).collect();
+        extensions.extend(lines);
+    }
+    let (announcements, references): (Vec<_>, Vec<_>) = references.map(reference).unzip();
     let includes =
         family.links().filter(|link| link.is_direct()).map(|link| include("", &link.stem));
     let items =
         family.own.items.iter().map(|item| guarded_item(&item.name, &Printer(&SYNTAX).item(item)));
     format!(
         "\n{}\n",
-        paragraphs([extensions, includes.collect(), stamps(job)].into_iter().chain(items))
+        paragraphs(
+            [extensions, includes.collect(), stamps(job)]
+                .into_iter()
+                .chain(announcements)
+                .chain(items)
+                .chain(references)
+        )
     )
+}
+
+/// What announces its name, and its declaration.
+fn reference(block: &Block<'_>) -> (String, String) {
+    let (name, buffer) = (&block.declared.main.name, &block.layout.buffer);
+    let align =
+        buffer.form.reference_align.map(|align| format!(", buffer_reference_align = {align}"));
+    let place = format!("buffer_reference{}", align.unwrap_or_default());
+    (
+        guarded_item(name, &format!("layout(buffer_reference) buffer {name};\n")),
+        guarded_item(name, &declaration(block, (&place, buffer.access), ("", ""))),
+    )
+}
+
+/// A reference that a `targets` list leaves out would be an unknown type.
+fn refuse_missing_references(job: &Job<'_>, diagnostics: &mut Diagnostics) {
+    let selection = job.select(Target::Glsl);
+    let buffers = || selection.buffers.iter().map(|layout| &layout.buffer);
+    let records = selection
+        .structs
+        .iter()
+        .map(|layout| &layout.record)
+        .chain(buffers().map(|buffer| &buffer.record));
+    for name in records.flat_map(|record| &record.fields).flat_map(|field| &field.points_to) {
+        if !buffers().any(|buffer| buffer.name().value == name.value) {
+            let error = Diagnostic::error(format!("`{name}` is not generated for target `glsl`"));
+            diagnostics.push(error.at(&name.span).help("add `glsl` to that buffer's `targets`"));
+        }
+    }
 }
 
 fn block_text(block: &Block<'_>, macros: &BlockMacros, include: &str) -> String {
     let defaults = macros.settings.iter().map(Setting::definition).collect();
     let place = macros.settings.iter().map(Setting::assignment).collect::<Vec<_>>().join(", ");
-    let declaration = declaration(
-        block,
-        (&place, block.layout.buffer.access),
-        (&block.instance, &block.instance),
-    );
-    let content = paragraphs([block_extensions(block), include.into(), defaults, declaration]);
+    let Block { layout, instance, .. } = block;
+    let (declarator, indexing) = match layout.buffer.form.array {
+        Some(Count::Fixed(length)) => (format!("{instance}[{length}]"), String::new()),
+        Some(Count::Unbounded) => (format!("{instance}[]"), extension("nonuniform_qualifier")),
+        None => (instance.clone(), String::new()),
+    };
+    let declaration = declaration(block, (&place, layout.buffer.access), (instance, &declarator));
+    let content = match layout.buffer.form.is_reference {
+        true => include.into(),
+        false => {
+            paragraphs([block_extensions(block) + &indexing, include.into(), defaults, declaration])
+        }
+    };
     guarded(&macros.guard, &format!("\n{content}\n"))
 }
 
@@ -120,11 +173,20 @@ fn declaration(
         let order = if member.row_major { ", row_major" } else { "" };
         format!("layout(offset = {}{order}) {}", member.offset.unwrap_or(0), SYNTAX.member(member))
     };
+    // A group may bind as read-only what others only write.
+    let memory = layout
+        .buffer
+        .form
+        .memory
+        .iter()
+        .filter(|own| access == Access::ReadWrite || **own != Memory::WriteOnly);
+    let memory: String = memory.map(|own| format!("{own} ")).collect();
     let (main, rule) = (&declared.main, native.name());
     let (doc, members) = (comment(&main.doc, ""), members(&main.members, code, notes));
     let text = format!(
-        "{doc}layout({rule}, {place}) {storage} {} {{\n{members}}} {declarator};\n",
-        main.name
+        "{doc}layout({rule}, {place}) {memory}{storage} {} {{\n{members}{}",
+        main.name,
+        bindings::block_end(declarator)
     );
     Printer(&SYNTAX).record(declared, text, instance)
 }
@@ -159,7 +221,7 @@ fn variable(own: &Variable<'_>) -> String {
     own.doc()
         + &match (&own.entry.resource, own.block) {
             (Resource::Buffer { access, .. }, Some(block)) => {
-                declaration(block, (&place, *access), (&own.name, &declarator))
+                declaration(block, (&place, *access), (bindings::instance(own), &declarator))
             }
             (resource, _) => {
                 let (ty, format) = bindings::handle_type(resource);

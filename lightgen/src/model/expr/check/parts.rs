@@ -217,6 +217,17 @@ fn field_of(structure: StructExpr, record: &Record, member: &Name) -> Resolved<I
         let message = format!("`{}` has no field `{member}` with a single value", record.name());
         Diagnostic::error(message).at(&member.span).suggest(&member.value, names)
     })?;
+    if input
+        .steps
+        .iter()
+        .any(|step| matches!(step, Step::Field(field) if field.points_to.is_some()))
+    {
+        return fault(
+            "a function cannot read a buffer reference",
+            &member.span,
+            "read it in the shader",
+        );
+    }
     // A shader may hold a nested struct as a padded copy, which is another type.
     if input.base.is_some() && matches!(input.ty.innermost(), Type::Struct(_)) {
         return fault(

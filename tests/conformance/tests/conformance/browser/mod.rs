@@ -51,7 +51,15 @@ fn units(schema: &str, target: Target) -> Vec<Unit> {
     if blocks.is_empty() {
         return vec![unit(common, common_text.into())];
     }
-    blocks.iter().map(|block| unit(block, [common_text, block.text().unwrap()].concat())).collect()
+    // `pipelines` runs the files of groups, vertices and pipelines.
+    let is_buffer = |file: &&&lightgen::File| {
+        layout["buffers"].get(file.path().split(['/', '.']).nth(1).unwrap()).is_some()
+    };
+    blocks
+        .iter()
+        .filter(is_buffer)
+        .map(|block| unit(block, [common_text, block.text().unwrap()].concat()))
+        .collect()
 }
 
 /// Those of the schema's own targets that a browser reads.

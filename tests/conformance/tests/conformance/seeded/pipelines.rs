@@ -78,7 +78,8 @@ pub fn draw(seed: u64, mut names: Names) -> [String; 2] {
         ["Enum", "Struct", "Buffer", "Buffer", "Buffer"].map(|role| names.next(role));
     let mut parts = format!(
         "{targets}rust.wgpu = false\nrust.repr_c = {}\nenum.{mode}.values = {{ A = 1 }}\n\
-         buffer.{uniform} = {{ space = 'uniform', fields = ['{}: mat2x2f', {{ name = '{}', type = 'vec3f', format = 'rgb9e5' }}] }}\n",
+         buffer.{uniform} = {{ space = 'uniform', instance = {}, fields = ['{}: mat2x2f', {{ name = '{}', type = 'vec3f', format = 'rgb9e5' }}] }}\n",
+        dice.0.bool(),
         dice.0.bool(),
         names.next("field"),
         names.next("field")
@@ -90,7 +91,7 @@ pub fn draw(seed: u64, mut names: Names) -> [String; 2] {
     } else {
         parts += &format!(
             "struct.{counter}.fields = ['hits: atomic<i32>']\nbuffer.{push} = {{ space = 'push', fields = ['a: vec4f'] }}\n\
-             buffer.{storage} = {{ space = 'storage', fields = ['total: atomic<u32>', 'each: array<{counter}>'] }}\n"
+             buffer.{storage} = {{ space = 'storage', memory = ['restrict', 'writeonly'], fields = ['total: atomic<u32>', 'each: array<{counter}>'] }}\n"
         );
         types.extend(
             ["read", "read", "read_write", "read_write"]
@@ -98,6 +99,7 @@ pub fn draw(seed: u64, mut names: Names) -> [String; 2] {
         );
         types.extend(SEPARATE.map(String::from));
     }
+    parts += &vulkan_blocks(dice, &mut names);
     let groups: Vec<String> = (0..dice.0.u8(1..=3)).map(|_| names.next("Group")).collect();
     for (index, name) in groups.iter().enumerate() {
         let entries = (0..dice.0.u32(1..=5)).map(|position| {
@@ -148,6 +150,25 @@ pub fn draw(seed: u64, mut names: Names) -> [String; 2] {
     [parts, importer]
 }
 
+/// A reference that leads to itself, and an array of blocks that hold it.
+fn vulkan_blocks(dice: &mut Dice, names: &mut Names) -> String {
+    let [node, many, next] = ["Buffer", "Buffer", "field"].map(|role| names.next(role));
+    let mut keys = || {
+        let memory = ["coherent", "volatile", "restrict"].into_iter().filter(|_| dice.0.bool());
+        let memory: Vec<_> = memory.collect();
+        let ty = dice.pick(&["u64", "array<u64, 2>", "array<u64>"]);
+        format!(
+            "space = 'storage', targets = ['glsl', 'rust'], memory = {memory:?}, fields = [{{ name = '{next}', type = '{ty}', points_to = '{node}' }}]"
+        )
+    };
+    let (of_node, of_many) = (keys(), keys());
+    format!(
+        "buffer.{node} = {{ reference = true, reference_align = {}, {of_node} }}\nbuffer.{many} = {{ array = {}, {of_many} }}\n",
+        dice.pick(&[8, 16]),
+        dice.pick(&["true", "3"])
+    )
+}
+
 /// lightgen may refuse awkward names, but then it must take the same schemas with others.
 fn generate(seed: u64, folder: &Path) -> Output {
     let attempt = |names| {
@@ -195,6 +216,14 @@ fn every_compiler_accepts_them() {
                 .filter(|file| file.target() == Target::Wesl)
                 .map(|file| (file.path(), file.text().unwrap()))
         };
+        let arrays = output
+            .files()
+            .filter(|file| file.text().is_some_and(|text| text.contains("];\n\n#endif")));
+        for file in
+            arrays.filter(|file| file.target() == Target::Glsl && file.path().starts_with("parts/"))
+        {
+            batch.add("glsl", format!("#include \"seed{seed}/{}\"\n", file.path()));
+        }
         for file in output.files().filter(|file| file.path().starts_with("scene/")) {
             let (text, extension) = (file.text().unwrap(), file.path().split_once('.').unwrap().1);
             if !text.contains("// The pipeline ") {

@@ -1,0 +1,100 @@
+//! Compares a shader's textures and samplers with the entries of groups.
+
+use std::path::Path;
+
+use super::findings::Report;
+use super::names::plain;
+use super::pairing::is_called;
+
+use crate::foreign::{Block, Handle, Shader};
+use crate::layout::Layout;
+use crate::model::{Count, Entry, Group};
+
+type Bound<'a> = (&'a Group, &'a Entry);
+
+fn place((group, entry): Bound<'_>) -> (u64, u64) {
+    (group.index.into(), entry.binding.into())
+}
+
+fn is_named(entry: &Entry, name: Option<&str>) -> bool {
+    name.is_some_and(|name| plain(name) == plain(&entry.name.value))
+}
+
+fn holds(entry: &Entry, block: &Block) -> bool {
+    entry.buffer().is_some_and(|buffer| is_called(&buffer.record, block.body.name.as_deref()))
+}
+
+pub(super) fn compare(layouts: &[Layout], path: &Path, shader: &Shader, report: &mut Report) {
+    let groups = layouts.iter().flat_map(|layout| &layout.bindings.groups);
+    let all: Vec<Bound<'_>> =
+        groups.flat_map(|group| group.entries.iter().map(move |entry| (&**group, entry))).collect();
+    // A place means something only in a group that the shader evidently uses.
+    let is_shown = |own: &&Bound<'_>| {
+        let (entry, slot) = (own.1, Some(place(**own)));
+        shader.blocks.iter().any(|block| block.slot == slot && holds(entry, block))
+            || (shader.handles.iter())
+                .any(|handle| handle.slot == slot && is_named(entry, handle.name.as_deref()))
+    };
+    let used: Vec<&Group> = all.iter().filter(is_shown).map(|(group, _)| *group).collect();
+    let at = |slot: Option<(u64, u64)>| -> Vec<Bound<'_>> {
+        let is_used = |group: &Group| used.iter().any(|own| std::ptr::eq(*own, group));
+        all.iter().copied().filter(|own| slot == Some(place(*own)) && is_used(own.0)).collect()
+    };
+    for handle in shader.handles.iter().filter(|_| !all.is_empty()) {
+        let name = handle.name.as_deref();
+        let mut candidates: Vec<_> =
+            all.iter().copied().filter(|own| is_named(own.1, name)).collect();
+        if candidates.is_empty() {
+            candidates = at(handle.slot);
+        }
+        let slot = handle.slot.map(|(set, binding)| format!("{set}.{binding}"));
+        let title = handle.name.clone().or(slot).unwrap_or(handle.ty.to_string());
+        let compared = candidates.into_iter().map(|own| (own, differences(handle, own)));
+        let Some(((group, entry), found)) = compared.min_by_key(|(_, found)| found.len()) else {
+            report.unmatched_resources.insert(title);
+            continue;
+        };
+        report.resources += 1;
+        for contrast in found {
+            report.add_contrast(
+                path,
+                (&title, handle.span.as_ref()),
+                (group.name(), &entry.name),
+                contrast,
+            );
+        }
+    }
+    for block in &shader.blocks {
+        let candidates = at(block.slot);
+        if let [(group, entry), ..] = candidates[..]
+            && candidates.iter().all(|(_, entry)| entry.buffer().is_none())
+        {
+            let title = block.body.name.as_deref().or(block.instance.as_deref()).unwrap_or("block");
+            let contrast = ("a buffer".into(), format!("`{}`", entry.resource.type_name()));
+            report.add_contrast(
+                path,
+                (title, block.body.span.as_ref()),
+                (group.name(), &entry.name),
+                contrast,
+            );
+        }
+    }
+}
+
+/// What the shader's is, and what the schema's is, wherever the two differ.
+fn differences(handle: &Handle, bound @ (_, entry): Bound<'_>) -> Vec<(String, String)> {
+    let (set, binding) = place(bound);
+    let slot = handle.slot.filter(|slot| *slot != (set, binding)).map(|own| {
+        (format!("at set and binding {}.{}", own.0, own.1), format!("at {set}.{binding}"))
+    });
+    let ty = (!handle.ty.accepts(&entry.resource))
+        .then(|| (format!("`{}`", handle.ty), format!("`{}`", entry.resource.type_name())));
+    // A shader may declare fewer than are bound.
+    let count = match (handle.count, entry.count.unwrap_or(1)) {
+        (Some(Count::Fixed(own)), bound) if own > bound => {
+            Some((format!("an array of {own}"), format!("only {bound}")))
+        }
+        _ => None,
+    };
+    [slot, ty, count].into_iter().flatten().collect()
+}
