@@ -74,7 +74,7 @@ impl Diagnostic {
         word: &str,
         choices: impl IntoIterator<Item = &'a str>,
     ) -> Self {
-        const MOST_LISTED: usize = 16;
+        const MOST_LISTED: usize = 20;
         let choices: Vec<&str> = choices.into_iter().collect();
         match nearest(word, &choices) {
             None if (1..=MOST_LISTED).contains(&choices.len()) => {

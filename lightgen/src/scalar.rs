@@ -12,6 +12,10 @@ keywords! {
         F64 = "f64",
         I64 = "i64",
         U64 = "u64",
+        I8 = "i8",
+        U8 = "u8",
+        I16 = "i16",
+        U16 = "u16",
     }
 }
 
@@ -19,7 +23,8 @@ impl Scalar {
     /// Bytes in a buffer.
     pub fn size(self) -> u64 {
         match self {
-            Self::F16 => 2,
+            Self::I8 | Self::U8 => 1,
+            Self::F16 | Self::I16 | Self::U16 => 2,
             Self::F32 | Self::I32 | Self::U32 | Self::Bool => 4,
             Self::F64 | Self::I64 | Self::U64 => 8,
         }
@@ -36,12 +41,30 @@ impl Scalar {
             Self::F64 => ("double", "d"),
             Self::I64 => ("int64_t", "i64"),
             Self::U64 => ("uint64_t", "u64"),
+            Self::I8 => ("int8_t", "i8"),
+            Self::U8 => ("uint8_t", "u8"),
+            Self::I16 => ("int16_t", "i16"),
+            Self::U16 => ("uint16_t", "u16"),
         }
     }
 
     /// The host, and every expression, holds an `f16` as an `f32`.
     pub fn on_host(self) -> Self {
         if self == Self::F16 { Self::F32 } else { self }
+    }
+
+    /// The 32-bit type of a small integer, and any other as it is.
+    pub fn widened(self) -> Self {
+        match self {
+            Self::I8 | Self::I16 => Self::I32,
+            Self::U8 | Self::U16 => Self::U32,
+            _ => self,
+        }
+    }
+
+    /// An integer of 8 or 16 bits. Those are only stored: no expression has one.
+    pub fn is_small(self) -> bool {
+        self.widened() != self
     }
 
     pub fn is_float(self) -> bool {

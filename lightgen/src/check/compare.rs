@@ -139,6 +139,9 @@ impl Comparison<'_> {
                 ),
             )
         });
+        if super::names::holds_small_integers(own, &under) {
+            return Vec::new();
+        }
         if naming.is_padding(own, &under) || (own.path.is_empty() && under.is_empty()) {
             return Vec::from_iter(past_end);
         }

@@ -156,7 +156,7 @@ fn of_schema_type(
         (&Stored::Matrix(matrix), _) => Form::Matrix(matrix),
         _ => {
             let (scalar, shape) = placed.field.stored_lanes();
-            lanes(LaneType::Known(scalar), stand_in, shape.lanes() as u8)
+            lanes(LaneType::of(scalar), stand_in, shape.lanes() as u8)
         }
     };
     let type_name = match &ty.coding {

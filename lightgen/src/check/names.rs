@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use heck::ToSnakeCase;
 
 use super::flat_members::{FlatMember, Form};
+use crate::foreign::LaneType;
+use crate::scalar::Scalar;
 
 const PADDING: [&str; 7] = ["pad", "padding", "unused", "reserved", "dummy", "spare", "filler"];
 
@@ -153,4 +155,19 @@ impl<'a> Naming<'a> {
             }
         }
     }
+}
+
+/// Whether it is named as the words in which WGSL holds small integers, and lies over only those.
+pub(super) fn holds_small_integers(own: &FlatMember, under: &[&FlatMember]) -> bool {
+    fn has_only(node: &FlatMember, is_wanted: fn(LaneType) -> bool) -> bool {
+        match &node.form {
+            Form::Lanes { lane, .. } => is_wanted(*lane),
+            Form::Array { entry, .. } => entry.iter().all(|own| has_only(own, is_wanted)),
+            Form::Matrix(_) => false,
+        }
+    }
+    last_words(own).iter().rev().take(3).any(|word| word == "words")
+        && has_only(own, |lane| lane == LaneType::Known(Scalar::U32))
+        && !under.is_empty()
+        && under.iter().all(|node| has_only(node, |lane| matches!(lane, LaneType::Narrow { .. })))
 }

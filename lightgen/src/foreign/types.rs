@@ -14,7 +14,7 @@ use crate::source::Span;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum LaneType {
     Known(Scalar),
-    /// An integer of 1 or 2 bytes, which no schema has.
+    /// An integer of 1 or 2 bytes, which is never `Known`.
     Narrow {
         is_signed: bool,
         bytes: u64,
@@ -60,6 +60,15 @@ pub(crate) struct ShaderMember {
 }
 
 impl LaneType {
+    pub fn of(scalar: Scalar) -> Self {
+        match scalar.is_small() {
+            true => {
+                Self::Narrow { is_signed: scalar.widened() == Scalar::I32, bytes: scalar.size() }
+            }
+            false => Self::Known(scalar),
+        }
+    }
+
     pub fn size(self) -> u64 {
         match self {
             Self::Known(scalar) => scalar.size(),

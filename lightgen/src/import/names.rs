@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::limits;
-use crate::model::numeric_type;
+use crate::model::any_numeric_type;
 use crate::naming::{camel, shouty, snake};
 use crate::syntax::is_identifier;
 
@@ -35,7 +35,8 @@ impl Names {
         let stem = wishes.iter().find(|wish| is_valid(wish)).map_or(sort.into(), String::clone);
         let is_type = |name: &str| {
             sort == "Item"
-                && (numeric_type(name).is_some() || ["array", "atomic", "option"].contains(&name))
+                && (any_numeric_type(name).is_some()
+                    || ["array", "atomic", "option"].contains(&name))
         };
         let numbered = (self.0.len() / 2..)
             .map(|number| format!("{}_{number}", stem.get(..50).unwrap_or(&stem)));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::names::Names;
-use crate::foreign::{Block, LaneType, ShaderMember, Struct, Ty};
+use crate::foreign::{Block, ShaderMember, Struct, Ty};
 use crate::keyword::{RuleName, Space};
 use crate::layout::{Matrix, buffer_size};
 use crate::layout_rule::{Cursor, Extent, LayoutRule};
@@ -231,7 +231,6 @@ impl<'a> Records<'a> {
         states_rule: bool,
     ) -> Result<String> {
         Ok(match ty {
-            Ty::Lanes(LaneType::Narrow { .. }, _) => return Err(format!("a schema has no `{ty}`")),
             Ty::Matrix(matrix) if is_turned => {
                 Ty::Matrix(Matrix { row_major: false, ..*matrix }).to_string()
             }

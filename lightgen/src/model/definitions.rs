@@ -94,6 +94,7 @@ pub(crate) struct Nesting {
     pub value_count: u64,
     pub has_atomic: bool,
     pub has_reference: bool,
+    pub has_small_integer: bool,
     /// Something inside it is a 64-bit scalar.
     pub has_wide_scalar: bool,
 }

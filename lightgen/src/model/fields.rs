@@ -47,6 +47,7 @@ pub(super) fn record(
 pub(super) fn check_writable(name: &Name, nesting: Nesting, key: &Span) -> Resolved<()> {
     let problem = match nesting.value_count {
         _ if nesting.has_atomic => "it holds an atomic, which a shader cannot copy".into(),
+        _ if nesting.has_small_integer => "it holds a small integer".into(),
         _ if nesting.has_reference => "it holds a buffer reference".into(),
         count if count > limits::WRITTEN_VALUES => {
             format!("it holds over {} values", limits::WRITTEN_VALUES)
@@ -70,12 +71,13 @@ pub(super) fn of_light(
     let siblings = Siblings::new(written, None, diagnostics);
     let fields = written.iter().map(|written| {
         let field = siblings.field(written, scope)?;
-        let is_placed = field.offset.is_some() || field.align.is_some() || field.size.is_some() || field.points_to.is_some();
+        let is_placed = field.offset.is_some() || field.align.is_some() || field.size.is_some();
         if field.role != Role::Value || is_placed || written.format.is_some() || field.dense {
             let help = "a light exists only on the host; its fields take `name`, `type`, `default` and `doc`";
             return fault(format!("`{}` says how it is stored", field.name), &field.name.span, help);
         }
-        if ["kind", "slots"].contains(&field.name.value.as_str()) {
+        check_packable(&field)?;
+if ["kind", "slots"].contains(&field.name.value.as_str()) {
             let help = "JSON and `when_empty` use that key; choose another name";
             return fault(format!("a light cannot have a field named `{}`", field.name), &field.name.span, help);
         }
@@ -84,6 +86,24 @@ pub(super) fn of_light(
     let fields = report_all(fields, diagnostics)?;
     check_distinct(fields.iter(), common, diagnostics)?;
     Ok(fields)
+}
+
+/// Packings are made of expressions, which have neither small integers nor references.
+pub(super) fn check_packable(field: &Field) -> Resolved<()> {
+    let holds_reference =
+        matches!(field.ty.innermost(), Type::Struct(own) if own.nesting.has_reference);
+    if field.ty.has_small_integer() || holds_reference || field.points_to.is_some() {
+        let message = format!(
+            "a light or a packing cannot have `{}`, a small integer or a reference",
+            field.name
+        );
+        return fault(
+            message,
+            &field.ty_span,
+            "use `u32` or `i32`, which a slot with `format = \"bits8\"` stores in a byte",
+        );
+    }
+    Ok(())
 }
 
 fn same_name(name: &Name, other: &Name) -> Diagnostic {
@@ -130,6 +150,7 @@ fn nesting(name: &Name, fields: &[Rc<Field>]) -> Resolved<Nesting> {
                 value_count: 1,
                 has_atomic: matches!(other, Type::Atomic(_)),
                 has_wide_scalar: other.lanes().0.size() == 8,
+                has_small_integer: other.lanes().0.is_small(),
                 ..Nesting::default()
             },
         };
@@ -138,6 +159,7 @@ fn nesting(name: &Name, fields: &[Rc<Field>]) -> Resolved<Nesting> {
         let values = field.ty.lengths().fold(inner.value_count, u64::saturating_mul);
         total.value_count = total.value_count.saturating_add(values);
         total.has_atomic |= inner.has_atomic;
+        total.has_small_integer |= inner.has_small_integer;
         total.has_reference |= inner.has_reference || field.points_to.is_some();
         total.has_wide_scalar |= inner.has_wide_scalar;
     }
@@ -218,6 +240,7 @@ impl<'a> Siblings<'a> {
         let ty = scope.ty(optional_type(field).unwrap_or(&field.ty))?;
         self.check_runtime_array(field, &ty)?;
         self.check_row_major(field, &ty)?;
+        self.check_small_integers(field, &ty)?;
         let role = self.role(field, &ty)?;
         let default = match (&field.default, &role) {
             (None, _) => None,
@@ -283,6 +306,22 @@ impl<'a> Siblings<'a> {
         fault(format!("an array with no length {rule}"), &field.ty.span, help)
     }
 
+    fn check_small_integers(&self, field: &syntax::Field, ty: &Type) -> Resolved<()> {
+        let conflicts = [
+            (self.space == Some(Space::Loose), "be a loose uniform"),
+            (field.flatten.is_some(), "be flattened"),
+            (field.format.is_some(), "have a format"),
+        ];
+        match conflicts.iter().find(|(is_so, _)| *is_so && ty.has_small_integer()) {
+            Some((_, what)) => fault(
+                format!("a small integer cannot {what}"),
+                &field.ty.span,
+                "use `u32` or `i32`",
+            ),
+            None => Ok(()),
+        }
+    }
+
     fn check_row_major(&self, field: &syntax::Field, ty: &Type) -> Resolved<()> {
         let Some(span) = &field.row_major else { return Ok(()) };
         if !matches!(ty.innermost(), Type::Numeric(_, Shape::Matrix { .. })) {
@@ -337,7 +376,7 @@ impl<'a> Siblings<'a> {
                 .into());
         };
         let can_count =
-            |scalar| scalar != Scalar::F16 && (scalar != Scalar::Bool || !is_array(counted));
+            |scalar: Scalar| scalar.size() >= 4 && (scalar != Scalar::Bool || !is_array(counted));
         let suits = match *ty {
             Type::Numeric(scalar, Shape::Scalar) => can_count(scalar),
             Type::Atomic(_) => is_array(counted),

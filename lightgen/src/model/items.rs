@@ -19,11 +19,11 @@ pub(super) fn constant(
 ) -> Resolved<Constant> {
     let mut value = match (ty, init) {
         (Some(ty), _) => match scope.ty(ty)? {
-            Type::Numeric(scalar, shape) if scalar != Scalar::F16 => {
+            Type::Numeric(scalar, shape) if scalar != Scalar::F16 && !scalar.is_small() => {
                 defaults::numeric(init, scalar, shape, scope)?
             }
             other => {
-                let help = "a constant is a scalar, a vector or a matrix, and not of `f16`";
+                let help = "a constant is a scalar, a vector or a matrix, and not of `f16` or a small integer";
                 return fault(format!("a constant cannot have type `{other}`"), &ty.span, help);
             }
         },

@@ -55,3 +55,5 @@ pub(crate) use vertex_formats::Component;
 
 pub(crate) use crate::syntax::{Format, StatedLimits};
 pub(crate) use block_form::{BlockForm, Count};
+#[cfg(feature = "check")]
+pub(crate) use shape::any_numeric_type;

@@ -68,6 +68,11 @@ const WGSL_SUFFIXES: [(&str, Scalar); 4] =
 
 /// The scalar, vector or matrix that `name` means in WGSL or GLSL.
 pub(crate) fn numeric_type(name: &str) -> Option<(Scalar, Shape)> {
+    any_numeric_type(name).filter(|(scalar, _)| !scalar.is_small())
+}
+
+/// The same, or else one of small integers, whose names a schema's own items may take.
+pub(crate) fn any_numeric_type(name: &str) -> Option<(Scalar, Shape)> {
     let scalars = || Scalar::ALL.iter().copied();
     if let Some(scalar) = scalars().find(|s| s.word() == name || s.glsl_names().0 == name) {
         return Some((scalar, Shape::Scalar));

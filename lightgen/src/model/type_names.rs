@@ -7,14 +7,15 @@ use super::definitions::{Constant, Length, Type};
 use super::expr::Checker;
 use super::fault::{Resolved, fault};
 use super::scope::{Definition, Scope};
-use super::shape::{Shape, numeric_type};
+use super::shape::{Shape, any_numeric_type, numeric_type};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::scalar::Scalar;
 use crate::source::Spanned;
 use crate::syntax::{Expr, ExprKind, ItemKind, TypeExpr};
 
-const COMMON_TYPES: &str = "f32 i32 u32 bool f16 f64 i64 u64 vec2f vec3f vec4f vec2i vec3i vec4i \
+const COMMON_TYPES: &str = "f32 i32 u32 bool f16 f64 i64 u64 i8 u8 i16 u16 \
+    vec2f vec3f vec4f vec2i vec3i vec4i \
     vec2u vec3u vec4u mat2x2f mat3x3f mat4x4f float int uint vec2 vec3 vec4 mat3 mat4 array atomic option";
 
 impl Scope<'_> {
@@ -112,6 +113,9 @@ impl Scope<'_> {
                 .at(span)
                 .into()),
             None => {
+                if let Some((scalar, shape)) = any_numeric_type(name) {
+                    return Ok(Type::Numeric(scalar, shape));
+                }
                 let declared = self.names(|kind| {
                     matches!(kind, ItemKind::Struct(_) | ItemKind::Enum(_) | ItemKind::Flags(_))
                 });

@@ -8,6 +8,13 @@ use crate::keyword::Keyword;
 use crate::scalar::Scalar;
 
 impl Type {
+    pub fn has_small_integer(&self) -> bool {
+        match self.innermost() {
+            Self::Struct(record) => record.nesting.has_small_integer,
+            other => other.lanes().0.is_small(),
+        }
+    }
+
     /// What is left inside all levels of array.
     pub fn innermost(&self) -> &Self {
         match self {

@@ -12,6 +12,7 @@ use super::vertex_formats::VertexFormat;
 use crate::diagnostic::Diagnostics;
 use crate::keyword::{Access, Overflow, RuleName, Space};
 use crate::scalar::Scalar;
+use crate::source::Spanned;
 use crate::syntax::{self, Format};
 
 pub(super) fn vertex(
@@ -72,7 +73,7 @@ fn stored(field: &Field) -> Resolved<(Rc<Field>, Option<VertexFormat>)> {
             );
         }
         _ if scalar == Scalar::Bool => {
-            return refuse("a `bool`", "use `u32`, with `format = \"bits8\"` for one byte");
+            return refuse("a `bool`", "use `u8` or `u32`");
         }
         _ if scalar.size() == 8 => return refuse("64-bit numbers", "use a 32-bit type"),
         _ if field.is_float_bits() => {
@@ -92,8 +93,18 @@ fn stored(field: &Field) -> Resolved<(Rc<Field>, Option<VertexFormat>)> {
     }
     let lanes = if let Shape::Matrix { rows, .. } = shape { rows } else { shape.lanes() as u8 };
     // An enum's format only checks its codes.
-    let format =
-        VertexFormat::of(scalar.on_host(), lanes, field.format.filter(|_| field.coding.is_some()));
+    let stated = field.format.filter(|_| field.coding.is_some());
+    let small = scalar.is_small().then(|| Format::Bits(8 * scalar.size() as u32));
+    let format = VertexFormat::of(scalar.on_host().widened(), lanes, stated.or(small));
+    if let Some(size) = format.filter(|_| scalar.is_small()).map(VertexFormat::size) {
+        let at_least = |key: Option<Spanned<u64>>, least| {
+            key.filter(|own| own.value > least).unwrap_or(field.ty_span.with(least))
+        };
+        (field.align, field.size) = (
+            Some(at_least(field.align.clone(), size.min(4))),
+            Some(at_least(field.size.clone(), size)),
+        );
+    }
     if let (Some(coding), Some(size)) = (&mut field.coding, format.map(VertexFormat::size)) {
         *coding = Rc::new(Coding { size, ..Coding::clone(coding) });
     }
@@ -101,7 +112,11 @@ fn stored(field: &Field) -> Resolved<(Rc<Field>, Option<VertexFormat>)> {
 }
 
 fn decoded(field: &Field) -> Field {
-    Field { doc: field.doc.clone(), ..Field::plain(&field.name, field.ty.clone(), &field.ty_span) }
+    let ty = match field.ty {
+        Type::Numeric(scalar, shape) => Type::Numeric(scalar.widened(), shape),
+        ref other => other.clone(),
+    };
+    Field { doc: field.doc.clone(), ..Field::plain(&field.name, ty, &field.ty_span) }
 }
 
 fn list_of(entry: &Rc<Record>) -> Buffer {

@@ -20,6 +20,8 @@ pub(crate) struct Capabilities {
     /// The spaces that it can declare a buffer in.
     pub spaces: &'static [SpaceCapabilities],
     pub missing_scalars: &'static [Scalar],
+    /// Without them, it holds integers of 8 and 16 bits in words, with getters.
+    pub has_small_integers: bool,
     /// The type that a `bool` has in a buffer.
     pub stored_bool: Scalar,
     /// Whether a `float_bits` field is declared as floats, and not as its own integers.

@@ -67,3 +67,15 @@ fn a_pipeline_past_a_guaranteed_limit_warns() {
         .replace("index = 1", "index = 1, visibility = ['fragment']");
     assert_eq!(warnings(&format!("limits.locations = 32\n{apart}")), "");
 }
+
+#[test]
+fn an_item_keeps_a_small_integers_name_and_a_plain_word_is_no_small_integer() {
+    let own = "struct.u8.fields = ['a: vec4f']\nbuffer.B = { space = 'storage', fields = ['x: u8', 'y: u16'] }";
+    let scratch = Scratch::with_schema(own);
+    assert!(scratch.ok("layout scene.toml").contains("16     2  y"));
+    let check = |member: &str| {
+        scratch.write("a.comp", format!("buffer B {{ layout(offset = 16) {member}; }};"));
+        scratch.run("check scene.toml a.comp").status
+    };
+    assert_eq!(["uint16_t y", "uint y_words", "uint y", "int16_t y"].map(check), [0, 0, 1, 1]);
+}

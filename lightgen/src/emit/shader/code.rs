@@ -191,8 +191,10 @@ impl Expr {
     /// The zero of a scalar or a vector type.
     pub fn zero(scalar: Scalar, shape: Shape) -> Self {
         match scalar {
-            // A literal `f16` has a different suffix in each language.
-            Scalar::F16 => Self::Construct(Type::Numeric(scalar, shape), vec![Self::Integer(0)]),
+            // A narrow literal has a different suffix in each language.
+            _ if scalar.size() < 4 => {
+                Self::Construct(Type::Numeric(scalar, shape), vec![Self::Integer(0)])
+            }
             _ => Self::Number(Value::zero(scalar, shape)),
         }
     }

@@ -125,6 +125,7 @@ impl Declarer<'_> {
                 Part::Vector(field, index) => {
                     Some(stored(field)?.index(Expr::Integer((*index).into())))
                 }
+                Part::Word(..) => None,
                 Part::Padding => Some(self.zero(&member.form)),
             }
         });

@@ -36,13 +36,18 @@ impl Declarer<'_> {
                 (Part::Field(field) | Part::Vector(field, _), _) => {
                     holders.push((field, vec![index]))
                 }
-                (Part::Padding, _) => {}
+                (Part::Padding | Part::Word(..), _) => {}
             }
         }
         // WGSL cannot pass a struct that holds an atomic to a function.
         if matches!(owner, Owner::Block { .. } | Owner::Struct { has_atomic: false }) {
             for (field, members) in holders {
                 self.add_access(field, &members, owner, &mut declared);
+            }
+            for (position, member) in body.members.iter().enumerate() {
+                if let Part::Word(words, 0) = &member.part {
+                    self.add_word_getters(words, position, owner, &mut declared);
+                }
             }
         }
         if !owner.is_block() {
@@ -79,6 +84,10 @@ impl Declarer<'_> {
                 return name;
             }
             let (field, suffix) = match &member.part {
+                Part::Word(words, 0) => (&words.first, "words".into()),
+                Part::Word(words, index) => {
+                    (&words.first, format!("words_{}", letters(*index as usize)))
+                }
                 Part::Padding => return scope.padding(),
                 Part::Field(field) => {
                     (field, self.renaming_suffix(field, &member.form).unwrap_or("value").into())
@@ -136,7 +145,7 @@ impl Declarer<'_> {
                     Part::Field(field) | Part::Vector(field, _) => {
                         Type::Named(self.add_helper(body, &name, field, declared))
                     }
-                    Part::Padding => {
+                    Part::Padding | Part::Word(..) => {
                         self.diagnostics.push(Diagnostic::internal("padding is a struct"));
                         Type::Numeric(Scalar::U32, Shape::Scalar)
                     }

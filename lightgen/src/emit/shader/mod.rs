@@ -22,6 +22,7 @@ mod operation;
 mod print;
 mod struct_encoders;
 mod units;
+mod words;
 
 pub(super) mod glsl;
 #[cfg(feature = "naga")]

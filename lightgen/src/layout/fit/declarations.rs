@@ -49,7 +49,16 @@ pub(crate) enum Part {
     Field(Rc<Field>),
     /// One column of a matrix, or one row of a row-major one.
     Vector(Rc<Field>, u8),
+    /// One of the members that hold some small integers.
+    Word(Rc<Words>, u64),
     Padding,
+}
+
+/// Small integers that share words, which start at the `first`'s.
+pub(crate) struct Words {
+    pub first: Rc<Field>,
+    /// Each with its offset from the first word, and the stride of each level of its array.
+    pub fields: Vec<(Rc<Field>, u64, Vec<u64>)>,
 }
 
 pub(crate) struct Block<'a> {

@@ -21,11 +21,18 @@ impl Fitter<'_> {
     ) -> Option<Body> {
         let (mut members, mut faults) = (Vec::new(), Vec::new());
         let fields = layout.fields_by_offset();
-        for (index, placed) in fields.iter().enumerate() {
+        let mut taken = 0;
+        for run in fields.chunk_by(|a, b| self.share_a_word(a, b)).collect::<Vec<_>>() {
+            let Some(placed) = run.first() else { continue };
+            taken += run.len();
             if matches!(end, End::Header(_)) && placed.field.ty.is_runtime_array() {
                 continue;
             }
-            match self.field_members(placed, fields.get(index + 1).copied(), demand) {
+            let found = match self.needs_words(placed) {
+                true => self.words(run, demand),
+                false => self.field_members(placed, fields.get(taken).copied(), demand),
+            };
+            match found {
                 Ok(more) => members.extend(more),
                 Err(cause) => faults.push((Some(Rc::clone(&placed.field)), cause)),
             }
@@ -52,6 +59,7 @@ impl Fitter<'_> {
         for member in wanted {
             let field = match &member.part {
                 Part::Field(field) | Part::Vector(field, _) => Some(Rc::clone(field)),
+                Part::Word(words, _) => Some(Rc::clone(&words.first)),
                 Part::Padding => None,
             };
             let blame = |cause| (field.clone(), cause);
@@ -94,20 +102,24 @@ struct Row<'a> {
     demand: &'a Demand,
     members: Vec<FittedMember>,
     cursors: PerRule<Cursor>,
-    /// Padding with words would raise the alignment of a struct of halves.
-    pads_with_halves: bool,
+    /// Wider padding would raise the alignment of a struct of halves or bytes.
+    widest_padding: u64,
+    /// The one that asks no more of the device than the members do.
+    half: Scalar,
     padding_members: u64,
 }
 
 impl<'a> Row<'a> {
     fn new(padding: Padding, wanted: &[FittedMember], demand: &'a Demand) -> Self {
-        let is_half = |member: &FittedMember| member.form.extent(LayoutRule::Scalar).align == 2;
+        let aligns = wanted.iter().map(|member| member.form.extent(LayoutRule::Scalar).align);
+        let is_small = |member: &FittedMember| matches!(&member.part, Part::Field(field) if field.ty.has_small_integer());
         Self {
             padding,
             demand,
             members: Vec::new(),
             cursors: PerRule::from_fn(Cursor::new),
-            pads_with_halves: !wanted.is_empty() && wanted.iter().all(is_half),
+            widest_padding: aligns.max().map_or(4, |align| align.min(4)),
+            half: if wanted.iter().any(is_small) { Scalar::U16 } else { Scalar::F16 },
             padding_members: 0,
         }
     }
@@ -146,16 +158,18 @@ impl<'a> Row<'a> {
 
     fn pad_to(&mut self, end: u64) -> Result<(), Cause> {
         loop {
-            let offset = self.end().next_multiple_of(2);
+            let offset = self.end();
             let room = end.saturating_sub(offset);
-            let takes_words = !self.pads_with_halves && offset.is_multiple_of(4) && room >= 4;
-            let scalar = if takes_words { Scalar::U32 } else { Scalar::F16 };
+            let fits = |own: &Scalar| {
+                own.size() <= self.widest_padding.min(room) && offset.is_multiple_of(own.size())
+            };
+            let scalar = [Scalar::U32, self.half].into_iter().find(fits).unwrap_or(Scalar::U8);
             let mut form = Form::Numeric(scalar, Shape::Scalar);
             match room / scalar.size() {
                 0 => return Ok(()),
                 count
                     if self.padding == Padding::Everywhere
-                        && (takes_words || self.pads_with_halves) =>
+                        && scalar.size() == self.widest_padding =>
                 {
                     form = array_of(form, count);
                 }

@@ -14,7 +14,8 @@ mod members;
 mod misfit;
 mod reach;
 mod selection;
+mod words;
 
-pub(crate) use declarations::{Block, Bodies, Body, Fitted, FittedMember, Form, Part};
+pub(crate) use declarations::{Block, Bodies, Body, Fitted, FittedMember, Form, Part, Words};
 pub(crate) use misfit::Misfit;
 pub(crate) use selection::fit;

@@ -37,6 +37,10 @@ impl Element {
             Self::Concrete(Scalar::U32) => 0..=u32::MAX.into(),
             Self::Concrete(Scalar::I64) => i64::MIN.into()..=i64::MAX.into(),
             Self::Concrete(Scalar::U64) => 0..=u64::MAX.into(),
+            Self::Concrete(Scalar::I8) => i8::MIN.into()..=i8::MAX.into(),
+            Self::Concrete(Scalar::U8) => 0..=u8::MAX.into(),
+            Self::Concrete(Scalar::I16) => i16::MIN.into()..=i16::MAX.into(),
+            Self::Concrete(Scalar::U16) => 0..=u16::MAX.into(),
             _ => return None,
         })
     }

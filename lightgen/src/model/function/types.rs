@@ -38,12 +38,12 @@ impl Scope<'_> {
             (Type::Struct(record), ..) if !record.nesting.has_atomic => {
                 ValueType::Struct(StructType::Struct(record))
             }
-            (Type::Numeric(scalar, shape), ..) if scalar != Scalar::F16 => {
+            (Type::Numeric(scalar, shape), ..) if scalar != Scalar::F16 && !scalar.is_small() => {
                 ValueType::Number(scalar, shape)
             }
             (Type::Enum(_), ..) => ValueType::Number(Scalar::U32, Shape::Scalar),
             (other, ..) => {
-                let help = "it takes scalars, vectors, matrices, enums, structs and packed lights, with no `f16` or atomic";
+                let help = "it takes scalars, vectors, matrices, enums, structs and packed lights, with no `f16`, small integer or atomic";
                 return fault(
                     format!("a function cannot use a value of type `{other}`"),
                     &ty.span,
@@ -70,7 +70,7 @@ impl Scope<'_> {
             );
         }
         let odd = record.fields.iter().find(|field| {
-            let is_plain = matches!(field.ty, Type::Numeric(scalar, _) if scalar != Scalar::F16);
+            let is_plain = matches!(field.ty, Type::Numeric(scalar, _) if scalar != Scalar::F16 && !scalar.is_small());
             !is_plain || field.role != Role::Value || field.points_to.is_some()
         });
         odd.map_or(Ok(()), |field| {

@@ -31,6 +31,7 @@ use super::definitions::{
     Type, Usage,
 };
 use super::fault::{Resolved, fault};
+use super::fields::check_packable;
 use super::fields::check_writable;
 use super::scope::{Definition, Scope};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -229,6 +230,7 @@ fn target(
         field.role == Role::Value
             && matches!(field.ty.innermost(), Type::Numeric(..) | Type::Enum(_))
     };
+    record.fields.iter().try_for_each(|field| check_packable(field))?;
     match record.fields.iter().find(|field| !is_plain(field)) {
         None => Ok(Some(Rc::clone(record))),
         Some(field) => fault(
@@ -244,7 +246,10 @@ fn source(from: &Name, packing: &Name, scope: Scope<'_>) -> Resolved<Source> {
         if from.value == packing.value { None } else { scope.find(&from.value, &from.span)? };
     match found {
         Some(Definition::Light(light)) => Ok(Source::Light(Rc::clone(light))),
-        Some(Definition::Struct(record)) => Ok(Source::Struct(Rc::clone(record))),
+        Some(Definition::Struct(record)) => {
+            record.fields.iter().try_for_each(|field| check_packable(field))?;
+            Ok(Source::Struct(Rc::clone(record)))
+        }
         _ => {
             let choices =
                 scope.names(|kind| matches!(kind, ItemKind::Light(_) | ItemKind::Struct(_)));

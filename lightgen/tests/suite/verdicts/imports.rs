@@ -20,7 +20,7 @@ fn what_glsl_has_and_a_schema_cannot_is_named() {
     assert_told(
         "a.comp",
         &[
-            ("struct S { uint16_t a; };", "struct `S` is left out: a schema has no `u16`"),
+            ("struct S { Other a; };", "struct `S` is left out: unknown type"),
             ("struct S { int a; }; uniform U { int b; };", "no block holds are left out: `S`"),
             ("const mat2 TURN = mat2(1);", "`TURN` is left out: it is a matrix"),
             ("const int TAPS[2] = int[](1, 2);", "`TAPS` is left out: this is an array"),

@@ -89,6 +89,7 @@ fn integer(value: i128, scalar: Scalar, is_hex: bool) -> String {
         Scalar::I64 if value == i64::MIN.into() => "INT64_MIN".into(),
         Scalar::I64 => format!("std::int64_t{{{digits}}}"),
         Scalar::U64 => format!("std::uint64_t{{{digits}u}}"),
+        _ if scalar.is_small() => format!("{}{{{digits}}}", scalar_type(scalar)),
         Scalar::U32 => digits + "u",
         _ => digits,
     }
@@ -104,6 +105,10 @@ pub(super) fn scalar_type(scalar: Scalar) -> &'static str {
         Scalar::U32 => "std::uint32_t",
         Scalar::I64 => "std::int64_t",
         Scalar::U64 => "std::uint64_t",
+        Scalar::I8 => "std::int8_t",
+        Scalar::U8 => "std::uint8_t",
+        Scalar::I16 => "std::int16_t",
+        Scalar::U16 => "std::uint16_t",
     }
 }
 

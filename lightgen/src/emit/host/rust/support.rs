@@ -89,6 +89,9 @@ impl Support {
     }
 
     pub fn need(&self, helper: Helper) {
+        // The raw bits of an `f16` are a `u16`.
+        let helper =
+            if helper == Helper::Tight(Scalar::U16) { Helper::Tight(Scalar::F16) } else { helper };
         self.needed.borrow_mut().insert(helper);
         match helper {
             Helper::TryLoadArray => self.need(Helper::TryArray),

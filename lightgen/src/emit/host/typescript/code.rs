@@ -89,7 +89,7 @@ impl Code {
             Scalar::I64 => (format!("BigInt.asIntN(64, {})", self.text), Rank::Atom),
             Scalar::U64 => (format!("BigInt.asUintN(64, {})", self.text), Rank::Atom),
             Scalar::F32 | Scalar::F16 => (format!("f32({})", self.text), Rank::Atom),
-            Scalar::F64 | Scalar::Bool => (self.text.clone(), self.rank),
+            _ => (self.text.clone(), self.rank),
         };
         Self { text, rank, is_raw: false, is_narrow: false, ..self.clone() }
     }
@@ -117,7 +117,7 @@ pub(super) fn scalar_type(scalar: Scalar) -> &'static str {
     match scalar {
         Scalar::Bool => "boolean",
         Scalar::I64 | Scalar::U64 => "bigint",
-        Scalar::F16 | Scalar::F32 | Scalar::F64 | Scalar::I32 | Scalar::U32 => "number",
+        _ => "number",
     }
 }
 

@@ -239,6 +239,10 @@ fn fault(text: &str, scalar: Scalar) -> Option<String> {
         Scalar::F16 | Scalar::F32 | Scalar::F64 => is_no_number,
         Scalar::I32 => format!("{is_no_number} || ({text} | 0) !== {text}"),
         Scalar::U32 => format!("{is_no_number} || {text} >>> 0 !== {text}"),
+        Scalar::U8 => format!("{is_no_number} || ({text} & 0xff) !== {text}"),
+        Scalar::U16 => format!("{is_no_number} || ({text} & 0xffff) !== {text}"),
+        Scalar::I8 => format!("{is_no_number} || ({text} << 24) >> 24 !== {text}"),
+        Scalar::I16 => format!("{is_no_number} || ({text} << 16) >> 16 !== {text}"),
         Scalar::I64 | Scalar::U64 => return None,
     })
 }

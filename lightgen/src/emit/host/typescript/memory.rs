@@ -82,8 +82,15 @@ impl Address {
 
     pub fn load(&self, scalar: Scalar) -> Code {
         let plain = |scalar| {
-            let by_view =
-                || format!("{}.get{}({}, true)", self.views.view, accessor(scalar), self.byte());
+            let by_view = || {
+                format!(
+                    "{}.get{}({}{})",
+                    self.views.view,
+                    accessor(scalar),
+                    self.byte(),
+                    order(8 * scalar.size())
+                )
+            };
             Code::atom(self.entry(scalar).map_or_else(by_view, |entry| entry + "!"), scalar)
         };
         match scalar {
@@ -99,7 +106,7 @@ impl Address {
 
     /// A format's code of 8 or 16 `bits`.
     pub fn load_narrow(&self, bits: u64) -> Code {
-        let order = if bits > 8 { ", true" } else { "" };
+        let order = order(bits);
         Code::atom(
             format!("{}.getUint{bits}({}{order})", self.views.view, self.byte()),
             Scalar::U32,
@@ -107,7 +114,7 @@ impl Address {
     }
 
     pub(super) fn store_narrow(&self, bits: u64, code: &Code) -> String {
-        let order = if bits > 8 { ", true" } else { "" };
+        let order = order(bits);
         format!("{}.setUint{bits}({}, {}{order});", self.views.view, self.byte(), code.text)
     }
 
@@ -126,19 +133,28 @@ impl Address {
         match self.entry(scalar) {
             Some(entry) => format!("{entry} = {text};"),
             None => format!(
-                "{}.set{}({}, {text}, true);",
+                "{}.set{}({}, {text}{});",
                 self.views.view,
                 accessor(scalar),
-                self.byte()
+                self.byte(),
+                order(8 * scalar.size())
             ),
         }
     }
 }
 
+/// The argument that asks a `DataView` for little-endian bytes.
+fn order(bits: u64) -> &'static str {
+    if bits > 8 { ", true" } else { "" }
+}
+
 /// What a `DataView` calls it.
 fn accessor(scalar: Scalar) -> &'static str {
     match scalar {
-        Scalar::F16 => "Uint16",
+        Scalar::I8 => "Int8",
+        Scalar::U8 => "Uint8",
+        Scalar::I16 => "Int16",
+        Scalar::F16 | Scalar::U16 => "Uint16",
         Scalar::F32 => "Float32",
         Scalar::F64 => "Float64",
         Scalar::I32 => "Int32",

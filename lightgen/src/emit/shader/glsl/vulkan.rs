@@ -239,5 +239,9 @@ fn type_extensions(uses: impl Fn(Scalar) -> bool) -> String {
     let halves = uses(Scalar::F16).then(|| extension("shader_explicit_arithmetic_types_float16"));
     let longs = (uses(Scalar::I64) || uses(Scalar::U64))
         .then(|| extension("shader_explicit_arithmetic_types_int64"));
-    halves.into_iter().chain(longs).collect()
+    let small = [([Scalar::I8, Scalar::U8], 8), ([Scalar::I16, Scalar::U16], 16)].into_iter();
+    let small = small
+        .filter(|(own, _)| own.iter().copied().any(&uses))
+        .map(|(_, bits)| extension(&format!("shader_explicit_arithmetic_types_int{bits}")));
+    halves.into_iter().chain(longs).chain(small).collect()
 }

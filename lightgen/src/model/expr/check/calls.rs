@@ -59,7 +59,7 @@ impl Checker<'_> {
             return Ok(Op::Bitcast(self.scope.ty(to)?.lanes().0));
         }
         match self.scope.ty(callee)? {
-            Type::Numeric(scalar, shape) if scalar != Scalar::F16 => {
+            Type::Numeric(scalar, shape) if scalar != Scalar::F16 && !scalar.is_small() => {
                 Ok(Op::Construct(Some(scalar), shape))
             }
             other => located(

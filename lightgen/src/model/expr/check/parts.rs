@@ -228,6 +228,13 @@ fn field_of(structure: StructExpr, record: &Record, member: &Name) -> Resolved<I
             "read it in the shader",
         );
     }
+    if input.ty.innermost().lanes().0.is_small() {
+        return fault(
+            "a function cannot read a small integer",
+            &member.span,
+            "read it in the shader, and pass it as 32 bits",
+        );
+    }
     // A shader may hold a nested struct as a padded copy, which is another type.
     if input.base.is_some() && matches!(input.ty.innermost(), Type::Struct(_)) {
         return fault(

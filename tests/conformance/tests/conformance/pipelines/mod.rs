@@ -1,7 +1,7 @@
 //! Pipelines that are made from generated layouts alone.
 
 mod formats;
-pub mod replacing;
+mod replacing;
 mod sparks;
 mod surface;
 mod vulkan;

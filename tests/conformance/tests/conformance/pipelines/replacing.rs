@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 
 const BLOCKS: &str = "
 layout(buffer_reference) buffer Node;
-struct Span { Node ends[2]; float length; };
+struct Span { Node ends[2]; float reach; };
 layout(buffer_reference, buffer_reference_align = 8) restrict readonly buffer Node { Node next; Span span; float weights[]; };
 layout(binding = 0) buffer Bin { uint stock; } bins[];
 layout(binding = 1) coherent volatile buffer Score { uint hits; };
@@ -68,7 +68,7 @@ fn reflection(source: &Path, text: &str) -> Json {
 }
 
 /// `items` are those whose files replace the `declarations`.
-pub fn assert_replaced(stage: &str, (declarations, main): (&str, &str), items: &[&str]) {
+fn assert_replaced(stage: &str, (declarations, main): (&str, &str), items: &[&str]) {
     let Some(()) = ["glslc", "spirv-cross"].into_iter().try_for_each(installed) else { return };
     let folder = tempfile::tempdir().unwrap();
     let source = folder.path().join(format!("own.{stage}"));
@@ -98,4 +98,11 @@ fn blocks_keep_their_forms() {
 #[test]
 fn resources_and_inputs_keep_their_places() {
     assert_replaced("vert", (RESOURCES, USES_RESOURCES), &["Set0", "Vertex", "VertexInput"]);
+}
+
+#[test]
+fn small_integers_keep_their_types() {
+    let block = "struct Mark { u8vec3 rgb; int16_t depth; };
+        layout(binding = 0) buffer Mesh { int8_t bias; Mark marks[2]; uint16_t corners[]; };";
+    assert_replaced("comp", (block, "void main() { bias = int8_t(corners[1]); }"), &["Mesh"]);
 }

@@ -53,7 +53,9 @@ const COMBINED: [&str; 5] = [
     "'sampler2D', count = 2",
 ];
 
-const ATTRIBUTES: [&str; 10] = [
+const ATTRIBUTES: [&str; 12] = [
+    "'u8'",
+    "'vec3<i16>'",
     "'f32'",
     "'vec3i'",
     "'mat3x2f'",

@@ -21,6 +21,8 @@ const RULES: [&str; 4] = ["std140", "std430", "scalar", "wgsl"];
 const WORD_SCALARS: &[Scalar] =
     &[Scalar::F32, Scalar::F32, Scalar::F32, Scalar::I32, Scalar::U32, Scalar::Bool];
 const HALF_SCALARS: &[Scalar] = &[Scalar::F32, Scalar::F16, Scalar::F16, Scalar::U32];
+const SMALL_SCALARS: &[Scalar] =
+    &[Scalar::F32, Scalar::I8, Scalar::U8, Scalar::U8, Scalar::I16, Scalar::U16];
 const WIDE_SCALARS: &[Scalar] =
     &[Scalar::F32, Scalar::F16, Scalar::F64, Scalar::U64, Scalar::I64, Scalar::I32];
 
@@ -118,8 +120,10 @@ fn stated_limits(dice: &mut Dice) -> String {
 
 impl Schema {
     pub fn random(dice: &mut Dice, names: Names) -> Self {
+        let has_small_integers = dice.0.get_seed().is_multiple_of(6);
         let is_portable = dice.one_in(3);
         let scalars = match is_portable {
+            _ if has_small_integers => SMALL_SCALARS,
             true => WORD_SCALARS,
             false => dice.pick(&[WORD_SCALARS, WORD_SCALARS, HALF_SCALARS, WIDE_SCALARS]),
         };
@@ -210,7 +214,8 @@ impl Schema {
                 !(self.has_twins && (self.has_scalar_rule() || may_start_early))
             }
             Target::Wgsl | Target::Spirv => {
-                let has_plain_rules = if has_space(Space::Uniform) {
+                let has_plain_rules = if has_space(Space::Uniform) || self.scalars == SMALL_SCALARS
+                {
                     is_all("std140")
                 } else {
                     !self.has_scalar_rule()
@@ -218,7 +223,9 @@ impl Schema {
                 !self.has_wide_scalars() && !has_space(Space::Push) && has_plain_rules
             }
             Target::TypeScript => true,
-            Target::GlslEs => self.scalars == WORD_SCALARS && is_all("std140"),
+            Target::GlslEs => {
+                [WORD_SCALARS, SMALL_SCALARS].contains(&self.scalars) && is_all("std140")
+            }
             _ => RULES.into_iter().any(is_all),
         }
     }

@@ -11,14 +11,18 @@ use crate::seeded::oracle::clamped;
 impl Draw<'_> {
     pub fn structure(&mut self, rule: Option<&'static str>) -> Rc<Record> {
         let (name, fields) = (self.names.next("Struct"), self.fields(None));
-        let readable =
-            fields.iter().find(|field| field.ty.is_leaf() && matches!(field.role, Role::Value));
+        let readable = fields.iter().find(|field| {
+            field.ty.is_leaf() && !field.ty.has_small_integer() && matches!(field.role, Role::Value)
+        });
         let accessor = readable
             .filter(|_| self.dice.one_in(3))
             .map(|field| (self.names.next("accessor"), field.name.clone()));
         let mut keys = Keys::from_iter(self.doc());
         keys.extend(self.dice.one_in(10).then(|| "aliases = [\"HandWritten\"]".into()));
-        keys.extend(self.dice.0.bool().then(|| "write = true".into()));
+        keys.extend(
+            (self.dice.0.bool() && !fields.iter().any(|own| own.ty.has_small_integer()))
+                .then(|| "write = true".into()),
+        );
         keys.retain(|key| {
             !self.items.iter().any(|item| key.starts_with("aliases") && item.contains(key))
         });
@@ -39,6 +43,7 @@ impl Draw<'_> {
             0..5 => Space::Uniform,
             5..9 => Space::Storage { is_written: self.dice.one_in(4) },
             9..11 => Space::Push,
+            _ if self.scalars == super::SMALL_SCALARS => Space::Uniform,
             _ => Space::Loose,
         };
         let (usual_rule, targets) = match space {
@@ -81,6 +86,7 @@ impl Draw<'_> {
             let is_its_twin = |other: &Field| other.ty.innermost().to_string() == element;
             field.is_flattened = space.is_some()
                 && can_flatten(&field.ty)
+                && !field.ty.has_small_integer()
                 && !fields.iter().any(|other| other.is_flattened && is_its_twin(other))
                 && self.dice.one_in(if space == Some(Space::Loose) { 1 } else { 3 });
             if let Some(counter) = self.counter(&mut field, space) {
@@ -173,7 +179,7 @@ impl Draw<'_> {
             return;
         }
         let (scalar, shape) = element.lanes();
-        let is_word = !scalar.is_wide() && scalar != Scalar::F16;
+        let is_word = !scalar.is_wide() && scalar != Scalar::F16 && !scalar.is_small();
         let is_flat_array = matches!(&field.ty, Type::Array(inner, length) if inner.is_leaf() && length.fixed().is_some());
         if let Shape::Matrix { .. } = shape {
             if space.is_some_and(|space| space != Space::Loose) && self.dice.one_in(3) {

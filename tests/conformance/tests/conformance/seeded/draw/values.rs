@@ -88,6 +88,10 @@ impl Dice {
                 let fits = |value: &Json| value.as_f64().is_none_or(|x| x.abs() < F16_OVERFLOW);
                 return std::iter::repeat_with(|| self.float(place)).find(fits).unwrap();
             }
+            Scalar::I8 => -128..=127,
+            Scalar::U8 => 0..=255,
+            Scalar::I16 => -32768..=32767,
+            Scalar::U16 => 0..=65535,
             Scalar::I32 => i32::MIN.into()..=i32::MAX.into(),
             Scalar::U32 => 0..=u32::MAX.into(),
             Scalar::I64 => i64::MIN.into()..=i64::MAX.into(),
@@ -97,7 +101,7 @@ impl Dice {
         let edges: Vec<_> = EDGE_INTEGERS.iter().filter(|edge| range.contains(edge)).collect();
         match self.one_in(3) {
             true => json!(self.pick(&edges)),
-            false => json!(self.0.i128((-2047).max(*range.start())..2048)),
+            false => json!(self.0.i128((-2047).max(*range.start())..2048.min(range.end() + 1))),
         }
     }
 

@@ -8,6 +8,10 @@ use super::{Packing, Record};
 pub enum Scalar {
     Bool,
     I32,
+    I8,
+    U8,
+    I16,
+    U16,
     U32,
     I64,
     U64,
@@ -65,6 +69,10 @@ impl Scalar {
         matches!(self, Self::F16 | Self::F32 | Self::F64)
     }
 
+    pub fn is_small(self) -> bool {
+        matches!(self, Self::I8 | Self::U8 | Self::I16 | Self::U16)
+    }
+
     pub fn is_wide(self) -> bool {
         matches!(self, Self::I64 | Self::U64 | Self::F64)
     }
@@ -101,6 +109,14 @@ impl Type {
             Self::Atomic(scalar) => (scalar, Shape::Scalar),
             Self::Enum(_) => (Scalar::U32, Shape::Scalar),
             _ => panic!("`{self}` has no lanes"),
+        }
+    }
+
+    pub fn has_small_integer(&self) -> bool {
+        match self.innermost() {
+            Self::Struct(record) => record.fields.iter().any(|own| own.ty.has_small_integer()),
+            Self::Numeric(scalar, _) => scalar.is_small(),
+            _ => false,
         }
     }
 

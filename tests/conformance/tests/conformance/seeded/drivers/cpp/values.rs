@@ -25,6 +25,10 @@ pub fn scalar_type(scalar: Scalar) -> &'static str {
         Scalar::U32 => "std::uint32_t",
         Scalar::I64 => "std::int64_t",
         Scalar::U64 => "std::uint64_t",
+        Scalar::I8 => "std::int8_t",
+        Scalar::U8 => "std::uint8_t",
+        Scalar::I16 => "std::int16_t",
+        Scalar::U16 => "std::uint16_t",
     }
 }
 

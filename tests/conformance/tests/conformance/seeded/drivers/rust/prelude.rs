@@ -18,7 +18,7 @@ macro_rules! print_as {
     };
 }
 
-print_as!(bool, i32, u32, i64, u64 => |lane| format!(" {}", i128::from(lane)));
+print_as!(bool, i8, u8, i16, u16, i32, u32, i64, u64 => |lane| format!(" {}", i128::from(lane)));
 print_as!(f32, f64 => |lane| format!(" #{}", Into::<f64>::into(lane).to_bits()));
 
 impl<T: Lanes, const N: usize> Lanes for [T; N] {

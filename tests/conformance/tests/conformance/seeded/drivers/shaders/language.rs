@@ -82,9 +82,12 @@ impl Language {
     pub fn words(self, lane: &str, scalar: Scalar) -> Vec<String> {
         match (self, scalar) {
             (Self::Wgsl, Scalar::F16 | Scalar::F32) => vec![format!("bitcast<u32>(f32({lane}))")],
-            (Self::Wgsl, Scalar::I32) => vec![format!("bitcast<u32>({lane})")],
+            (Self::Wgsl, Scalar::I8 | Scalar::I16 | Scalar::I32) => {
+                vec![format!("bitcast<u32>({lane})")]
+            }
             (Self::Wgsl, _) => vec![format!("u32({lane})")],
             (_, Scalar::F16 | Scalar::F32) => vec![format!("floatBitsToUint(float({lane}))")],
+            (_, Scalar::I8 | Scalar::I16) => vec![format!("uint(int({lane}))")],
             (_, Scalar::F64) => {
                 ["x", "y"].map(|half| format!("unpackDouble2x32({lane}).{half}")).into()
             }
@@ -103,8 +106,10 @@ pub fn next_lane(words: &mut impl Iterator<Item = u32>, scalar: Scalar) -> Lane 
     match scalar {
         Scalar::F16 | Scalar::F32 => Lane::Float(f32::from_bits(bits as u32).into()),
         Scalar::F64 => Lane::Float(f64::from_bits(bits)),
-        Scalar::I32 => Lane::Integer((bits as i32).into()),
+        Scalar::I8 | Scalar::I16 | Scalar::I32 => Lane::Integer((bits as i32).into()),
         Scalar::I64 => Lane::Integer((bits as i64).into()),
-        Scalar::Bool | Scalar::U32 | Scalar::U64 => Lane::Integer(bits.into()),
+        Scalar::Bool | Scalar::U8 | Scalar::U16 | Scalar::U32 | Scalar::U64 => {
+            Lane::Integer(bits.into())
+        }
     }
 }
