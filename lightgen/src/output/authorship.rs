@@ -24,6 +24,15 @@ pub(crate) fn loose_summary(buffer: impl Display) -> String {
     format!("{start}{buffer}{end}")
 }
 
+const REFERENCE_SUMMARY: [&str; 2] =
+    ["The common file declares ", ", which is a buffer reference."];
+
+/// The file of a buffer reference holds only this comment.
+pub(crate) fn reference_summary(buffer: impl Display) -> String {
+    let [start, end] = REFERENCE_SUMMARY;
+    format!("// {start}{buffer}{end}\n")
+}
+
 /// Whether `old`, which is where `file` goes, is an earlier version of it, edited or not.
 pub(super) fn is_earlier_version(old: &[u8], file: &File, origin: &Origin) -> bool {
     let Capabilities { files, side, .. } = file.target.capabilities();
@@ -98,13 +107,16 @@ fn declared_blocks(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn declared_block(line: &str) -> Option<&str> {
-    let [loose_start, loose_end] = LOOSE_SUMMARY;
     let declaration = if line.starts_with("@group(") || line.starts_with("var<") {
         line.strip_suffix(';')
     } else if line.starts_with("layout(") {
-        line.strip_suffix(" {")
+        // A reference is a type, as a struct is.
+        line.strip_suffix(" {").filter(|line| !line.contains(", buffer_reference"))
     } else {
-        line.strip_prefix("// ")?.strip_prefix(loose_start)?.strip_suffix(loose_end)
+        let comment = line.strip_prefix("// ")?;
+        [LOOSE_SUMMARY, REFERENCE_SUMMARY]
+            .iter()
+            .find_map(|[start, end]| comment.strip_prefix(start)?.strip_suffix(end))
     };
     declaration?.rsplit(' ').next()
 }

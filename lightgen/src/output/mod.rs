@@ -12,7 +12,7 @@ mod origin;
 mod units;
 
 pub(crate) use apply::Staged;
-pub(crate) use authorship::loose_summary;
+pub(crate) use authorship::{loose_summary, reference_summary};
 pub(crate) use comparison::Comparison;
 pub(crate) use file::removal_warning;
 pub use file::{Change, File};

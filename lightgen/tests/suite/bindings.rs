@@ -79,3 +79,22 @@ fn an_item_keeps_a_small_integers_name_and_a_plain_word_is_no_small_integer() {
     };
     assert_eq!(["uint16_t y", "uint y_words", "uint y", "int16_t y"].map(check), [0, 0, 1, 1]);
 }
+
+#[test]
+fn the_files_of_every_form_of_block_are_rewritten_and_removed() {
+    let schema = "targets = ['glsl']
+buffer.Node = { space = 'storage', reference = true, fields = ['a: f32'] }
+buffer.Many = { space = 'storage', array = true, memory = ['coherent'], fields = ['a: f32'] }
+buffer.Bare = { space = 'storage', instance = false, fields = ['a: f32'] }";
+    let scratch = Scratch::with_schema(schema);
+    let files = ["Node", "Many", "Bare"].map(|name| format!("out/scene/{name}.glsl"));
+    for (text, has_files) in [
+        (schema, true),
+        (&schema.replace("f32", "u32"), true),
+        ("targets = ['glsl']\nconst.A = 1", false),
+    ] {
+        scratch.write("scene.toml", text);
+        scratch.ok("generate scene.toml --out out");
+        assert!(files.iter().all(|file| scratch.has(file) == has_files), "{text}");
+    }
+}

@@ -15,7 +15,7 @@ use crate::keyword::{Access, Memory, Space};
 use crate::model::{Count, Resource};
 use crate::naming::Vocabulary;
 use crate::naming::glsl::VOCABULARY;
-use crate::output::Sort;
+use crate::output::{Sort, reference_summary};
 use crate::scalar::Scalar;
 use crate::targets::Target;
 use std::collections::BTreeSet;
@@ -142,7 +142,7 @@ fn block_text(block: &Block<'_>, macros: &BlockMacros, include: &str) -> String 
     };
     let declaration = declaration(block, (&place, layout.buffer.access), (instance, &declarator));
     let content = match layout.buffer.form.is_reference {
-        true => include.into(),
+        true => paragraphs([include.into(), reference_summary(&block.declared.main.name)]),
         false => {
             paragraphs([block_extensions(block) + &indexing, include.into(), defaults, declaration])
         }

@@ -1,5 +1,6 @@
 //! Pipelines that are made from generated layouts alone.
 
+mod entries;
 mod formats;
 mod replacing;
 mod sparks;
