@@ -165,7 +165,9 @@ impl<'a> Checker<'a> {
             self.matches.iter().filter(|(key, _)| pairing::is_meant(key, block)).collect();
         self.used_matches.extend(given.iter().map(|(key, _)| *key));
         let candidates = match given.is_empty() {
-            true => pairing::candidates(block, &self.buffers),
+            true => Some(pairing::candidates(block, &self.buffers))
+                .filter(|own| !own.is_empty())
+                .unwrap_or_else(|| pairing::by_entry(block, self.layouts)),
             false => Vec::from_iter(given.iter().find_map(|(_, layout)| *layout)),
         };
         let is_nameless = block.body.name.is_none() && block.instance.is_none();

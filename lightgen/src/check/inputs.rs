@@ -24,7 +24,9 @@ fn is_named(attribute: &Attribute, input: &Input) -> bool {
     let field = plain(&attribute.arriving.name.value);
     let wanted = match attribute.column {
         Some(column) if !matches!(input.ty, Some((_, Shape::Matrix { .. }))) => {
-            vec![format!("{field}col{}", char::from(b'a' + column)), format!("{field}{column}")]
+            let suffixes = [format!("col{}", char::from(b'a' + column)), column.to_string()];
+            let suffixes = suffixes.into_iter().chain((column == 0).then(String::new));
+            suffixes.map(|suffix| format!("{field}{suffix}")).collect()
         }
         Some(1..) => Vec::new(),
         _ => vec![field],

@@ -3,7 +3,7 @@
 use super::names::plain;
 use crate::foreign::Block;
 use crate::keyword::Space;
-use crate::layout::BufferLayout;
+use crate::layout::{BufferLayout, Layout};
 use crate::model::Record;
 
 pub(super) fn is_called(record: &Record, name: Option<&str>) -> bool {
@@ -49,4 +49,23 @@ pub(super) fn candidates<'a>(block: &Block, buffers: &[&'a BufferLayout]) -> Vec
     let blocks = buffers.iter().copied().filter(|layout| layout.buffer.space != Space::Loose);
     let best = blocks.clone().filter_map(rank).max();
     blocks.filter(|layout| best.is_some() && rank(layout) == best).collect()
+}
+
+/// The buffers of the entries that it is named after: as the second block of a buffer is, or by its
+/// instance and its place.
+pub(super) fn by_entry<'a>(block: &Block, layouts: &'a [Layout]) -> Vec<&'a BufferLayout> {
+    let mut found = Vec::new();
+    for layout in layouts {
+        for group in &layout.bindings.groups {
+            for (entry, buffer) in group.entries.iter().filter_map(|own| Some((own, own.buffer()?)))
+            {
+                let second_name = plain(&format!("{}{}", buffer.name(), entry.name));
+                let is_second = block.body.name.as_deref().map(plain) == Some(second_name);
+                let is_there = block.slot == Some((group.index.into(), entry.binding.into()))
+                    && block.instance.as_deref().map(plain) == Some(plain(&entry.name.value));
+                found.extend(layout.of_buffer(buffer).filter(|_| is_second || is_there));
+            }
+        }
+    }
+    found
 }

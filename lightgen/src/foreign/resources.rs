@@ -28,7 +28,7 @@ pub(crate) enum HandleType {
 pub(crate) struct Input {
     pub name: Option<String>,
     pub span: Option<Span>,
-    /// The struct that it is a member of.
+    /// The struct that it is a member of, or a name made from its entry point's.
     pub owner: Option<String>,
     pub location: Option<u64>,
     /// `None` for an array, or a type that lightgen does not know.
@@ -50,7 +50,10 @@ impl HandleType {
                 return ["sampler", "samplerShadow"].contains(&name.as_str());
             }
             // WebGPU lets a shader only write what it may also read.
-            (_, Resource::StorageTexture(own)) if own.access == TexelAccess::ReadWrite => {
+            #[cfg(feature = "naga")]
+            (Self::Wgsl(_), Resource::StorageTexture(own))
+                if own.access == TexelAccess::ReadWrite =>
+            {
                 own.access = TexelAccess::Write;
             }
             // A depth texture can be read as plain floats.

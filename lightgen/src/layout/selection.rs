@@ -51,8 +51,14 @@ impl Layout {
         let host_graph = Graph::new(shared().chain(lights()).chain(packings()));
         let graph = if side == Side::Host { &host_graph } else { &shader_graph };
 
-        let own_bindings = self.binding_headers().filter(|header| !header.is_imported);
-        let bound = Graph::new(self.binding_headers()).reach(own_bindings);
+        // An imported buffer is needed where a group binds it, or a field points to it.
+        let holders = || {
+            self.binding_headers()
+                .chain(self.buffers.iter().map(header))
+                .chain(structs())
+                .chain(functions())
+        };
+        let bound = Graph::new(holders()).reach(holders().filter(|header| !header.is_imported));
         let is_bound = |header: &Header| bound.contains(header.name.value.as_str());
         let own_buffers = || {
             self.buffers

@@ -88,6 +88,15 @@ pub(crate) struct Bound<'a> {
     pub block_name: Option<String>,
 }
 
+impl Bound<'_> {
+    /// The names that it declares in GLSL.
+    pub fn globals(&self) -> Vec<Name> {
+        let is_single = self.block_name.is_none() && self.entry.count.is_none();
+        let members = self.entry.buffer().filter(|_| is_single).and_then(|buffer| buffer.globals());
+        members.unwrap_or_else(|| vec![self.entry.name.clone()])
+    }
+}
+
 pub(crate) fn bound<'a>(groups: impl IntoIterator<Item = &'a Rc<Group>>) -> Vec<Bound<'a>> {
     let mut seen = HashSet::new();
     let entries =

@@ -2,7 +2,7 @@
 
 use crate::keyword::Memory;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct BlockForm {
     /// Its members are globals, in a language that allows that.
     pub is_nameless: bool,
@@ -15,7 +15,7 @@ pub(crate) struct BlockForm {
 }
 
 /// The length of an array of resources.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Count {
     Fixed(u32),
     Unbounded,

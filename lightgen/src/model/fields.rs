@@ -17,7 +17,7 @@ use crate::syntax::{self, ItemKind, TypeExpr};
 
 /// `space` is `None` for a struct.
 pub(super) fn record(
-    header: Header,
+    mut header: Header,
     record: &syntax::Record,
     space: Option<Space>,
     scope: Scope<'_>,
@@ -29,6 +29,9 @@ pub(super) fn record(
     let fields = report_all(fields, diagnostics)?;
     check_flattened_once(&fields)?;
     check_distinct(fields.iter().flat_map(|field| &field.hoisted), &fields, diagnostics)?;
+    header
+        .uses
+        .extend(fields.iter().filter_map(|field| Some(field.points_to.as_ref()?.value.clone())));
     let nesting = nesting(&header.name, &fields)?;
     record.write.iter().try_for_each(|key| check_writable(&header.name, nesting, key))?;
     Ok(Record {

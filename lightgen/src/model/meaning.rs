@@ -5,6 +5,7 @@
 use std::rc::Rc;
 
 use super::bindings::{Group, Resource, Vertex};
+use super::block_form::BlockForm;
 use super::definitions::{
     Assignment, Authored, Buffer, Call, Constant, Enum, Field, Function, HostValue, Input, Light,
     Node, Packing, Record, Role, Slot, Statement, Step, StructExpr, StructNode, Term, Typed,
@@ -81,6 +82,11 @@ impl Meaning for Buffer {
         let Self { space, group, binding, access, .. } = self;
         let budget = self.max_size.as_ref().map(|size| size.value);
         spell_out!(text; self.record, format!("{space} {group} {binding} {access} {budget:?}"));
+        let BlockForm { is_nameless, memory, array, is_reference, reference_align } = &self.form;
+        if self.form != BlockForm::default() {
+            format!("{is_nameless} {memory:?} {array:?} {is_reference} {reference_align:?}")
+                .spell_out(text);
+        }
     }
 }
 
@@ -92,6 +98,7 @@ impl Meaning for Field {
             Role::Optional => "option",
             Role::Count { list } => &format!("count {list}"),
         };
+        self.points_to.iter().for_each(|name| name.value.spell_out(text));
         let format = self.format.map(|format| format.to_string()).unwrap_or_default();
         let storage = format!("{} {format} {} {}", self.ty, self.row_major, self.hoisted.len());
         spell_out!(text; self.name.value, role, storage, self.default, self.when_empty);

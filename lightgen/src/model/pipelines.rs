@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::bindings::Pipeline;
+use super::bindings::{Group, Pipeline, bound};
 use super::definitions::Header;
 use super::fault::{Fault, Resolved, fault, report, report_all};
 use super::scope::{Definition, Scope};
@@ -60,9 +60,9 @@ pub(super) fn pipeline(
     };
     refuse_shared_places(&pipeline, written, diagnostics);
     if diagnostics.error_count() == errors_before {
+        pipeline.groups.sort_by_key(|group| group.index);
         refuse_shared_names(&pipeline, diagnostics);
     }
-    pipeline.groups.sort_by_key(|group| group.index);
     if diagnostics.error_count() == errors_before { Ok(pipeline) } else { Err(Fault::Reported) }
 }
 
@@ -116,10 +116,27 @@ fn refuse_shared_names(pipeline: &Pipeline, diagnostics: &mut Diagnostics) {
     let push = pipeline.push.iter().map(|push| {
         push.instance.clone().unwrap_or(push.name().span.with(snake(&push.name().value)))
     });
+    let subject = format!("pipeline `{}`", pipeline.name());
+    let errors_before = diagnostics.error_count();
+    refuse_repeats(&subject, entries.chain(inputs.clone()).chain(push.clone()), diagnostics);
+    if diagnostics.error_count() == errors_before {
+        let push = pipeline.push.as_ref().and_then(|push| push.globals()).unwrap_or(push.collect());
+        let entries = bound(&pipeline.groups).into_iter().flat_map(|own| own.globals());
+        refuse_repeats(&subject, entries.chain(inputs).chain(push), diagnostics);
+    }
+}
+
+/// The members of a block with no instance are globals, as the other entries are.
+pub(super) fn refuse_shared_globals(group: &Rc<Group>, diagnostics: &mut Diagnostics) {
+    let globals = bound([group]).into_iter().flat_map(|own| own.globals());
+    refuse_repeats(&format!("group `{}`", group.name()), globals, diagnostics);
+}
+
+fn refuse_repeats(subject: &str, names: impl Iterator<Item = Name>, diagnostics: &mut Diagnostics) {
     let mut seen = HashMap::new();
-    for name in entries.chain(inputs).chain(push) {
+    for name in names {
         if let Some(other) = seen.insert(name.value.clone(), name.clone()) {
-            let message = format!("pipeline `{}` has two things called `{name}`", pipeline.name());
+            let message = format!("{subject} has two things called `{name}`");
             diagnostics.push(clash(message, [&other, &name], "rename one"));
         }
     }

@@ -29,6 +29,13 @@ impl Record {
 }
 
 impl Buffer {
+    /// Its members, if GLSL declares it with no instance.
+    pub(super) fn globals(&self) -> Option<Vec<Name>> {
+        self.form
+            .is_nameless
+            .then(|| self.record.members().map(|field| field.name.clone()).collect())
+    }
+
     pub fn name(&self) -> &Name {
         self.record.name()
     }

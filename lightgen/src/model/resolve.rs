@@ -271,10 +271,16 @@ fn define(
             &mut schema.buffers,
             buffers::buffer(header, record, binding, scope, diagnostics)?,
         )),
-        ItemKind::Group(group) => Definition::Group(add(
-            &mut bindings.groups,
-            groups::group(header, group, scope, diagnostics)?,
-        )),
+        ItemKind::Group(group) => {
+            let group = Rc::new(groups::group(header, group, scope, diagnostics)?);
+            let errors_before = diagnostics.error_count();
+            pipelines::refuse_shared_globals(&group, diagnostics);
+            if diagnostics.error_count() > errors_before {
+                return Err(Fault::Reported);
+            }
+            bindings.groups.push(Rc::clone(&group));
+            Definition::Group(group)
+        }
         ItemKind::Vertex(vertex) => Definition::Vertex(add(
             &mut bindings.vertices,
             vertices::vertex(header, vertex, scope, diagnostics)?,

@@ -98,3 +98,44 @@ buffer.Bare = { space = 'storage', instance = false, fields = ['a: f32'] }";
         assert!(files.iter().all(|file| scratch.has(file) == has_files), "{text}");
     }
 }
+
+#[test]
+fn check_compares_the_second_block_of_a_buffer() {
+    let scratch = Scratch::with_schema(SCHEMA);
+    scratch.ok("generate scene.toml --out out --target glsl");
+    scratch
+        .write("a.comp", "layout(set = 1, binding = 4) buffer HitsAfter { float count; } after;");
+    assert!(scratch.ok("check scene.toml out/scene/Draw.glsl").contains("compared 2 blocks"));
+    assert_eq!(scratch.run("check scene.toml a.comp").status, 1);
+}
+
+#[test]
+fn a_reference_comes_with_the_imported_or_linked_item_that_points_to_it() {
+    let library = "targets = ['glsl']\nbuffer.Node = { space = 'storage', reference = true, fields = ['x: f32'] }
+buffer.Start = { space = 'push', fields = [{ name = 'root', type = 'u64', points_to = 'Node' }] }";
+    for is_linked in [false, true] {
+        let scratch = Scratch::with_schema(&format!(
+            "targets = ['glsl']\nimport = [{{ path = 'parts.toml', link = {is_linked} }}]\npipeline.Walk.push = 'Start'"
+        ));
+        scratch.write("parts.toml", library);
+        scratch.ok("generate scene.toml parts.toml --out out");
+        assert_eq!(scratch.read("out/scene/Walk.glsl").contains("buffer Node {"), !is_linked);
+    }
+}
+
+#[test]
+fn the_members_of_a_block_with_no_instance_share_no_name() {
+    let bare = "buffer.Bare = { space = 'uniform', instance = false, fields = ['color: vec4f'] }\n";
+    for rest in [
+        "group.G.entries = ['bare: Bare', 'color: sampler']",
+        "group.G.entries = ['bare: Bare']\nvertex.V.fields = ['color: f32']\npipeline.P = { groups = ['G'], vertex = ['V'] }",
+    ] {
+        let scratch = Scratch::with_schema(&[bare, rest].concat());
+        assert!(
+            scratch.run("layout scene.toml").stderr.contains("has two things called `color`"),
+            "{rest}"
+        );
+    }
+    Scratch::with_schema(&[bare, "group.G.entries = ['color: Bare']"].concat())
+        .ok("layout scene.toml");
+}

@@ -14,8 +14,8 @@ pub(super) struct Outline<'a> {
     /// All but the functions.
     pub declarations: Vec<Declaration<'a>>,
     pub functions: Vec<Span>,
-    /// Those of every vertex entry point.
-    pub vertex_parameters: Vec<Entry<'a>>,
+    /// Those of every vertex entry point, each with that function's name.
+    pub vertex_parameters: Vec<(&'a str, Entry<'a>)>,
 }
 
 /// A name, and what follows its colon.
@@ -109,7 +109,8 @@ impl<'a> Outline<'a> {
                 "fn" => {
                     let mut signature = Stream(tokens.until(&["{"]).get(1..).unwrap_or_default());
                     if is_vertex && let Ok(parameters) = signature.enclosed().and_then(entries) {
-                        self.vertex_parameters.extend(parameters);
+                        self.vertex_parameters
+                            .extend(parameters.into_iter().map(|own| (rest.peek(), own)));
                     }
                     tokens.enclosed()?;
                 }

@@ -8,6 +8,7 @@ use crate::foreign::constant::{Dialect, Environment, evaluate};
 use crate::foreign::resources::{Handle, HandleType, Input};
 use crate::foreign::tokens::Token;
 use crate::model::{Count, Shape, numeric_type};
+use crate::naming::camel;
 use crate::scalar::Scalar;
 
 /// The type of each of a variable's resources, and how many it has if it is an array of them.
@@ -53,8 +54,8 @@ pub(super) fn inputs(outline: &Outline<'_>, constants: &dyn Environment) -> Vec<
         })
     };
     let (mut inputs, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
-    for parameter in &outline.vertex_parameters {
-        inputs.extend(input(parameter, None));
+    for (function, parameter) in &outline.vertex_parameters {
+        inputs.extend(input(parameter, Some(&format!("{}Input", camel(function)))));
         if let Some(owner) = parameter.ty.get(1).map(Token::text).filter(|own| seen.insert(*own)) {
             let members = outline.members_of(owner).iter();
             inputs.extend(members.filter_map(|member| input(member, Some(owner))));

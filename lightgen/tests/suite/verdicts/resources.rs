@@ -78,6 +78,7 @@ fn in_glsl() {
             ),
             ("vec4 tint", "uvec4 tint", "`vec4u`, but the schema's `Point.color` is `vec4f`"),
             ("mat2", "mat3", "`mat3x3f`"),
+            ("2) in mat2", "8) in vec2", "at location 8, but the schema's `Point.turn` is at 2"),
         ],
     );
 }
@@ -107,4 +108,15 @@ fn what_belongs_to_no_group_is_named_and_another_stages_inputs_are_no_vertex() {
     let run = scratch.run("check scene.toml a.frag");
     assert!(run.status == 0 && !run.stdout.contains("vertex input"), "{}", run.stderr);
     assert!((run.stderr + &run.stdout).contains("compared with the shaders' `sky`"));
+}
+
+#[test]
+fn each_entry_point_has_its_own_vertex() {
+    let scratch = Scratch::with_schema("");
+    scratch.write("a.wgsl", "@vertex fn lit(@location(0) at: vec3f, @location(1) uv: vec2f) {}\n@vertex fn flat(@location(0) xy: vec2u) {}");
+    let schema = scratch.ok("import a.wgsl");
+    assert!(
+        schema.contains("[vertex.LitInput]\nfields = [\n  \"at: vec3f\",\n  \"uv: vec2f\","),
+        "{schema}"
+    );
 }
