@@ -45,3 +45,6 @@ pub(crate) const DESIGNED_SLOTS: usize = 256;
 pub(crate) const WRITTEN_VALUES: u64 = 1024;
 /// Errors that one run prints.
 pub(crate) const ERRORS_SHOWN: usize = 50;
+
+/// The greatest index of a group, binding, or first location of a vertex.
+pub(crate) const HIGHEST_PLACE: u64 = u16::MAX as u64;

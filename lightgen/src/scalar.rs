@@ -67,6 +67,11 @@ impl Scalar {
         self.widened() != self
     }
 
+    /// An `f16` or a small integer, which no constant or parameter can be.
+    pub fn is_narrow(self) -> bool {
+        self.size() < 4
+    }
+
     pub fn is_float(self) -> bool {
         matches!(self, Self::F16 | Self::F32 | Self::F64)
     }

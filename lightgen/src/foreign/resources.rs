@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::model::{Count, Resource, SampleType, Sampler, Shape, TexelAccess};
+use crate::model::{Count, Resource, SampleType, Shape, TexelAccess};
 use crate::scalar::Scalar;
 use crate::source::Span;
 
@@ -85,9 +85,7 @@ impl HandleType {
             (Self::Glsl { name, format, access }, Resource::StorageTexture(own)) => {
                 *name == own.in_glsl() && own.access == *access && *format == bare_format(resource)
             }
-            (Self::Glsl { name, .. }, Resource::Sampler(Sampler::Comparison)) => {
-                name == "samplerShadow"
-            }
+
             (Self::Glsl { name, .. }, _) => *name == resource.in_glsl(),
         }
     }

@@ -6,12 +6,10 @@ use std::fmt::Write;
 use super::losses::Losses;
 use super::names::Names;
 use crate::foreign::{Block, Handle};
+use crate::limits::HIGHEST_PLACE;
 use crate::model::{Count, Resource};
 use crate::naming::snake;
 use crate::targets::Target;
-
-/// The most that a schema's index or binding may be.
-const HIGHEST: u64 = u16::MAX as u64;
 
 pub(super) struct Group {
     pub text: String,
@@ -80,7 +78,7 @@ fn obstacle(
 ) -> Option<&'static str> {
     let obstacles = [
         (count == Some(Count::Unbounded), "an entry's `count` must be a number"),
-        (set.max(binding) > HIGHEST, "its set or its binding is too high"),
+        (set.max(binding) > HIGHEST_PLACE, "its set or its binding is too high"),
         (sets.get(&set).is_some_and(|own| own.contains_key(&binding)), "another has its binding"),
     ];
     obstacles.into_iter().find_map(|(is_so, cause)| is_so.then_some(cause))

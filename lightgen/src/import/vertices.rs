@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::losses::Losses;
 use super::names::Names;
 use crate::foreign::Input;
+use crate::limits::HIGHEST_PLACE;
 use crate::model::Shape;
 use crate::scalar::Scalar;
 
@@ -16,7 +17,6 @@ struct Run<'a> {
 }
 
 pub(super) fn tables(inputs: &[Input], names: &mut Names, losses: &mut Losses) -> String {
-    const HIGHEST: u64 = u16::MAX as u64;
     let unplaced = inputs.iter().filter(|input| input.location.is_none());
     losses.note_each("inputs with no location are left out", unplaced.flat_map(|own| &own.name));
     let mut placed: Vec<_> = inputs.iter().filter_map(|own| Some((own, own.location?))).collect();
@@ -28,7 +28,8 @@ pub(super) fn tables(inputs: &[Input], names: &mut Names, losses: &mut Losses) -
             Scalar::F16 => !matches!(shape, Shape::Matrix { .. }),
             other => matches!(other, Scalar::F32 | Scalar::I32 | Scalar::U32),
         };
-        let Some((scalar, shape)) = input.ty.filter(is_held).filter(|_| location <= HIGHEST) else {
+        let Some((scalar, shape)) = input.ty.filter(is_held).filter(|_| location <= HIGHEST_PLACE)
+        else {
             let cause = "no vertex has such a type, or such a location";
             losses.left_out(&format!("input `{wish}`"), input.span.as_ref(), cause);
             continue;

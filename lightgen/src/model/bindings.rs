@@ -208,6 +208,15 @@ impl Vertex {
 }
 
 impl Pipeline {
+    /// One for each index up to its greatest, with `None` where it has no group.
+    pub fn groups_by_index(&self) -> impl Iterator<Item = Option<&Rc<Group>>> {
+        (0..self.group_count()).map(|index| self.groups.iter().find(|group| group.index == index))
+    }
+
+    pub fn group_count(&self) -> u32 {
+        self.groups.last().map_or(0, |last| last.index + 1)
+    }
+
     pub fn name(&self) -> &Name {
         &self.header.name
     }

@@ -10,6 +10,7 @@ use super::scope::Scope;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::{Access, RuleName, Space};
 use crate::keyword::{Keyword, Memory};
+use crate::limits::HIGHEST_PLACE;
 use crate::syntax::{self, Binding, Expr};
 
 pub(super) fn buffer(
@@ -97,7 +98,7 @@ fn check_loose(record: &syntax::Record, binding: &Binding) -> Resolved<()> {
 
 fn slot(expr: Option<&Expr>, key: &str, space: Space, scope: Scope<'_>) -> Resolved<u32> {
     let Some(expr) = expr else { return Ok(0) };
-    let number = scope.integer(expr, key, 0..=u16::MAX.into())?.value;
+    let number = scope.integer(expr, key, 0..=HIGHEST_PLACE)?.value;
     if matches!(space, Space::Push | Space::Loose) && number != 0 {
         return fault(format!("a `{space}` buffer has no {key}"), &expr.span, "remove the key");
     }

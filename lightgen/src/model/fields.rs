@@ -379,7 +379,7 @@ impl<'a> Siblings<'a> {
                 .into());
         };
         let can_count =
-            |scalar: Scalar| scalar.size() >= 4 && (scalar != Scalar::Bool || !is_array(counted));
+            |scalar: Scalar| !scalar.is_narrow() && (scalar != Scalar::Bool || !is_array(counted));
         let suits = match *ty {
             Type::Numeric(scalar, Shape::Scalar) => can_count(scalar),
             Type::Atomic(_) => is_array(counted),

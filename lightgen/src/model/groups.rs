@@ -12,9 +12,8 @@ use super::resources::{
 use super::scope::{Definition, Scope};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::{Access, Keyword, Space, Stage};
+use crate::limits::HIGHEST_PLACE;
 use crate::syntax::{self, ExprKind, ItemKind, TypeExpr};
-
-const HIGHEST: u64 = u16::MAX as u64;
 
 pub(super) fn group(
     header: Header,
@@ -22,13 +21,16 @@ pub(super) fn group(
     scope: Scope<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Resolved<Group> {
-    let index = written.index.as_ref().map(|index| scope.integer(index, "`index`", 0..=HIGHEST));
+    let index =
+        written.index.as_ref().map(|index| scope.integer(index, "`index`", 0..=HIGHEST_PLACE));
     let index =
         report(index.transpose(), diagnostics).flatten().map_or(0, |index| index.value as u32);
     let mut next_binding = 0;
     let entries = written.entries.iter().map(|own| {
-        let stated =
-            own.binding.as_ref().map(|binding| scope.integer(binding, "`binding`", 0..=HIGHEST));
+        let stated = own
+            .binding
+            .as_ref()
+            .map(|binding| scope.integer(binding, "`binding`", 0..=HIGHEST_PLACE));
         let binding = stated.transpose()?.map_or(next_binding, |binding| binding.value as u32);
         next_binding = binding + 1;
         entry(own, binding, written, scope)

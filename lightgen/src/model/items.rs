@@ -7,7 +7,6 @@ use super::fault::{Resolved, fault, report_all};
 use super::scope::Scope;
 use super::shape::Shape;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::scalar::Scalar;
 use crate::syntax::{self, Expr, ExprKind, Init, Literal, TypeExpr};
 
 pub(super) fn constant(
@@ -19,7 +18,7 @@ pub(super) fn constant(
 ) -> Resolved<Constant> {
     let mut value = match (ty, init) {
         (Some(ty), _) => match scope.ty(ty)? {
-            Type::Numeric(scalar, shape) if scalar != Scalar::F16 && !scalar.is_small() => {
+            Type::Numeric(scalar, shape) if !scalar.is_narrow() => {
                 defaults::numeric(init, scalar, shape, scope)?
             }
             other => {

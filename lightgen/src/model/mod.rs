@@ -49,7 +49,7 @@ pub(crate) use expr::{
 pub(crate) use meaning::Meaning;
 pub(crate) use packing::{Assembly, WholeSlot, Writer};
 pub(crate) use resolve::{Defines, resolve};
-pub(crate) use resources::{Dimension, SampleType, Sampler, TexelAccess, Texture};
+pub(crate) use resources::{Dimension, SampleType, TexelAccess, Texture};
 pub(crate) use shape::{Shape, numeric_type};
 pub(crate) use vertex_formats::Component;
 

@@ -11,6 +11,7 @@ use super::shape::Shape;
 use super::vertex_formats::VertexFormat;
 use crate::diagnostic::Diagnostics;
 use crate::keyword::{Access, Overflow, RuleName, Space};
+use crate::limits::HIGHEST_PLACE;
 use crate::scalar::Scalar;
 use crate::source::Spanned;
 use crate::syntax::{self, Format};
@@ -29,7 +30,7 @@ pub(super) fn vertex(
     let first = written
         .first_location
         .as_ref()
-        .map(|first| scope.integer(first, "`first_location`", 0..=u16::MAX.into()));
+        .map(|first| scope.integer(first, "`first_location`", 0..=HIGHEST_PLACE));
     let first = first.transpose()?.map_or(0, |first| first.value as u32);
     let mut attributes = Vec::new();
     for (position, (field, format)) in fields.iter().zip(formats).enumerate() {

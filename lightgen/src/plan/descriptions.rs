@@ -208,13 +208,13 @@ fn of_pipeline<'a>(pipeline: &'a Pipeline, layout: &'a Layout) -> Description<'a
         .as_ref()
         .and_then(|push| layout.of_buffer(push))
         .map_or(0..0, |own| own.push_range());
-    let group_count = pipeline.groups.last().map_or(0, |last| last.index + 1);
+
     let constants = vec![
         constant(
             name,
             "GROUP_COUNT",
             "One more than its greatest index. A group that it lacks is empty.",
-            Cell::Code(group_count),
+            Cell::Code(pipeline.group_count()),
         ),
         constant(
             name,

@@ -192,7 +192,7 @@ impl Expr {
     pub fn zero(scalar: Scalar, shape: Shape) -> Self {
         match scalar {
             // A narrow literal has a different suffix in each language.
-            _ if scalar.size() < 4 => {
+            _ if scalar.is_narrow() => {
                 Self::Construct(Type::Numeric(scalar, shape), vec![Self::Integer(0)])
             }
             _ => Self::Number(Value::zero(scalar, shape)),

@@ -65,6 +65,11 @@ impl<'a> Family<'a> {
         self.linked.iter().map(|relative| relative.link)
     }
 
+    /// The linked ones first, as they are joined.
+    pub fn in_order(&self) -> impl Iterator<Item = &Shader<'a>> {
+        self.linked.iter().map(|relative| &relative.shader).chain([&self.own])
+    }
+
     /// False where only modules keep the linked schemas' names apart.
     pub fn can_be_joined(&self) -> bool {
         let mut seen = HashSet::new();

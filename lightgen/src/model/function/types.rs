@@ -38,7 +38,7 @@ impl Scope<'_> {
             (Type::Struct(record), ..) if !record.nesting.has_atomic => {
                 ValueType::Struct(StructType::Struct(record))
             }
-            (Type::Numeric(scalar, shape), ..) if scalar != Scalar::F16 && !scalar.is_small() => {
+            (Type::Numeric(scalar, shape), ..) if !scalar.is_narrow() => {
                 ValueType::Number(scalar, shape)
             }
             (Type::Enum(_), ..) => ValueType::Number(Scalar::U32, Shape::Scalar),
@@ -70,7 +70,7 @@ impl Scope<'_> {
             );
         }
         let odd = record.fields.iter().find(|field| {
-            let is_plain = matches!(field.ty, Type::Numeric(scalar, _) if scalar != Scalar::F16 && !scalar.is_small());
+            let is_plain = matches!(field.ty, Type::Numeric(scalar, _) if !scalar.is_narrow());
             !is_plain || field.role != Role::Value || field.points_to.is_some()
         });
         odd.map_or(Ok(()), |field| {

@@ -68,11 +68,12 @@ pub(in crate::emit) fn emit(
     });
     let mut items: Vec<_> = adopted.collect();
     let own_plans: Vec<_> = plans.iter().filter(|plan| !linked.has(plan.name())).cloned().collect();
-    items.extend(declarations(&selection.without(&linked), &own_plans, &support));
+    let own = selection.without(&linked);
+    items.extend(declarations(&own, &own_plans, &support));
     items.extend(own_plans.iter().map(|plan| {
         Implementor::generated(plan, quote!(), false).implement(plan, &Lists::of(plan))
     }));
-    let own = selection.without(&linked);
+
     let described = describe(&own, job.layout);
     for description in &described {
         types.claim(names::ty(&description.name.value).to_string(), &description.name, diagnostics);

@@ -210,13 +210,8 @@ fn vertex_layout(layout: &VertexLayout) -> TokenStream {
 /// It repeats its parts, which may be another module's, made without wgpu.
 fn of_pipeline(pipeline: &Pipeline, layout: &Layout) -> TokenStream {
     let (ty, label) = (names::ty(&pipeline.name().value), &pipeline.name().value);
-    let indices = 0..pipeline.groups.last().map_or(0, |last| last.index + 1);
-    let groups = indices.map(|index| {
-        let descriptor = pipeline
-            .groups
-            .iter()
-            .find(|group| group.index == index)
-            .map(|group| group_layout(group, layout));
+    let groups = pipeline.groups_by_index().map(|group| {
+        let descriptor = group.map(|group| group_layout(group, layout));
         descriptor.map_or(quote!(None), |descriptor| quote!(Some(#descriptor)))
     });
     let (groups, vertices): (Vec<_>, Vec<_>) =

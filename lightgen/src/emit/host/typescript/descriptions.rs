@@ -66,12 +66,10 @@ pub(super) fn declare(module: &Module<'_>, description: &Description<'_>, layout
     descriptors
         .extend(vertex.map(|own| ("Its `GPUVertexBufferLayout`.", "layout", vertex_layout(own))));
     if let Some(pipeline) = layout.bindings.pipelines.iter().find(|own| is_described(own.name())) {
-        let indices = 0..pipeline.groups.last().map_or(0, |last| last.index + 1);
-        let groups =
-            indices.map(|index| match pipeline.groups.iter().find(|group| group.index == index) {
-                Some(group) => group_layout(group, layout),
-                None => Some("{ entries: [] }".into()),
-            });
+        let groups = pipeline.groups_by_index().map(|group| match group {
+            Some(group) => group_layout(group, layout),
+            None => Some("{ entries: [] }".into()),
+        });
         let groups = groups.collect::<Option<Vec<_>>>();
         descriptors.extend(groups.map(|own| {
             ("By index, each for `createBindGroupLayout`.", "groupLayouts", lines(own.into_iter()))

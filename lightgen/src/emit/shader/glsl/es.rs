@@ -50,7 +50,7 @@ pub(in crate::emit) fn emit_es(job: &Job<'_>, diagnostics: &mut Diagnostics) -> 
 
 /// A pipeline's is whole. The host gives each block and sampler its place, by name.
 fn unit_text(unit: &Unit<'_>, family: &Family<'_>) -> String {
-    let shaders = family.linked.iter().map(|relative| &relative.shader).chain([&family.own]);
+    let shaders = family.in_order();
     let common = shaders.filter(|_| unit.sort == Sort::Pipeline).flat_map(|shader| {
         [misread::es_aliases(&shader.globals)]
             .into_iter()

@@ -56,7 +56,7 @@ fn unit_text(unit: &Unit<'_>, family: &Family<'_>) -> String {
             .map(|name| format!("// The shader must start with `enable {name};`.\n"));
         return unit.file([notes.collect(), own]);
     }
-    let shaders = || family.linked.iter().map(|relative| &relative.shader).chain([&family.own]);
+    let shaders = || family.in_order();
     let has_halves = shaders().flat_map(|own| &own.items).any(|item| item.uses(Scalar::F16))
         || unit.blocks().any(|block| block.declared.uses(Scalar::F16));
     let directives = halves_directive(has_halves) + &enabling(&extensions);

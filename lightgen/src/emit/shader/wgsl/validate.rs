@@ -14,16 +14,17 @@ use crate::scalar::Scalar;
 /// Each block gets an entry point named after it, since blocks may share a binding and a shader
 /// has only one push block.
 pub(in crate::emit::shader) fn module(
-    Family { linked, own: shader, .. }: &Family<'_>,
+    family: &Family<'_>,
 ) -> Result<(naga::Module, ModuleInfo), Diagnostic> {
-    let all = || linked.iter().map(|relative| &relative.shader).chain([shader]);
-    let directive = halves_directive(all().any(|own| own.uses(Scalar::F16)));
+    let shader = &family.own;
+    let directive = halves_directive(family.in_order().any(|own| own.uses(Scalar::F16)));
 
     // No generated name has two underscores in a row, so these cannot clash with one.
     let instance = |index: usize| format!("block__{index}");
     let blocks =
         shader.blocks.iter().enumerate().map(|(index, block)| block_text(block, &instance(index)));
-    let mut source = paragraphs([directive].into_iter().chain(all().map(items_text)).chain(blocks));
+    let mut source =
+        paragraphs([directive].into_iter().chain(family.in_order().map(items_text)).chain(blocks));
     for index in 0..shader.blocks.len().max(1) {
         let body = match shader.blocks.get(index).map(|block| block.layout.buffer.space) {
             // naga takes no pointer to push constants, and no copy of a runtime array.

@@ -16,7 +16,6 @@ use crate::model::expr::value::Value;
 use crate::model::fault::{Resolved, fault, located};
 use crate::model::scope::{Definition, packings_of_writer};
 use crate::model::shape::{Shape, numeric_type};
-use crate::scalar::Scalar;
 use crate::syntax::{Expr, ItemKind, TypeExpr, packing_key};
 
 impl Checker<'_> {
@@ -59,7 +58,7 @@ impl Checker<'_> {
             return Ok(Op::Bitcast(self.scope.ty(to)?.lanes().0));
         }
         match self.scope.ty(callee)? {
-            Type::Numeric(scalar, shape) if scalar != Scalar::F16 && !scalar.is_small() => {
+            Type::Numeric(scalar, shape) if !scalar.is_narrow() => {
                 Ok(Op::Construct(Some(scalar), shape))
             }
             other => located(
