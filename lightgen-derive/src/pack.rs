@@ -62,7 +62,7 @@ fn fallback(input: &DeriveInput, error: Error) -> TokenStream {
             .map(|suffix| format!("{}_{suffix}", word(field).text.to_shouty_snake_case()))
     });
     let usual = "SIZE DATA_SIZE GROUP BINDING PUSH_RANGE UNIFORMS WGSL GLSL GLSL_ES COMMON_WGSL COMMON_GLSL COMMON_GLSL_ES \
-        size_for dynamic_stride";
+        HLSL COMMON_HLSL size_for dynamic_stride";
     let constants: BTreeSet<String> =
         usual.split_whitespace().map(String::from).chain(of_fields).collect();
     let constants = constants.iter().filter_map(|name| syn::parse_str::<syn::Ident>(name).ok());

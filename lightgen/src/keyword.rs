@@ -58,8 +58,20 @@ keywords! {
         Storage = "storage",
         Push = "push",
         Loose = "loose",
-/// The list of a `[vertex]`, which no `[buffer]` can be.
-Vertex = "vertex",
+        /// The list of a `[vertex]`, which no `[buffer]` can be.
+        Vertex = "vertex",
+    }
+}
+
+impl Space {
+    /// The letter of a buffer's registers in Direct3D.
+    #[cfg(any(feature = "hlsl", feature = "check"))]
+    pub fn register_class(self, access: Access) -> char {
+        match (self, access) {
+            (Self::Storage, Access::Read) => 't',
+            (Self::Storage, Access::ReadWrite) => 'u',
+            _ => 'b',
+        }
     }
 }
 
@@ -69,6 +81,8 @@ keywords! {
         Std430 = "std430",
         Scalar = "scalar",
         Wgsl = "wgsl",
+        Cbuffer = "cbuffer",
+        Structured = "structured",
     }
 }
 

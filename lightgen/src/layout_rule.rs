@@ -1,10 +1,13 @@
 //! Where each layout rule places a member, and the sizes and alignments that it gives.
 //!
 //! Sources: OpenGL 4.6 section 7.6.2.2, `GL_EXT_scalar_block_layout` as glslang implements it,
-//! and WGSL's "Memory Layout".
+//! WGSL's "Memory Layout", and what DXC does for Direct3D.
 
 use crate::keyword::RuleName;
 use crate::scalar::Scalar;
+
+/// A `cbuffer` is read in rows of this many bytes.
+pub(crate) const ROW: u64 = 16;
 
 /// The bytes that a value takes, and the multiple at which it must start.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,8 +23,10 @@ pub(crate) enum LayoutRule {
     /// Also WGSL's: its uniforms forbid some of these offsets, but never move one.
     Std430,
     Scalar,
-    /// `#[repr(C)]`: `Scalar` with tail padding.
+    /// `#[repr(C)]` and Direct3D's structured buffers: `Scalar` with tail padding.
     C,
+    /// No vector crosses a row. Anything larger starts one, and is not padded to the end of its last.
+    Cbuffer,
 }
 
 impl From<RuleName> for LayoutRule {
@@ -30,6 +35,8 @@ impl From<RuleName> for LayoutRule {
             RuleName::Std140 => Self::Std140,
             RuleName::Std430 | RuleName::Wgsl => Self::Std430,
             RuleName::Scalar => Self::Scalar,
+            RuleName::Cbuffer => Self::Cbuffer,
+            RuleName::Structured => Self::C,
         }
     }
 }
@@ -40,7 +47,8 @@ impl LayoutRule {
             Self::Std140 => "std140",
             Self::Std430 => "std430",
             Self::Scalar => "scalar",
-            Self::C => "repr(C)",
+            Self::C => "structured",
+            Self::Cbuffer => "cbuffer",
         }
     }
 
@@ -49,17 +57,18 @@ impl LayoutRule {
         match self {
             Self::Std140 => 0,
             Self::Std430 => 1,
-            Self::Scalar => 2,
+            Self::Cbuffer => 2,
             Self::C => 3,
+            Self::Scalar => 4,
         }
     }
 
     /// The offset of a `member` that follows others which have `reached` this byte.
     pub fn place(self, reached: u64, member: Extent) -> u64 {
+        let aligned = reached.next_multiple_of(member.align);
         match self {
-            Self::Std140 | Self::Std430 | Self::Scalar | Self::C => {
-                reached.next_multiple_of(member.align)
-            }
+            Self::Cbuffer if aligned % ROW + member.size > ROW => aligned.next_multiple_of(ROW),
+            Self::Std140 | Self::Std430 | Self::Scalar | Self::C | Self::Cbuffer => aligned,
         }
     }
 
@@ -72,16 +81,17 @@ impl LayoutRule {
     pub fn lanes(self, bytes: u64, lanes: u64) -> Extent {
         let aligned_lanes = match self {
             Self::Std140 | Self::Std430 => lanes.next_power_of_two(),
-            Self::Scalar | Self::C => 1,
+            Self::Scalar | Self::C | Self::Cbuffer => 1,
         };
         Extent { size: bytes * lanes, align: bytes * aligned_lanes }
     }
 
     /// A struct whose members end at `content.size`.
     pub fn aggregate(self, content: Extent) -> Extent {
-        let align = if self == Self::Std140 { content.align.max(16) } else { content.align };
-        let size =
-            if self == Self::Scalar { content.size } else { content.size.next_multiple_of(align) };
+        let starts_row = matches!(self, Self::Std140 | Self::Cbuffer);
+        let align = if starts_row { content.align.max(ROW) } else { content.align };
+        let is_padded = !matches!(self, Self::Scalar | Self::Cbuffer);
+        let size = if is_padded { content.size.next_multiple_of(align) } else { content.size };
         Extent { size, align }
     }
 
@@ -94,7 +104,14 @@ impl LayoutRule {
         self.stride(self.vector(scalar, lanes.into()))
     }
 
-    /// Also a matrix, as an array of vectors. The caller bounds both factors by 2^31.
+    /// A matrix that lies as this many columns, or rows, of this many lanes.
+    pub fn matrix(self, scalar: Scalar, vectors: u8, lanes: u8) -> Extent {
+        // DXC gives the last vector of a 16-bit matrix 4 bytes a lane.
+        let bytes = if self == Self::Cbuffer { scalar.size().max(4) } else { scalar.size() };
+        self.array(self.lanes(bytes, lanes.into()), vectors.into())
+    }
+
+    /// The caller bounds both factors by 2^31.
     pub fn array(self, element: Extent, length: u64) -> Extent {
         let end =
             length.checked_sub(1).map_or(0, |last| last * self.stride(element) + element.size);
@@ -105,7 +122,7 @@ impl LayoutRule {
 /// A struct's members, placed one after another under a rule.
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor {
-    rule: LayoutRule,
+    pub rule: LayoutRule,
     /// Where the latest member ends.
     pub reached: u64,
     /// Where the furthest member ends, and the greatest alignment.
@@ -146,20 +163,22 @@ impl Cursor {
 
 /// A value for each rule.
 #[derive(Clone, Copy)]
-pub(crate) struct PerRule<T>([T; 4]);
+pub(crate) struct PerRule<T>([T; 5]);
 
 impl<T: Copy> PerRule<T> {
     pub fn from_fn(value: impl Fn(LayoutRule) -> T) -> Self {
-        Self([LayoutRule::Std140, LayoutRule::Std430, LayoutRule::Scalar, LayoutRule::C].map(value))
+        use LayoutRule::*;
+        Self([Std140, Std430, Scalar, C, Cbuffer].map(value))
     }
 
     pub fn get(&self, rule: LayoutRule) -> T {
-        let [std140, std430, scalar, c] = self.0;
+        let [std140, std430, scalar, c, cbuffer] = self.0;
         match rule {
             LayoutRule::Std140 => std140,
             LayoutRule::Std430 => std430,
             LayoutRule::Scalar => scalar,
             LayoutRule::C => c,
+            LayoutRule::Cbuffer => cbuffer,
         }
     }
 }

@@ -43,7 +43,7 @@ pub(crate) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<File> {
             Target::Cpp => host::cpp::emit(job, &shaders, diagnostics).map(String::into_bytes),
             #[cfg(not(feature = "cpp"))]
             Target::Cpp => None,
-            Target::Wgsl | Target::Wesl | Target::Glsl | Target::GlslEs => {
+            Target::Wgsl | Target::Wesl | Target::Glsl | Target::GlslEs | Target::Hlsl => {
                 own_text(target).map(|text| text.common.clone().into_bytes())
             }
             // It would only repeat the errors of the WGSL that it is made from.
@@ -68,6 +68,10 @@ pub(crate) fn shader_texts(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Vec<
         Target::Wgsl => shader::wgsl::emit(job, diagnostics),
         Target::Glsl => shader::glsl::emit_vulkan(job, diagnostics),
         Target::GlslEs => shader::glsl::emit_es(job, diagnostics),
+        #[cfg(feature = "hlsl")]
+        Target::Hlsl => shader::hlsl::emit(job, diagnostics),
+        #[cfg(not(feature = "hlsl"))]
+        Target::Hlsl => None,
         Target::Rust | Target::Wesl | Target::Spirv | Target::TypeScript | Target::Cpp => None,
     });
     texts.collect()

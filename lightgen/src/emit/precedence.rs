@@ -18,7 +18,7 @@ pub(super) enum Rank {
 
 impl Rank {
     pub fn of_number(text: &str) -> Self {
-        if text.starts_with('-') { Self::Prefix } else { Self::Atom }
+        if text.starts_with(['-', '(']) { Self::Prefix } else { Self::Atom }
     }
 
     /// Whether it can stand bare on the left of `outer`.

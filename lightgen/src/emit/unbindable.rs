@@ -74,6 +74,7 @@ fn in_shaders(entry: &Entry, target: Target) -> Option<Obstacle> {
             "add it to the buffer's `targets`",
         )),
         _ if capabilities.api == Some(Api::WebGpu) => in_webgpu(entry),
+        Resource::CombinedSampler(_) if !capabilities.has_combined_samplers => Some(combined()),
         own if own.is_in(capabilities) => None,
         _ if capabilities.has_separate_textures => Some((
             "it has no qualifier for this format".into(),
@@ -86,13 +87,14 @@ fn in_shaders(entry: &Entry, target: Target) -> Option<Obstacle> {
     }
 }
 
+fn combined() -> Obstacle {
+    ("it has no combined samplers".into(), "bind a texture and a `sampler` apart")
+}
+
 /// It holds for wgpu too.
 pub(super) fn in_webgpu(entry: &Entry) -> Option<Obstacle> {
     if matches!(entry.resource, Resource::CombinedSampler(_)) {
-        return Some((
-            "it has no combined samplers".into(),
-            "bind a texture and a `sampler` apart",
-        ));
+        return Some(combined());
     }
     if entry.resource.is_written() && entry.stages.contains(&Stage::Vertex) {
         return Some((

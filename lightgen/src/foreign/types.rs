@@ -191,9 +191,7 @@ impl Ty {
         match self {
             Self::Lanes(lane, count) => rule.lanes(lane.size(), (*count).into()),
             Self::Atomic(scalar) => rule.vector(*scalar, 1),
-            Self::Matrix(matrix) => {
-                rule.array(rule.vector(matrix.scalar, matrix.lanes.into()), matrix.vectors.into())
-            }
+            Self::Matrix(matrix) => rule.matrix(matrix.scalar, matrix.vectors, matrix.lanes),
             Self::Struct(inner) => {
                 let align = inner
                     .members

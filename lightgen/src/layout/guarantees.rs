@@ -150,7 +150,7 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn check_block(&mut self, Block { layout, native, body }: &Block<'_>) {
+    fn check_block(&mut self, Block { layout, native, body, .. }: &Block<'_>) {
         let (buffer, name) = (&layout.buffer, layout.buffer.name());
         let Some(size_limit) = buffer.space.size_limit() else {
             return self.require("buffer", name, Limit::LooseVectors, loose_vectors(layout));

@@ -11,7 +11,7 @@ use super::placed::{
 use super::{budget, uniforms};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::keyword::Space;
-use crate::layout_rule::{Cursor, Extent, LayoutRule};
+use crate::layout_rule::{Cursor, Extent, LayoutRule, ROW};
 use crate::limits;
 use crate::model::{Bindings, Buffer, Field, Record, Schema, Shape, Type};
 use crate::scalar::Scalar;
@@ -262,7 +262,7 @@ impl<'a> Placer<'a> {
                 let vector = rule.vector(scalar, lanes.into());
                 let matrix =
                     Matrix { scalar, vectors, lanes, stride: rule.stride(vector), row_major };
-                (Stored::Matrix(matrix), rule.array(vector, vectors.into()))
+                (Stored::Matrix(matrix), rule.matrix(scalar, vectors, lanes))
             }
             Type::Numeric(..) => {
                 let (scalar, shape) = field.stored_lanes();
@@ -327,15 +327,20 @@ fn offset(field: &Field, natural: Extent, cursor: Cursor) -> Result<u64, Diagnos
         (None, None) => return Ok(cursor.next_offset(natural)),
     };
     let align = field.align.as_ref().map_or(1, |align| align.value).max(natural.align);
-    if offset.is_multiple_of(align) {
+    let fitting = cursor.rule.place(offset, Extent { align, ..natural });
+    if fitting == offset {
         return Ok(offset);
     }
-    let mut help = format!("the next offset that fits is {}", offset.next_multiple_of(align));
+    let mut help = format!("the next offset that fits is {fitting}");
     if align == natural.align && !matches!(field.ty, Type::Numeric(_, Shape::Scalar)) {
         help += "; `layout = \"scalar\"` packs more tightly";
     }
+    let demand = match offset.is_multiple_of(align) {
+        true => format!("this `{}` may not cross a row of {ROW} bytes", field.ty),
+        false => format!("this `{}` must start at a multiple of {align}", field.ty),
+    };
     Err(Diagnostic::error(format!("`{}` is misaligned at offset {offset}", field.name))
-        .label(&key.span, format!("this `{}` must start at a multiple of {align}", field.ty))
+        .label(&key.span, demand)
         .help(help))
 }
 

@@ -255,6 +255,15 @@ impl TypeLayout {
         }
     }
 
+    /// That of each level of array, outermost first.
+    pub fn strides(&self) -> impl Iterator<Item = u64> {
+        let levels = std::iter::successors(Some(self), |ty| match &ty.stored {
+            Stored::Array { element, .. } => Some(element),
+            _ => None,
+        });
+        levels.filter_map(Self::stride)
+    }
+
     /// The distance between an array's entries.
     pub fn stride(&self) -> Option<u64> {
         match self.stored {

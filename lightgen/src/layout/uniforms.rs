@@ -42,6 +42,9 @@ fn collect<'a>(
     if field.ty.array_depth() > 1 {
         return refuse("GLSL ES has no arrays of arrays", "use one long array");
     }
+    if field.row_major {
+        return refuse("it is `row_major`", "remove that key, or use a uniform block");
+    }
     if uniforms.len() >= MOST_UNIFORMS {
         return refuse(
             &format!("it would take over {MOST_UNIFORMS} calls"),

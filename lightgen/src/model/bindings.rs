@@ -153,7 +153,8 @@ impl Resource {
         match self {
             Self::Buffer { .. } => true,
             Self::CombinedSampler(own) => {
-                !is_webgpu && (language.has_separate_textures || own.is_in_webgl())
+                language.has_combined_samplers
+                    && (language.has_separate_textures || own.is_in_webgl())
             }
             // GLSL needs a format's qualifier to read an image.
             Self::StorageTexture(own) if !is_webgpu && own.format.in_glsl().is_none() => {
@@ -171,6 +172,31 @@ impl Resource {
             Self::Sampler(Sampler::Comparison) => "samplerShadow".into(),
             Self::AccelerationStructure => "accelerationStructureEXT".into(),
             Self::Sampler(_) | Self::CombinedSampler(_) | Self::Buffer { .. } => self.type_name(),
+        }
+    }
+
+    /// Its type. A combined sampler is Slang's, and a buffer has its name.
+    #[cfg(any(feature = "hlsl", feature = "check"))]
+    pub fn in_hlsl(&self) -> String {
+        match self {
+            Self::Buffer { .. } => self.type_name(),
+            Self::Texture(texture) => texture.in_hlsl("Texture"),
+            Self::CombinedSampler(texture) => texture.in_hlsl("Sampler"),
+            Self::StorageTexture(texture) => texture.in_hlsl(),
+            Self::Sampler(Sampler::Comparison) => "SamplerComparisonState".into(),
+            Self::Sampler(_) => "SamplerState".into(),
+            Self::AccelerationStructure => "RaytracingAccelerationStructure".into(),
+        }
+    }
+
+    /// The letter of its registers in Direct3D.
+    #[cfg(any(feature = "hlsl", feature = "check"))]
+    pub fn register_class(&self) -> char {
+        match self {
+            Self::Buffer { buffer, access, .. } => buffer.space.register_class(*access),
+            Self::StorageTexture(_) => 'u',
+            Self::Sampler(_) => 's',
+            Self::Texture(_) | Self::CombinedSampler(_) | Self::AccelerationStructure => 't',
         }
     }
 

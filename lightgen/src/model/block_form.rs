@@ -30,14 +30,15 @@ impl Count {
 }
 
 impl BlockForm {
-    /// The first key that only Vulkan GLSL can honour. The others promise what WGSL need not know.
-    pub fn vulkan_key(&self) -> Option<String> {
-        let is_binding = |own: &&Memory| matches!(own, Memory::Coherent | Memory::Volatile);
-        match self.memory.iter().find(is_binding) {
-            _ if self.is_reference => Some("reference".into()),
-            _ if self.array.is_some() => Some("array".into()),
-            memory => memory.map(Memory::to_string),
-        }
+    /// The keys that a language may not ignore. The others only promise what it need not know.
+    pub fn binding_keys(&self) -> impl Iterator<Item = &'static str> {
+        let keys = [
+            (self.is_reference, "reference"),
+            (self.array.is_some(), "array"),
+            (self.memory.contains(&Memory::Coherent), "coherent"),
+            (self.memory.contains(&Memory::Volatile), "volatile"),
+        ];
+        keys.into_iter().filter_map(|(has_it, key)| has_it.then_some(key))
     }
 
     /// The key that leaves a getter no one block to read.

@@ -331,10 +331,6 @@ impl<'a> Siblings<'a> {
             let message = format!("`row_major` is for matrices, but `{}` is `{ty}`", field.name);
             return fault(message, span, "remove the key");
         }
-        if self.space.is_none() {
-            let help = "GLSL allows it only on a block's own members; move the field to the buffer";
-            return fault("`row_major` cannot be used inside a struct", span, help);
-        }
         Ok(())
     }
 

@@ -55,5 +55,7 @@ pub(crate) use vertex_formats::Component;
 
 pub(crate) use crate::syntax::{Format, StatedLimits};
 pub(crate) use block_form::{BlockForm, Count};
+#[cfg(feature = "hlsl")]
+pub(crate) use format::format_function;
 #[cfg(feature = "check")]
 pub(crate) use shape::any_numeric_type;

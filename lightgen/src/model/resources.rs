@@ -1,4 +1,4 @@
-//! Textures and samplers, by the names that WGSL and GLSL give them.
+//! Textures and samplers, by the names that WGSL, GLSL and HLSL give them.
 
 use crate::keyword::{Keyword, keywords};
 use crate::scalar::Scalar;
@@ -154,6 +154,15 @@ impl Texture {
         self.glsl_name("texture")
     }
 
+    /// `noun` is `Texture` or `Sampler`.
+    #[cfg(any(feature = "hlsl", feature = "check"))]
+    pub fn in_hlsl(self, noun: &str) -> String {
+        let samples = if self.is_multisampled { "MS" } else { "" };
+        let lanes = if self.sample_type == SampleType::Depth { "" } else { "4" };
+        let scalar = self.sample_type.scalar().glsl_names().0;
+        format!("{noun}{}{samples}<{scalar}{lanes}>", self.dimension.in_glsl())
+    }
+
     pub fn as_combined_sampler(self) -> String {
         let compares = self.sample_type == SampleType::Depth && !self.is_multisampled;
         self.glsl_name("sampler") + if compares { "Shadow" } else { "" }
@@ -181,6 +190,19 @@ impl StorageTexture {
             _ => "",
         };
         format!("{prefix}image{}", self.dimension.in_glsl())
+    }
+
+    /// Direct3D reads a normalised texel right only if its type says that it is one.
+    #[cfg(any(feature = "hlsl", feature = "check"))]
+    pub fn in_hlsl(self) -> String {
+        let texel = match self.format.encoding {
+            "uint" => "uint4",
+            "sint" => "int4",
+            "unorm" => "unorm float4",
+            "snorm" => "snorm float4",
+            _ => "float4",
+        };
+        format!("RWTexture{}<{texel}>", self.dimension.in_glsl())
     }
 
     pub fn in_wgsl(self) -> String {
@@ -225,6 +247,16 @@ impl TexelFormat {
             "rgb10a2" => Some(format!("rgb10_a2{suffix}")),
             "rg11b10" => Some("r11f_g11f_b10f".into()),
             channels => Some(format!("{channels}{suffix}")),
+        }
+    }
+
+    /// What `vk::image_format` calls it.
+    #[cfg(any(feature = "hlsl", feature = "check"))]
+    pub fn in_hlsl(self) -> String {
+        match self.in_glsl() {
+            Some(_) if self.channels == "rg11b10" => "r11g11b10f".into(),
+            Some(qualifier) => qualifier.replace('_', ""),
+            None => "unknown".into(),
         }
     }
 

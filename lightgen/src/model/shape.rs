@@ -46,6 +46,16 @@ impl Shape {
         }
     }
 
+    /// The HLSL name of this shape made of `scalar`, in which the rows come first.
+    #[cfg(feature = "hlsl")]
+    pub fn in_hlsl(self, scalar: &str) -> String {
+        match self {
+            Self::Scalar => scalar.into(),
+            Self::Vector(lanes) => format!("{scalar}{lanes}"),
+            Self::Matrix { columns, rows } => format!("{scalar}{rows}x{columns}"),
+        }
+    }
+
     /// `vec3`, `mat4` or `mat4x3`.
     pub fn from_name(name: &str) -> Option<Self> {
         let dimension =

@@ -104,6 +104,7 @@ pub(super) fn hoist(
             format: member.format,
             coding: member.coding.clone(),
             dense: member.dense,
+            row_major: member.row_major,
             points_to: member.points_to.clone(),
             ..Field::plain(
                 &member.name,

@@ -34,6 +34,7 @@ pub(crate) const VOCABULARY: Vocabulary = Vocabulary {
     is_predeclared: |name| FUNCTIONS.has(name) || is_texture_function(name),
     macros: BTreeSet::new(),
     misread_items: BTreeSet::new(),
+    hiding_members: BTreeSet::new(),
     agreeing_constants: BTreeSet::new(),
 };
 
@@ -120,7 +121,7 @@ static FUNCTIONS: Words = Words::new(
 );
 
 /// Whether it has the form of an item's guard. The hashes themselves depend on the names.
-fn is_item_guard(name: &str) -> bool {
+pub(crate) fn is_item_guard(name: &str) -> bool {
     let parts = name.strip_prefix("LIGHTGEN_").and_then(|rest| rest.rsplit_once('_'));
     parts.is_some_and(|(_, hash)| {
         hash.len() == 8 && hash.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'A'..=b'F'))

@@ -2,6 +2,8 @@
 
 mod case;
 pub(crate) mod glsl;
+#[cfg(any(feature = "hlsl", feature = "check"))]
+pub(crate) mod hlsl;
 mod locals;
 mod namespace;
 mod suffixes;
@@ -13,3 +15,7 @@ pub(crate) use locals::Locals;
 pub(crate) use namespace::Namespace;
 pub(crate) use vocabulary::Vocabulary;
 pub(crate) use words::Words;
+
+/// What the members are called, or start with, in a block that is held as bare words.
+#[cfg(any(feature = "hlsl", feature = "check"))]
+pub(crate) const WORDS_MEMBER: &str = "lightgen_words";

@@ -17,6 +17,8 @@ pub(crate) struct Vocabulary {
     pub macros: BTreeSet<String>,
     /// This schema's structs and functions whose names the language allows only for other things.
     pub misread_items: BTreeSet<String>,
+    /// This schema's members that would hide a type or a length from the others in their struct.
+    pub hiding_members: BTreeSet<String>,
     /// This schema's constants that equal the built-in of their name, and so may hide it.
     pub agreeing_constants: BTreeSet<String>,
 }
@@ -26,11 +28,12 @@ impl Vocabulary {
     pub fn inherit(&mut self, linked: &Self) {
         self.macros.extend(linked.macros.iter().cloned());
         self.misread_items.extend(linked.misread_items.iter().cloned());
+        self.hiding_members.extend(linked.hiding_members.iter().cloned());
         self.agreeing_constants.extend(linked.agreeing_constants.iter().cloned());
     }
 
     pub fn member(&self, name: &str) -> String {
-        self.spell(name, |_| false)
+        self.spell(name, |name| self.hiding_members.contains(name))
     }
 
     pub fn local(&self, name: &str) -> String {

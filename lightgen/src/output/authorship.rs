@@ -11,8 +11,16 @@ use super::units::sort_of;
 use crate::targets::{Capabilities, Files, Side};
 
 /// How the lines start that make a whole shader or program. lightgen writes none of them.
-const PROGRAM_LINES: [&str; 7] =
-    ["#version", "void main", "@vertex", "@fragment", "@compute", "@workgroup_size", "fn main() {"];
+const PROGRAM_LINES: [&str; 8] = [
+    "#version",
+    "void main",
+    "@vertex",
+    "@fragment",
+    "@compute",
+    "@workgroup_size",
+    "fn main() {",
+    "[numthreads",
+];
 
 const LOOSE_SUMMARY: [&str; 2] = ["The plain uniforms of ", ", in no block."];
 /// Earlier releases wrote this, which does not name the buffer.

@@ -1,4 +1,4 @@
-//! The comments that open and close the file of a group, a vertex or a pipeline.
+//! The comments that open and close the file of a buffer, a group, a vertex or a pipeline.
 //!
 //! Such a file may declare any number of blocks, so only these tell it from a user's copy.
 
@@ -8,6 +8,8 @@ use crate::keyword::{Keyword, keywords};
 
 keywords! {
     pub(crate) enum Sort: "item" {
+        /// Only in HLSL, where a buffer's declaration does not always have its name.
+        Buffer = "buffer",
         Group = "group",
         Vertex = "vertex",
         Pipeline = "pipeline",

@@ -38,13 +38,17 @@ pub(crate) struct Capabilities {
     pub has_include_guards: bool,
     /// A texture and its sampler can be bound apart, and a texture can be written.
     pub has_separate_textures: bool,
-
+    /// A texture and its sampler can be one resource.
+    pub has_combined_samplers: bool,
     /// A vertex arrives as a struct, and not as globals.
     pub has_input_structs: bool,
     /// A block may have no instance, and its members are then globals.
     pub has_nameless_blocks: bool,
-    /// A block may be coherent, an array or a reference. A host has no need to tell.
-    pub has_block_forms: bool,
+    /// Those that it honours among the keys of a block's form. A host has no need to tell.
+    pub block_forms: &'static [&'static str],
+    /// Its compilers differ, so a block must reach its offsets under every rule of its space. One
+    /// that cannot, or that holds an `f16`, is read word by word, by functions.
+    pub has_loaders: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +81,7 @@ pub(crate) enum Files {
 /// How a target declares a buffer in one space.
 pub(crate) struct SpaceCapabilities {
     pub space: Space,
-    /// The rules that it can lay a block out by. Where there are several, the block names one.
+    /// The rules that it can lay a block out by. Without loaders, the block names one of them.
     pub rules: &'static [LayoutRule],
     /// Those among them that not every device has.
     pub rules_by_extension: &'static [LayoutRule],
@@ -88,6 +92,8 @@ pub(crate) struct SpaceCapabilities {
     /// matrix, and a struct or an array starts and ends at one.
     pub aggregate_align: Option<u64>,
     pub block_end: BlockEnd,
+    /// If set, a buffer is an array and nothing else, and an entry has at most this many bytes.
+    pub largest_entry: Option<u64>,
 }
 
 /// How the declaration of a block ends.
@@ -103,11 +109,14 @@ pub(crate) enum BlockEnd {
     StatedOffsets,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Matrices {
     /// It holds a row-major matrix as the transpose.
     ByColumns,
+    /// The same in a struct, but a block's own member may be row-major.
     ByColumnsOrRows,
+    /// Any member states its order, but an array cannot. An index gives a row, and not a column.
+    Qualified,
     /// It has no matrix type, and holds an array of vectors.
     AsArrays,
 }
@@ -133,6 +142,17 @@ impl Capabilities {
     /// `None` if it has a choice of rules.
     pub fn only_rule(&self) -> Option<LayoutRule> {
         self.rules().next().filter(|first| self.rules().all(|rule| rule == *first))
+    }
+
+    /// The rules under which it is expected to read a struct that was laid out by `rule`.
+    pub fn rules_for(&self, rule: LayoutRule) -> Vec<LayoutRule> {
+        if self.has_loaders {
+            let is_uniform = matches!(rule, LayoutRule::Std140 | LayoutRule::Cbuffer);
+            let space = self.space(if is_uniform { Space::Uniform } else { Space::Storage });
+            return space.map(|space| space.rules.to_vec()).unwrap_or_default();
+        }
+        let tightest = || self.rules().max_by_key(|own| own.tightness());
+        self.rules().find(|own| *own == rule).or_else(tightest).into_iter().collect()
     }
 
     /// Whether a block in `space` needs an extension to have this rule.

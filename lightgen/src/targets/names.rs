@@ -23,8 +23,10 @@ keywords! {
         TypeScript = "typescript",
         /// A C++17 header. Needs the `cpp` feature.
         Cpp = "cpp",
-/// WGSL with imports. Needs the `wesl` feature.
-Wesl = "wesl",
+        /// WGSL with imports. Needs the `wesl` feature.
+        Wesl = "wesl",
+        /// HLSL for Direct3D and Vulkan, which Slang compiles too. Needs the `hlsl` feature.
+        Hlsl = "hlsl",
     }
 }
 

@@ -24,6 +24,7 @@ impl Target {
             Self::TypeScript => &TYPESCRIPT,
             Self::Cpp => &CPP,
             Self::Wesl => &WESL,
+            Self::Hlsl => &HLSL,
         }
     }
 }
@@ -46,8 +47,11 @@ const fn space(
         has_arrays: true,
         aggregate_align: None,
         block_end,
+        largest_entry: None,
     }
 }
+
+const EVERY_FORM: &[&str] = &["array", "coherent", "reference", "volatile", "writeonly"];
 
 /// The packers can write any layout. This is what its `#[repr(C)]` twins can express.
 const RUST: Capabilities = Capabilities {
@@ -77,7 +81,9 @@ const RUST: Capabilities = Capabilities {
     has_separate_textures: true,
     has_input_structs: false,
     has_nameless_blocks: false,
-    has_block_forms: true,
+    has_combined_samplers: true,
+    block_forms: EVERY_FORM,
+    has_loaders: false,
 };
 
 /// Its packers can write any layout, and it has no struct that lies in memory.
@@ -131,7 +137,9 @@ const WGSL: Capabilities = Capabilities {
     has_separate_textures: true,
     has_input_structs: true,
     has_nameless_blocks: false,
-    has_block_forms: false,
+    has_combined_samplers: false,
+    block_forms: &[],
+    has_loaders: false,
 };
 
 const WESL: Capabilities = Capabilities {
@@ -184,7 +192,9 @@ const GLSL: Capabilities = Capabilities {
     has_separate_textures: true,
     has_input_structs: false,
     has_nameless_blocks: true,
-    has_block_forms: true,
+    has_combined_samplers: true,
+    block_forms: EVERY_FORM,
+    has_loaders: false,
 };
 
 const GLSL_ES: Capabilities = Capabilities {
@@ -205,6 +215,35 @@ const GLSL_ES: Capabilities = Capabilities {
     has_include_guards: false,
     has_separate_textures: false,
     has_input_structs: false,
-    has_block_forms: false,
+    block_forms: &[],
+    ..GLSL
+};
+
+/// In each space, the rules are the loosest and the tightest that a compiler may apply. What lands
+/// at one offset under both does so under any rule between them, such as DXC's for Vulkan.
+const HLSL: Capabilities = Capabilities {
+    language: "HLSL",
+    missing_feature: missing("hlsl", cfg!(feature = "hlsl")),
+    extension: "hlsli",
+    spaces: &[
+        space(Space::Uniform, &[LayoutRule::Std140, LayoutRule::Cbuffer], BlockEnd::Open),
+        SpaceCapabilities {
+            largest_entry: Some(2048),
+            ..space(Space::Storage, &[LayoutRule::Std430, LayoutRule::Scalar], BlockEnd::Padded)
+        },
+        // Direct3D allows no array in root constants.
+        SpaceCapabilities {
+            has_arrays: false,
+            ..space(Space::Push, &[LayoutRule::Std430, LayoutRule::Cbuffer], BlockEnd::Open)
+        },
+    ],
+    has_small_integers: false,
+    stored_bool: Scalar::U32,
+    matrices: Matrices::Qualified,
+    has_zero_values: true,
+    has_combined_samplers: false,
+    has_input_structs: true,
+    block_forms: &["array", "coherent"],
+    has_loaders: true,
     ..GLSL
 };

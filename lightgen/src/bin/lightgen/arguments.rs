@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use lightgen::{Builder, Target};
 
-/// Compiles a TOML schema of GPU buffers to Rust, TypeScript, C++, WGSL, GLSL and SPIR-V that agree.
+/// Compiles a TOML schema of GPU buffers to Rust, TypeScript, C++, WGSL, GLSL, HLSL and SPIR-V that agree.
 #[derive(Parser)]
 #[command(
     version,
@@ -106,7 +106,7 @@ pub struct Generate {
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// Use these instead of the schema's targets: rust, typescript, cpp, wgsl, wesl, glsl, glsl-es, spirv
+    /// Use these instead of the schema's targets: rust, typescript, cpp, wgsl, wesl, glsl, glsl-es, hlsl, spirv
     #[arg(long = "target", value_name = "TARGET", value_delimiter = ',', value_parser = target)]
     pub targets: Vec<Target>,
     /// Write nothing; show what is stale, and exit with 1 if anything is
@@ -254,8 +254,9 @@ fn define(text: &str) -> Result<(String, String), &'static str> {
 }
 
 fn target(text: &str) -> Result<Target, &'static str> {
-    text.parse()
-        .map_err(|_| "the targets are rust, typescript, cpp, wgsl, wesl, glsl, glsl-es and spirv")
+    text.parse().map_err(
+        |_| "the targets are rust, typescript, cpp, wgsl, wesl, glsl, glsl-es, hlsl and spirv",
+    )
 }
 
 fn distance(text: &str) -> Result<f64, &'static str> {

@@ -59,7 +59,7 @@ pub(super) fn inputs(layout: &VertexLayout, declarer: &mut Declarer<'_>) -> Decl
     let members = vertex.attributes.iter().map(|own| {
         let (field, (scalar, shape)) = (Rc::clone(&own.arriving), own.arriving.stored_lanes());
         let (part, shape) = match own.column {
-            Some(column) => (Part::Vector(field, column), shape.part().unwrap_or(Shape::Scalar)),
+            Some(column) => (Part::Piece(field, column), shape.part().unwrap_or(Shape::Scalar)),
             None => (Part::Field(field), shape),
         };
         FittedMember { part, form: Form::Numeric(scalar, shape), offset: layout.offset_of(own) }

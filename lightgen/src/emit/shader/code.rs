@@ -4,6 +4,7 @@
 
 use crate::model::{BinaryOp, Element, Lane, Shape, UnaryOp, Value};
 use crate::scalar::Scalar;
+use crate::targets::{Capabilities, Matrices};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Type {
@@ -12,6 +13,9 @@ pub(super) enum Type {
     Named(String),
     /// The innermost type, and the lengths, outermost first. Only a function takes or gives one.
     Array(Box<Type>, Vec<u64>),
+    /// What a function that only stores gives.
+    #[cfg(feature = "hlsl")]
+    Nothing,
 }
 
 pub(super) struct Function {
@@ -31,11 +35,31 @@ pub(super) enum Parameter {
 pub(super) enum Statement {
     Let(String, Type, Expr),
     Var(String, Type, Expr),
+    /// A variable whose parts are assigned next.
+    #[cfg(feature = "hlsl")]
+    Unset(String, Type),
     Assign(Place, Expr),
     If(Expr, Vec<Statement>, Vec<Statement>),
     /// A loop whose index, of this name, counts up to this number.
     Repeat(String, u64, Vec<Statement>),
     Return(Expr),
+    /// A call that is made for its effect.
+    #[cfg(feature = "hlsl")]
+    Do(Expr),
+}
+
+impl Statement {
+    /// `inner`, in a loop for each of the `indices`, outermost first.
+    pub fn in_loops(
+        indices: Vec<String>,
+        lengths: impl Iterator<Item = u64>,
+        inner: Vec<Self>,
+    ) -> Vec<Self> {
+        let levels: Vec<_> = indices.into_iter().zip(lengths).collect();
+        levels
+            .into_iter()
+            .rfold(inner, |inner, (index, length)| vec![Self::Repeat(index, length, inner)])
+    }
 }
 
 /// What can be assigned: a variable, or a part of one.
@@ -60,6 +84,9 @@ pub(super) enum Expr {
     Name(String),
     /// A member of the block that the function belongs to.
     BlockMember(String),
+    /// A call of a method of that block.
+    #[cfg(feature = "hlsl")]
+    BlockMethod(&'static str, Vec<Expr>),
     Number(Value),
     /// A number that is written in hexadecimal.
     Bits(Value),
@@ -132,6 +159,54 @@ pub(super) enum Intrinsic {
     Own(&'static str),
 }
 
+impl Intrinsic {
+    /// WGSL's, which other languages mostly share.
+    pub fn usual_name(self) -> &'static str {
+        match self {
+            Self::Abs => "abs",
+            Self::Acos => "acos",
+            Self::All => "all",
+            Self::Any => "any",
+            Self::Asin => "asin",
+            Self::Atan => "atan",
+            Self::Atan2 => "atan2",
+            Self::Bitcast { .. } => "bitcast",
+            Self::Ceil => "ceil",
+            Self::Clamp => "clamp",
+            Self::Cos => "cos",
+            Self::Cross => "cross",
+            Self::Degrees => "degrees",
+            Self::Distance => "distance",
+            Self::Dot => "dot",
+            Self::Exp => "exp",
+            Self::Exp2 => "exp2",
+            Self::Floor => "floor",
+            Self::Fract => "fract",
+            Self::InverseSqrt => "inverseSqrt",
+            Self::Length => "length",
+            Self::Log => "log",
+            Self::Log2 => "log2",
+            Self::Max => "max",
+            Self::Min => "min",
+            Self::Mix => "mix",
+            Self::Normalize => "normalize",
+            Self::Pow => "pow",
+            Self::Radians => "radians",
+            Self::Reflect => "reflect",
+            Self::Round => "round",
+            Self::Sign => "sign",
+            Self::Sin => "sin",
+            Self::Smoothstep => "smoothstep",
+            Self::Sqrt => "sqrt",
+            Self::Step => "step",
+            Self::Tan => "tan",
+            Self::Transpose => "transpose",
+            Self::Trunc => "trunc",
+            Self::Own(name) => name,
+        }
+    }
+}
+
 impl Expr {
     pub fn name(name: impl Into<String>) -> Self {
         Self::Name(name.into())
@@ -145,6 +220,16 @@ impl Expr {
 
     pub fn intrinsic(intrinsic: Intrinsic, arguments: impl IntoIterator<Item = Self>) -> Self {
         Self::Intrinsic(intrinsic, arguments.into_iter().collect())
+    }
+
+    /// The vector of these `lanes`, or the only one of them.
+    pub fn of_lanes(scalar: Scalar, lanes: Vec<Self>) -> Self {
+        match <[Self; 1]>::try_from(lanes) {
+            Ok([only]) => only,
+            Err(lanes) => {
+                Self::Construct(Type::Numeric(scalar, Shape::of_lanes(lanes.len())), lanes)
+            }
+        }
     }
 
     pub fn unary(op: UnaryOp, operand: Self) -> Self {
@@ -169,6 +254,18 @@ impl Expr {
 
     pub fn index(self, index: Self) -> Self {
         self.part(Access::Index(index))
+    }
+
+    /// One column of a matrix.
+    pub fn column(self, column: u64, language: &Capabilities) -> Self {
+        match language.matrices {
+            Matrices::Qualified => self.transposed().index(Self::Integer(column)),
+            _ => self.index(Self::Integer(column)),
+        }
+    }
+
+    pub fn transposed(self) -> Self {
+        Self::intrinsic(Intrinsic::Transpose, [self])
     }
 
     pub fn lane(self, lane: u8) -> Self {

@@ -109,6 +109,18 @@ pub(super) struct Block<'a> {
     /// Its members are globals, and its `instance` is empty.
     pub has_globals: bool,
     pub declared: DeclaredRecord,
+    #[cfg(feature = "hlsl")]
+    pub loading: Loading,
+}
+
+/// What a block has only in a language with loaders.
+#[cfg(feature = "hlsl")]
+pub(super) struct Loading {
+    pub holding: crate::layout::fit::Holding,
+    /// The name of the struct of its members, since the block itself is no type.
+    pub data_struct: String,
+    /// They are declared only where it can be written.
+    pub setters: Vec<Function>,
 }
 
 #[derive(Clone)]

@@ -4,19 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::bindings::{self, bound_names};
+use super::blocks::{self, has_globals};
 use super::code::Type;
-use super::declarations::{
-    Block, Constant, Content, DeclaredRecord, Item, Known, Member, Shader, Struct,
-};
+use super::declarations::{Constant, Content, DeclaredRecord, Item, Known, Member, Shader, Struct};
 use super::declarer::{Declarer, Owner};
 use super::language::Language;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::emit::text::{buffer_summary, doc_lines};
-use crate::keyword::Space;
-use crate::layout::fit::{self, Fitted};
-use crate::layout::{BufferLayout, RecordLayout, Selection};
+use crate::emit::text::doc_lines;
+use crate::layout::fit::Fitted;
+use crate::layout::{RecordLayout, Selection};
 use crate::model::{self, Element, Enum, Lane, Record, Value};
-use crate::naming::{Namespace, Vocabulary, member_constant, snake};
+use crate::naming::{Namespace, Vocabulary, member_constant};
 use crate::scalar::Scalar;
 
 /// What a schema starts from. One that links none starts from nothing.
@@ -55,9 +53,15 @@ pub(super) fn declare<'a>(
         items.push(enumeration(item, vocabulary, &mut globals, diagnostics));
     }
     // Blocks may share an instance name or a loose uniform, since no shader need declare both.
-    let variables = selection.buffers.iter().flat_map(|layout| {
-        let uniforms = layout.buffer.record.members().filter(|_| has_globals(layout, language));
-        uniforms.map(|field| &field.name).chain(&layout.buffer.instance)
+    let own_buffers: BTreeSet<_> =
+        selection.buffers.iter().map(|own| std::ptr::from_ref(*own)).collect();
+    let own_blocks = || {
+        fitted.blocks.iter().filter(|block| own_buffers.contains(&std::ptr::from_ref(block.layout)))
+    };
+    let variables = own_blocks().flat_map(|block| {
+        let buffer = &block.layout.buffer;
+        let uniforms = buffer.record.members().filter(|_| has_globals(block, language));
+        uniforms.map(|field| &field.name).chain(&buffer.instance)
     });
     let bound = bound_names(selection, language);
     let variables: BTreeMap<&str, _> =
@@ -107,16 +111,21 @@ pub(super) fn declare<'a>(
         declarer.add_function(function, name);
     }
     let repeats = bindings::claim_repeats(selection, fitted, &mut declarer);
-    let is_own = |block: &&fit::Block<'_>| {
-        selection.buffers.iter().any(|own| std::ptr::eq(*own, block.layout))
-    };
-    let blocks = fitted.blocks.iter().filter(is_own).map(|block| {
-        let instance = instance(block.layout, &variables, &mut declarer);
-        self::block(block, &block.layout.buffer.name().value, instance, &mut declarer)
+    let blocks = own_blocks().map(|block| {
+        let instance = blocks::instance(block, &variables, &mut declarer);
+        blocks::declare(
+            block,
+            &block.layout.buffer.name().value,
+            instance,
+            selection,
+            &mut declarer,
+        )
     });
     let blocks = blocks.collect();
-    let repeats =
-        repeats.iter().map(|(name, own)| block(own, name, String::new(), &mut declarer)).collect();
+    let repeats = repeats
+        .iter()
+        .map(|(name, own)| blocks::declare(own, name, String::new(), selection, &mut declarer))
+        .collect();
     let inputs =
         selection.vertices.iter().map(|&own| (own, bindings::inputs(own, &mut declarer))).collect();
     let bound_names = bound.iter().map(|name| vocabulary.global(&name.value)).collect();
@@ -207,72 +216,4 @@ fn enumeration(
         name: vocabulary.global(name),
         content: Content::Constants { doc, constants: constants.collect() },
     }
-}
-
-fn instance(
-    layout: &BufferLayout,
-    variables: &BTreeSet<String>,
-    declarer: &mut Declarer<'_>,
-) -> String {
-    let (header, vocabulary) = (&layout.buffer.record.header, declarer.vocabulary);
-    match &layout.buffer.instance {
-        Some(instance) => vocabulary.global(&instance.value),
-        None if has_globals(layout, declarer.language) || layout.buffer.form.is_reference => {
-            String::new()
-        }
-        None => {
-            let wish = vocabulary.global(snake(&header.name.value).trim_end_matches('_'));
-            match declarer.globals.has(&wish) {
-                // Another buffer's choice of name must not rename this one's.
-                true if variables.contains(&wish) => wish,
-                true => declarer.globals.fresh(&vocabulary.global(&format!("{wish}_data"))),
-                false => declarer.globals.fresh(&wish),
-            }
-        }
-    }
-}
-
-fn block<'a>(
-    block: &fit::Block<'a>,
-    name: &str,
-    instance: String,
-    declarer: &mut Declarer<'_>,
-) -> Block<'a> {
-    let fit::Block { layout, native, ref body } = *block;
-    let (header, vocabulary) = (&layout.buffer.record.header, declarer.vocabulary);
-    // A second block of one buffer could not share its members' names.
-    let has_globals = name == header.name.value && has_globals(layout, declarer.language);
-    let mut doc = doc_lines(&header.doc);
-    doc.push(buffer_summary(layout));
-    let mut declared =
-        declarer.record(vocabulary.global(name), doc, body, Owner::Block { has_globals });
-    for padding in declared.main.members.iter_mut().filter(|own| has_globals && own.is_padding) {
-        padding.name =
-            declarer.globals.fresh(&vocabulary.global(&format!("{name}_{}", padding.name)));
-    }
-    for field in layout.buffer.record.fields.iter().filter(|field| !field.hoisted.is_empty()) {
-        if let Some(body) = declarer.known.bodies.get(&field.ty.innermost().to_string()).cloned() {
-            declarer.add_gatherer(field, &body, &mut declared);
-        }
-    }
-    let block =
-        Block { layout, native, native_size: body.size(native), instance, has_globals, declared };
-    if let Some(key) = layout
-        .buffer
-        .form
-        .key_against_getters()
-        .filter(|_| block.has_getters() && declarer.language.capabilities.has_block_forms)
-    {
-        let error =
-            Diagnostic::error(format!("`{name}` cannot be `{key}`: its getters read one buffer"));
-        declarer.diagnostics.push(
-            error.at(&header.name.span).help("move the fields that have getters into a struct"),
-        );
-    }
-    block
-}
-
-fn has_globals(BufferLayout { buffer, .. }: &BufferLayout, language: &Language) -> bool {
-    buffer.space == Space::Loose
-        || (buffer.form.is_nameless && language.capabilities.has_nameless_blocks)
 }

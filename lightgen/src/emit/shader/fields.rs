@@ -7,7 +7,8 @@ use std::collections::{BTreeSet, HashMap};
 use super::code::{Access, Expr, Intrinsic, Statement, Type};
 use super::declarations::{ArrayLength, FieldAccess, Struct};
 use super::declarer::Declarer;
-use crate::model::{self, Field, Record, Slot, Step};
+use crate::layout::fit::{FittedMember, Form, Part};
+use crate::model::{self, Field, Record, Shape, Slot, Step};
 use crate::scalar::Scalar;
 
 impl FieldAccess {
@@ -102,18 +103,35 @@ impl Declarer<'_> {
         }
     }
 
-    /// `target` is a place, or a matrix that is put together from places.
+    /// What one `member` of a struct holds of its field, given all that is `stored` of that.
+    pub fn share_of(&self, member: &FittedMember, stored: Expr) -> Expr {
+        match (&member.part, &member.form) {
+            (Part::Piece(_, lane), Form::Numeric(_, Shape::Scalar)) => stored.lane(*lane),
+            (Part::Piece(field, index), _) => {
+                let lying = if field.row_major { stored.transposed() } else { stored };
+                lying.column((*index).into(), self.language.capabilities)
+            }
+            (Part::Field(field), Form::Numeric(..)) if field.row_major => stored.transposed(),
+            _ => stored,
+        }
+    }
+
+    /// `target` is a place, or a matrix or a vector that is put together from places.
     pub fn assign(&mut self, target: Expr, value: Expr) -> Vec<Statement> {
         match target {
             Expr::Intrinsic(Intrinsic::Transpose, inner) => {
                 let rows = Expr::intrinsic(Intrinsic::Transpose, [value]);
                 inner.into_iter().flat_map(|inner| self.assign(inner, rows.clone())).collect()
             }
-            Expr::Construct(_, columns) => {
-                let column = |index| value.clone().index(Expr::Integer(index));
+            Expr::Construct(ty, pieces) => {
+                let language = self.language.capabilities;
+                let piece = |index| match ty {
+                    Type::Numeric(_, Shape::Vector(_)) => value.clone().lane(index),
+                    _ => value.clone().column(index.into(), language),
+                };
                 (0..)
-                    .zip(columns)
-                    .flat_map(|(index, target)| self.assign(target, column(index)))
+                    .zip(pieces)
+                    .flat_map(|(index, target)| self.assign(target, piece(index)))
                     .collect()
             }
             other => match other.into_place() {
@@ -148,6 +166,8 @@ fn zero(ty: &Type, lengths: &[u64], structs: &HashMap<String, Struct>) -> Option
     match ty {
         &Type::Numeric(scalar, shape) => Some(Expr::zero(scalar, shape)),
         Type::Atomic(_) | Type::Array(..) => None,
+        #[cfg(feature = "hlsl")]
+        Type::Nothing => None,
         Type::Named(name) => {
             let members = structs.get(name)?.members.iter().map(|member| {
                 let lengths = member.lengths.iter().map(|length| match length {

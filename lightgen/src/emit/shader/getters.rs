@@ -48,8 +48,7 @@ impl Declarer<'_> {
             let entry = subscripts.iter().cloned().fold(outer, Expr::index);
             if wrapper.is_some() { entry.member(&part.name) } else { entry }
         });
-        let Some((stored, held)) = stored_value(field, reads.collect(), &parts, first.row_major)
-        else {
+        let Some((stored, held)) = stored_value(field, reads.collect(), &parts) else {
             self.unreachable("a field's members give no value");
             return;
         };
@@ -121,9 +120,8 @@ impl Declarer<'_> {
                 Some(declared.accesses.get(&field.name.value).filter(|_| is_simple)?.stored.clone())
             };
             match &member.part {
-                Part::Field(field) => stored(field),
-                Part::Vector(field, index) => {
-                    Some(stored(field)?.index(Expr::Integer((*index).into())))
+                Part::Field(field) | Part::Piece(field, _) => {
+                    Some(self.share_of(member, stored(field)?))
                 }
                 Part::Word(..) => None,
                 Part::Padding => Some(self.zero(&member.form)),
@@ -146,17 +144,16 @@ impl Declarer<'_> {
 }
 
 /// One entry of the field and its type, from `reads` of the `parts` that hold it.
-fn stored_value(
-    field: &Field,
-    mut reads: Vec<Expr>,
-    parts: &[&Member],
-    is_row_major: bool,
-) -> Option<(Expr, Type)> {
-    let held = parts.first()?.ty.clone();
+fn stored_value(field: &Field, mut reads: Vec<Expr>, parts: &[&Member]) -> Option<(Expr, Type)> {
+    let (held, is_row_major) = parts.first().map(|part| (part.ty.clone(), part.row_major))?;
     let (&model::Type::Numeric(scalar, shape @ Shape::Matrix { columns, rows }), false) =
         (field.ty.innermost(), is_row_major)
     else {
         let held = match held {
+            Type::Numeric(scalar, _) if reads.len() > 1 => {
+                let vector = Type::Numeric(scalar, Shape::of_lanes(reads.len()));
+                return Some((Expr::Construct(vector.clone(), reads), vector));
+            }
             Type::Numeric(scalar, _) if field.dense => Type::Numeric(scalar, Shape::Scalar),
             other => other,
         };
@@ -169,8 +166,7 @@ fn stored_value(
     } else {
         Expr::Construct(Type::Numeric(scalar, lying), reads)
     };
-    let value =
-        if field.row_major { Expr::intrinsic(Intrinsic::Transpose, [matrix]) } else { matrix };
+    let value = if field.row_major { matrix.transposed() } else { matrix };
     Some((value, Type::Numeric(scalar, shape)))
 }
 

@@ -29,6 +29,12 @@ pub(super) enum Irregular {
     Divide,
     /// It has the sign of its first operand. For integers, `x % 0` is 0.
     Remainder,
+    /// `*` with a matrix, and no scalar.
+    MatrixProduct,
+    /// A half goes to the even neighbour.
+    Round,
+    /// It has the type of its operand.
+    Sign,
     Saturate,
     /// Its operands are the value if false, the value if true, and the condition.
     Select,

@@ -32,15 +32,20 @@ impl Declarer<'_> {
             member.offset = member.offset.filter(|_| body.is_in_memory);
             declared.main.members.push(member);
             match (&fitted.part, holders.last_mut()) {
-                (Part::Vector(_, 1..), Some((_, members))) => members.push(index),
-                (Part::Field(field) | Part::Vector(field, _), _) => {
+                (Part::Piece(_, 1..), Some((_, members))) => members.push(index),
+                (Part::Field(field) | Part::Piece(field, _), _) => {
                     holders.push((field, vec![index]))
                 }
                 (Part::Padding | Part::Word(..), _) => {}
             }
         }
         // WGSL cannot pass a struct that holds an atomic to a function.
-        if matches!(owner, Owner::Block { .. } | Owner::Struct { has_atomic: false }) {
+        let has_getters = match owner {
+            Owner::Block { .. } => true,
+            Owner::Struct { has_atomic } => !has_atomic || self.language.capabilities.has_loaders,
+            Owner::Wrapper => false,
+        };
+        if has_getters {
             for (field, members) in holders {
                 self.add_access(field, &members, owner, &mut declared);
             }
@@ -75,7 +80,7 @@ impl Declarer<'_> {
         }
         // Nothing else may take the name of a field that is declared under another.
         for member in body.members.iter().filter(|_| owner != Owner::Wrapper) {
-            if let Part::Field(field) | Part::Vector(field, _) = &member.part {
+            if let Part::Field(field) | Part::Piece(field, _) = &member.part {
                 scope.reserve(&vocabulary.member(&field.name.value));
             }
         }
@@ -92,7 +97,12 @@ impl Declarer<'_> {
                 Part::Field(field) => {
                     (field, self.renaming_suffix(field, &member.form).unwrap_or("value").into())
                 }
-                Part::Vector(field, index) => {
+                Part::Piece(field, lane)
+                    if matches!(member.form, Form::Numeric(_, Shape::Scalar)) =>
+                {
+                    (field, "xyzw".chars().skip((*lane).into()).take(1).collect())
+                }
+                Part::Piece(field, index) => {
                     let kind = if field.row_major { "row" } else { "col" };
                     (field, format!("{kind}_{}", letters(usize::from(*index))))
                 }
@@ -112,12 +122,12 @@ impl Declarer<'_> {
         declared: &mut DeclaredRecord,
     ) -> Member {
         let field = match &fitted.part {
-            Part::Field(field) | Part::Vector(field, 0) if owner != Owner::Wrapper => Some(field),
+            Part::Field(field) | Part::Piece(field, 0) if owner != Owner::Wrapper => Some(field),
             _ => None,
         };
         let (mut form, mut lengths, mut row_major) = (&fitted.form, Vec::new(), false);
         let referent = match &fitted.part {
-            Part::Field(field) => {
+            Part::Field(field) if self.language.capabilities.block_forms.contains(&"reference") => {
                 field.points_to.as_ref().map(|name| self.vocabulary.global(&name.value))
             }
             _ => None,
@@ -142,7 +152,7 @@ impl Declarer<'_> {
                 &Form::Atomic(scalar) => Type::Atomic(scalar),
                 Form::Struct(name, _) => Type::Named(self.vocabulary.global(name)),
                 Form::Copy(body) | Form::Wrapper(body) => match &fitted.part {
-                    Part::Field(field) | Part::Vector(field, _) => {
+                    Part::Field(field) | Part::Piece(field, _) => {
                         Type::Named(self.add_helper(body, &name, field, declared))
                     }
                     Part::Padding | Part::Word(..) => {

@@ -4,6 +4,7 @@
 //! where languages differ. `print` turns those into text, asking its `Syntax`.
 
 mod bindings;
+mod blocks;
 mod code;
 mod conversions;
 mod declarations;
@@ -15,8 +16,12 @@ mod family;
 mod fields;
 mod functions;
 mod getters;
+mod lanewise;
 mod language;
+#[cfg(feature = "hlsl")]
+mod loaders;
 mod lowering;
+mod macros;
 mod members;
 mod operation;
 mod print;
@@ -25,6 +30,8 @@ mod units;
 mod words;
 
 pub(super) mod glsl;
+#[cfg(feature = "hlsl")]
+pub(super) mod hlsl;
 #[cfg(feature = "naga")]
 pub(super) mod spirv;
 pub(super) mod wgsl;

@@ -40,6 +40,9 @@ pub(super) fn lower(
             Expr::intrinsic(Intrinsic::Bitcast { from: operation.scalar(), to, shape }, [first()])
         }
         Op::Swizzle(ref lanes) => first().part(Access::Swizzle(lanes.clone())),
+        Op::Index(column) if matches!(operation.shape_of(0), Shape::Matrix { .. }) => {
+            first().column(column as u64, language.capabilities)
+        }
         Op::Index(index) => first().index(Expr::Integer(index as u64)),
     }
 }
@@ -54,7 +57,10 @@ fn binary(
     let (is_vector, is_logic) =
         (operation.result.1 != Shape::Scalar, operation.scalar() == Scalar::Bool);
     let spread = |op| Expr::binary(op, operation.spread(0), operation.spread(1));
+    let shapes = [0, 1].map(|index| operation.shape_of(index));
+    let has_matrix = shapes.iter().any(|shape| matches!(shape, Shape::Matrix { .. }));
     let irregular = match op {
+        Multiply if has_matrix && !shapes.contains(&Shape::Scalar) => Irregular::MatrixProduct,
         Add | Subtract | Multiply => {
             return Expr::binary(op, operation.operand(0), operation.operand(1));
         }
@@ -124,6 +130,8 @@ fn builtin(
             };
             return Expr::intrinsic(Intrinsic::Min, [operation.operand(0), ones]);
         }
+        Builtin::Sign => return (language.irregular)(Irregular::Sign, operation, helpers),
+        Builtin::Round => return (language.irregular)(Irregular::Round, operation, helpers),
         // The weight may stay a scalar.
         Builtin::Mix => {
             let arguments = [operation.spread(0), operation.spread(1), operation.operand(2)];
@@ -158,8 +166,6 @@ fn builtin(
         Builtin::Radians => Intrinsic::Radians,
         Builtin::Reflect => Intrinsic::Reflect,
         Builtin::Transpose => Intrinsic::Transpose,
-        Builtin::Round => Intrinsic::Round,
-        Builtin::Sign => Intrinsic::Sign,
         Builtin::Sin => Intrinsic::Sin,
         Builtin::Sqrt => Intrinsic::Sqrt,
         Builtin::Step => Intrinsic::Step,

@@ -98,19 +98,20 @@ impl Declarer<'_> {
         taken: &[String],
         fill: impl FnOnce(&mut Self, &[Expr], &[String]) -> Vec<Statement>,
     ) -> Vec<Statement> {
-        let depth = field.ty.array_depth();
-        let free =
-            self.indices(taken.len() + depth).into_iter().filter(|name| !taken.contains(name));
-        let names: Vec<String> = free.take(depth).collect();
+        let names = self.loop_indices(field, taken);
         let inner = fill(
             self,
             &names.iter().map(Expr::name).collect::<Vec<_>>(),
             &[taken, &names].concat(),
         );
-        let levels: Vec<_> = names.into_iter().zip(field.ty.lengths()).collect();
-        levels
-            .into_iter()
-            .rfold(inner, |inner, (index, length)| vec![Statement::Repeat(index, length, inner)])
+        Statement::in_loops(names, field.ty.lengths(), inner)
+    }
+
+    /// One for each level of the field's array, and none of the `taken`.
+    pub(super) fn loop_indices(&self, field: &Field, taken: &[String]) -> Vec<String> {
+        let depth = field.ty.array_depth();
+        let all = self.indices(taken.len() + depth).into_iter();
+        all.filter(|name| !taken.contains(name)).take(depth).collect()
     }
 
     fn entry_of_parameter(&self, array: Expr, ty: &model::Type, indices: &[Expr]) -> Expr {

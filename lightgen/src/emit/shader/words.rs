@@ -9,20 +9,20 @@ use crate::layout::fit::Words;
 use crate::model::{BinaryOp, Lane, Shape};
 use crate::scalar::Scalar;
 
-fn number(value: u64) -> Expr {
+pub(super) fn number(value: u64) -> Expr {
     Expr::number(Scalar::U32, Lane::Int(value.into()))
 }
 
-fn with(left: Expr, op: BinaryOp, value: u64) -> Expr {
+pub(super) fn with(left: Expr, op: BinaryOp, value: u64) -> Expr {
     match (op, value) {
-        (BinaryOp::Add | BinaryOp::ShiftLeft | BinaryOp::ShiftRight, 0)
+        (BinaryOp::Add | BinaryOp::Subtract | BinaryOp::ShiftLeft | BinaryOp::ShiftRight, 0)
         | (BinaryOp::Multiply, 1) => left,
         _ => Expr::binary(op, left, number(value)),
     }
 }
 
 /// The `scalar` that starts at the lowest of these `bits`, as 32 bits.
-fn widened(bits: Expr, scalar: Scalar) -> Expr {
+pub(super) fn widened(bits: Expr, scalar: Scalar) -> Expr {
     let width = 8 * scalar.size();
     if scalar.widened() == Scalar::U32 {
         return with(bits, BinaryOp::BitAnd, (1 << width) - 1);
@@ -83,10 +83,8 @@ impl Declarer<'_> {
                 };
                 widened(bits, scalar)
             });
-            let (mut lanes, returns): (Vec<_>, _) =
-                (lanes.collect(), Type::Numeric(scalar.widened(), shape));
-            let only = lanes.pop_if(|_| shape == Shape::Scalar);
-            let value = only.unwrap_or_else(|| Expr::Construct(returns.clone(), lanes));
+            let value = Expr::of_lanes(scalar.widened(), lanes.collect());
+            let returns = Type::Numeric(scalar.widened(), shape);
             let unsigned = Type::Numeric(Scalar::U32, Shape::Scalar);
             let steps = indices.iter().zip(strides).map(|(index, stride)| {
                 with(

@@ -12,7 +12,7 @@ use std::collections::HashMap;
 #[derive(Clone)]
 pub(crate) enum Form {
     Numeric(Scalar, Shape),
-    /// GLSL's `layout(row_major)`, with the matrix's own columns and rows.
+    /// A matrix that is declared row-major, with the matrix's own columns and rows.
     RowMajor {
         scalar: Scalar,
         columns: u8,
@@ -47,8 +47,8 @@ pub(crate) struct FittedMember {
 
 pub(crate) enum Part {
     Field(Rc<Field>),
-    /// One column of a matrix, or one row of a row-major one.
-    Vector(Rc<Field>, u8),
+    /// One lane of a vector, one column of a matrix, or one row of a row-major one.
+    Piece(Rc<Field>, u8),
     /// One of the members that hold some small integers.
     Word(Rc<Words>, u64),
     Padding,
@@ -65,7 +65,18 @@ pub(crate) struct Block<'a> {
     pub layout: &'a BufferLayout,
     /// The rule that the target applies to this block.
     pub native: LayoutRule,
+    pub holding: Holding,
     pub body: Body,
+}
+
+/// What a block's variable is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Holding {
+    Members,
+    /// The array that is its only member.
+    Entries,
+    /// Bare words, which loaders read. Its body is empty.
+    Words,
 }
 
 /// A selection as one target declares it.
@@ -97,7 +108,7 @@ impl Body {
 impl FittedMember {
     /// Whether padding alone did not do, so that it is declared as another type than its field's.
     pub(super) fn is_reshaped(&self) -> bool {
-        matches!(self.part, Part::Vector(..))
+        matches!(self.part, Part::Piece(..))
             || matches!(self.form.innermost(), Form::Copy(_) | Form::Wrapper(_))
     }
 }
@@ -112,9 +123,7 @@ impl Form {
     }
 
     pub(super) fn extent(&self, native: LayoutRule) -> Extent {
-        let matrix = |scalar, vectors: u8, lanes: u8| {
-            native.array(native.vector(scalar, lanes.into()), vectors.into())
-        };
+        let matrix = |scalar, vectors, lanes| native.matrix(scalar, vectors, lanes);
         match *self {
             Self::Numeric(scalar, Shape::Matrix { columns, rows }) => matrix(scalar, columns, rows),
             Self::RowMajor { scalar, columns, rows } => matrix(scalar, rows, columns),

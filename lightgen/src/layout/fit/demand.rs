@@ -3,11 +3,20 @@
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+use super::declarations::Holding;
 use crate::keyword::{Access, Space};
 use crate::layout::placed::{BufferLayout, RecordLayout};
 use crate::layout_rule::LayoutRule;
 use crate::model::Type;
 use crate::targets::{Capabilities, Side};
+
+/// How one block is to be declared.
+#[derive(Clone, Copy)]
+pub(super) struct Choice<'a> {
+    pub layout: &'a BufferLayout,
+    pub native: LayoutRule,
+    pub holding: Holding,
+}
 
 /// What all the blocks that hold a struct ask of its one declaration.
 #[derive(Clone, Default)]
@@ -19,6 +28,8 @@ pub(super) struct Demand {
     pub assumed: BTreeSet<LayoutRule>,
     pub spaces: BTreeSet<Space>,
     pub is_read_only: bool,
+    /// It is asked of a block's own members.
+    pub is_of_block: bool,
     /// It has a `layout` of its own, or is inside a struct that has.
     pub is_fixed: bool,
     pub buffers: BTreeSet<String>,
@@ -26,16 +37,20 @@ pub(super) struct Demand {
 
 impl Demand {
     pub fn of_block(
-        layout: &BufferLayout,
-        native: LayoutRule,
+        Choice { layout, native, holding }: Choice<'_>,
         target: &'static Capabilities,
     ) -> Self {
         let buffer = &layout.buffer;
-        let is_in_memory = target.space(buffer.space).is_some_and(|space| space.is_in_memory);
+        let space = target.space(buffer.space).filter(|_| holding != Holding::Words);
+        let natives = match space.filter(|space| space.is_in_memory) {
+            Some(space) if target.has_loaders => space.rules.iter().copied().collect(),
+            space => space.map(|_| native).into_iter().collect(),
+        };
         Self {
-            natives: is_in_memory.then_some(native).into_iter().collect(),
+            natives,
+            is_of_block: true,
             assumed: BTreeSet::new(),
-            spaces: [buffer.space].into(),
+            spaces: space.iter().map(|space| space.space).collect(),
             is_read_only: buffer.access == Access::Read,
             is_fixed: false,
             buffers: [buffer.name().value.clone()].into(),
@@ -64,11 +79,11 @@ impl Demand {
 pub(super) fn of_structs<'a>(
     target: &'static Capabilities,
     structs: &[&'a Rc<RecordLayout>],
-    blocks: &[(&'a BufferLayout, LayoutRule)],
+    blocks: &[Choice<'a>],
 ) -> Vec<(&'a RecordLayout, Demand)> {
     let mut demands = HashMap::new();
-    for &(layout, native) in blocks {
-        let demand = Demand::of_block(layout, native, target);
+    for &choice @ Choice { layout, .. } in blocks {
+        let demand = Demand::of_block(choice, target);
         demand.pass_down(&layout.record, &mut demands);
         // A flattened struct is only what a getter returns, unless some other field stores it.
         let flattened =
@@ -88,7 +103,7 @@ pub(super) fn of_structs<'a>(
         // A struct in no block may still be put in a hand-written one, under its own rule.
         let mut demand =
             demands.remove(layout.record.name().value.as_str()).unwrap_or_else(|| Demand {
-                natives: [target.only_rule().unwrap_or_else(|| tightest_rule(layout))].into(),
+                natives: target.rules_for(tightest_rule(layout)).into_iter().collect(),
                 ..Demand::default()
             });
         demand.is_fixed |= layout.record.rule.is_some();

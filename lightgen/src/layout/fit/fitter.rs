@@ -31,6 +31,8 @@ impl Fitter<'_> {
 pub(super) enum End {
     /// Padded to at least this size.
     Struct(u64),
+    /// The same, and every rule ends it at one byte, so that what follows cannot move into it.
+    Filled(u64),
     /// Padded to exactly this size, without its runtime array: the twin of a buffer's fixed part.
     Header(u64),
     /// Nothing follows the last member.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::declarations::{Body, FittedMember, Form, Part, array_of};
 use super::demand::Demand;
 use super::fitter::{End, Fitter};
+use super::forms::Setting;
 use super::misfit::{Cause, MOST_PADDING_MEMBERS, Misfit};
 use crate::layout::placed::RecordLayout;
 use crate::layout_rule::{Cursor, LayoutRule, PerRule};
@@ -21,7 +22,7 @@ impl Fitter<'_> {
     ) -> Option<Body> {
         let (mut members, mut faults) = (Vec::new(), Vec::new());
         let fields = layout.fields_by_offset();
-        let mut taken = 0;
+        let (mut taken, period) = (0, if demand.is_of_block { 0 } else { layout.size });
         for run in fields.chunk_by(|a, b| self.share_a_word(a, b)).collect::<Vec<_>>() {
             let Some(placed) = run.first() else { continue };
             taken += run.len();
@@ -30,14 +31,18 @@ impl Fitter<'_> {
             }
             let found = match self.needs_words(placed) {
                 true => self.words(run, demand),
-                false => self.field_members(placed, fields.get(taken).copied(), demand),
+                false => {
+                    let setting = Setting { period, fills: false };
+                    self.field_members(placed, fields.get(taken).copied(), setting, demand)
+                }
             };
             match found {
-                Ok(more) => members.extend(more),
+                Ok(more) => members.push((*placed, more)),
                 Err(cause) => faults.push((Some(Rc::clone(&placed.field)), cause)),
             }
         }
         if faults.is_empty() {
+            let members = self.with_tails_filled(members, (end, period), demand);
             match self.arrange(members, end, demand) {
                 Ok(body) => return Some(body),
                 Err(fault) => faults.push(fault),
@@ -46,6 +51,14 @@ impl Fitter<'_> {
         let misfit = |(field, cause)| Misfit::new(&layout.record, field, cause, demand);
         self.misfits.extend(faults.into_iter().filter_map(misfit));
         None
+    }
+
+    /// A body that is wanted only if there is one, so that its misfits are no errors.
+    pub(super) fn attempt<T>(&mut self, fit: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let misfits_before = self.misfits.len();
+        let found = fit(self);
+        self.misfits.truncate(misfits_before);
+        found
     }
 
     pub(super) fn arrange(
@@ -58,7 +71,7 @@ impl Fitter<'_> {
         let mut after_struct = 0;
         for member in wanted {
             let field = match &member.part {
-                Part::Field(field) | Part::Vector(field, _) => Some(Rc::clone(field)),
+                Part::Field(field) | Part::Piece(field, _) => Some(Rc::clone(field)),
                 Part::Word(words, _) => Some(Rc::clone(&words.first)),
                 Part::Padding => None,
             };
@@ -83,7 +96,7 @@ impl Fitter<'_> {
             }
             row.push(member);
         }
-        if let End::Struct(size) | End::Header(size) = end {
+        if let End::Struct(size) | End::Filled(size) | End::Header(size) = end {
             // No member, padding included, may start before a struct's rounded size is up.
             if after_struct <= row.end() {
                 row.finish(size).map_err(|cause| (None, cause))?;
@@ -178,7 +191,11 @@ impl<'a> Row<'a> {
                 }
                 _ => self.padding_members += 1,
             }
-            self.push(FittedMember { part: Part::Padding, form, offset });
+            let padding = FittedMember { part: Part::Padding, form, offset };
+            if !self.lands(&padding) {
+                return Err(Cause::Conflict);
+            }
+            self.push(padding);
         }
     }
 

@@ -16,7 +16,7 @@ pub(super) enum Cause {
     Space(Space),
     Scalar(Scalar),
     /// The key that it cannot honour.
-    BlockForm(String),
+    BlockForm(&'static str),
     ArrayInPush,
     ReadOnlyAtomic,
     Misaligned {
@@ -40,6 +40,8 @@ pub(super) enum Cause {
     /// Blocks with different rules share the struct, and no one declaration suits them all.
     Conflict,
     TooMuchPadding,
+    /// Only loaders can read it.
+    Undeclarable,
     /// It holds a struct whose own misfit is already recorded.
     Reported,
 }
@@ -108,7 +110,7 @@ impl Cause {
                 format!("it has no {}-bit types such as `{scalar}`", scalar.size() * 8),
                 "use a 32-bit type; `vec2u` holds the halves of a 64-bit value",
             ),
-            Self::BlockForm(key) if key == "array" => (
+            Self::BlockForm("array") => (
                 "it has no `array` of blocks outside a group".into(),
                 "remove the key, and give a group's entry a `count`",
             ),
@@ -152,6 +154,10 @@ impl Cause {
                 "blocks with different layouts share this struct, and no padding suits them all"
                     .into(),
                 "give the structs inside it the same `layout` as itself",
+            ),
+            Self::Undeclarable => (
+                "no declaration of it suits every compiler".into(),
+                "put it in a buffer of the schema, which gets loaders",
             ),
             Self::TooMuchPadding => (
                 format!("it would take over {MOST_PADDING_MEMBERS} padding members"),

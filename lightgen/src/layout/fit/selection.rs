@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::declarations::{Block, Bodies, Body, Fitted, FittedMember, Part};
-use super::demand;
-use super::demand::Demand;
+use super::declarations::{Block, Bodies, Body, Fitted, FittedMember, Holding, Part};
+use super::demand::{self, Choice, Demand};
 use super::fitter::{End, Fitter};
+use super::holdings;
 use super::misfit::{Cause, Misfit};
 use crate::layout::placed::{BufferLayout, RecordLayout};
 use crate::layout::selection::Selection;
@@ -20,36 +20,57 @@ pub(crate) fn fit<'a>(
     target: &'static Capabilities,
     linked: &Bodies,
 ) -> Result<Fitted<'a>, Vec<Misfit>> {
-    let blocks =
-        selection.buffers.iter().map(|&layout| (layout, native_rule(layout, target, linked)));
-    Fitter::run(target, linked, &selection.structs, &blocks.collect::<Vec<_>>())
+    let choices = selection.buffers.iter().map(|&layout| choose(layout, target, linked));
+    let mut choices: Vec<_> = choices.collect();
+    loop {
+        match Fitter::run(target, linked, &selection.structs, &choices) {
+            Err(misfits) if target.has_loaders && holdings::give_way(&mut choices, &misfits) => {}
+            outcome => return outcome,
+        }
+    }
 }
 
 impl Fitter<'_> {
-    /// A body that is wanted only if there is one, so that its misfits are no errors.
-    fn attempt(&mut self, fit: impl FnOnce(&mut Self) -> Option<Body>) -> Option<Body> {
-        let misfits_before = self.misfits.len();
-        let body = fit(self);
-        self.misfits.truncate(misfits_before);
-        body
-    }
-
     /// Include guards merge a struct that two schemas import only if both declare it alike. So one
     /// with a fixed layout is padded for every rule, where padding is enough, whatever holds it.
     fn struct_body(&mut self, layout: &RecordLayout, demand: &Demand) -> Option<Body> {
-        let end = End::Struct(layout.size);
-        if self.target.has_include_guards && demand.is_fixed && !demand.natives.is_empty() {
-            let mut universal = demand.clone();
-            let can_reach = |rule: &LayoutRule| rule.tightness() >= layout.rule.tightness();
-            universal.natives.extend(self.target.rules().filter(can_reach));
-            let body = self.attempt(|fitter| fitter.body(layout, end, &universal));
+        let has_loaders = self.target.has_loaders;
+        if self.target.has_include_guards
+            && demand.is_fixed
+            && (has_loaders || !demand.natives.is_empty())
+        {
+            let can_reach =
+                |rule: &LayoutRule| has_loaders || rule.tightness() >= layout.rule.tightness();
             if let Some(body) =
-                body.filter(|body| !body.members.iter().any(FittedMember::is_reshaped))
+                self.padded_body(layout, demand, self.target.rules().filter(can_reach))
             {
                 return Some(body);
             }
         }
-        self.body(layout, end, demand)
+        // What only loaders fill may still be put in a hand-written buffer.
+        if has_loaders
+            && demand.natives.is_empty()
+            && let Some(body) = self.padded_body(layout, demand, self.target.rules_for(layout.rule))
+        {
+            return Some(body);
+        }
+        self.body(layout, End::Struct(layout.size), demand)
+    }
+
+    /// One that also suits these `rules`, if padding is enough for that.
+    fn padded_body(
+        &mut self,
+        layout: &RecordLayout,
+        demand: &Demand,
+        rules: impl IntoIterator<Item = LayoutRule>,
+    ) -> Option<Body> {
+        let mut wider = demand.clone();
+        wider.natives.extend(rules);
+        if self.target.has_loaders {
+            wider.assumed.clone_from(&wider.natives);
+        }
+        let body = self.attempt(|fitter| fitter.body(layout, End::Struct(layout.size), &wider));
+        body.filter(|body| !body.members.iter().any(FittedMember::is_reshaped))
     }
 
     /// For a struct in no block. Where the target has a choice of rules, whoever writes the block
@@ -57,7 +78,7 @@ impl Fitter<'_> {
     fn unheld_body(&mut self, layout: &RecordLayout, demand: &Demand) -> Option<Body> {
         let mut demand = Demand { assumed: demand.natives.clone(), ..demand.clone() };
         let body = self.attempt(|fitter| fitter.struct_body(layout, &demand))?;
-        if self.target.only_rule().is_some() || body.reaches(layout, layout.rule) {
+        if !self.misses_own_rule(layout, &body) {
             return Some(body);
         }
         demand.natives.insert(layout.rule);
@@ -65,20 +86,45 @@ impl Fitter<'_> {
         self.attempt(|fitter| fitter.struct_body(layout, &demand)).or(Some(body))
     }
 
+    /// Whether a block could name the struct's own rule, and would then misread this `body`.
+    fn misses_own_rule(&self, layout: &RecordLayout, body: &Body) -> bool {
+        let has_choice = self.target.only_rule().is_none() && !self.target.has_loaders;
+        has_choice
+            && self.target.rules().any(|rule| rule == layout.rule)
+            && !body.reaches(layout, layout.rule)
+    }
+
+    fn block<'a>(&mut self, choice: Choice<'a>) -> Option<Block<'a>> {
+        let Choice { layout, native, holding } = choice;
+        if holding == Holding::Words {
+            return Some(Block { layout, native, holding, body: Body::outside_memory(Vec::new()) });
+        }
+        let space = self.target.space(layout.buffer.space)?;
+        let (end, demand) = (End::of_block(layout, space), Demand::of_block(choice, self.target));
+        let body = self.body(&layout.record, end, &demand)?;
+        let holding = holdings::of_body(layout, space, &body);
+        if holding.is_none() {
+            self.misfits.extend(Misfit::of_buffer(&layout.buffer, Cause::Undeclarable));
+        }
+        Some(Block { layout, native, holding: holding?, body })
+    }
+
     /// `structs` holds every struct that the blocks use, each after those that it holds.
     fn run<'a>(
         target: &'static Capabilities,
         linked: &Bodies,
         structs: &[&'a Rc<RecordLayout>],
-        blocks: &[(&'a BufferLayout, LayoutRule)],
+        blocks: &[Choice<'a>],
     ) -> Result<Fitted<'a>, Vec<Misfit>> {
         let mut fitter = Fitter { target, linked, structs: HashMap::new(), misfits: Vec::new() };
         let mut fitted = Fitted::default();
-        let misfits = blocks.iter().filter_map(|(BufferLayout { buffer, .. }, _)| {
-            let space = target.space(buffer.space).is_none().then_some(Cause::Space(buffer.space));
-            let form = buffer.form.vulkan_key().filter(|_| !target.has_block_forms);
-            Misfit::of_buffer(buffer, space.or(form.map(Cause::BlockForm))?)
-        });
+        let misfits =
+            blocks.iter().filter_map(|Choice { layout: BufferLayout { buffer, .. }, .. }| {
+                let space =
+                    target.space(buffer.space).is_none().then_some(Cause::Space(buffer.space));
+                let form = buffer.form.binding_keys().find(|key| !target.block_forms.contains(key));
+                Misfit::of_buffer(buffer, space.or(form.map(Cause::BlockForm))?)
+            });
         let misfits: Vec<_> = misfits.collect();
         if !misfits.is_empty() {
             return Err(misfits);
@@ -91,50 +137,51 @@ impl Fitter<'_> {
                 false => fitter.struct_body(layout, &demand),
                 // Functions can still use a struct that no block of this language could hold.
                 true => fitter.unheld_body(layout, &demand).or_else(|| {
-                    let body = fitter.struct_body(layout, &demand)?;
+                    let body = match target.has_loaders {
+                        true => fitter.body(layout, End::Open, &Demand::default())?,
+                        false => fitter.struct_body(layout, &demand)?,
+                    };
                     fitted.unplaced.push(layout);
                     Some(Body { is_in_memory: false, ..body })
                 }),
             };
             if let Some(body) = body.map(Rc::new) {
                 let is_free = demand.buffers.is_empty() && body.is_in_memory;
-                if is_free && target.only_rule().is_none() && !body.reaches(layout, layout.rule) {
+                if is_free && fitter.misses_own_rule(layout, &body) {
                     fitted.under_tighter_rule.push(layout);
                 }
                 fitter.structs.insert(layout.record.name().value.clone(), Rc::clone(&body));
                 fitted.structs.push((layout, body));
             }
         }
-        for &(layout, native) in blocks {
-            let Some(space) = target.space(layout.buffer.space) else { continue };
-            let end = End::of_block(layout, space);
-            if let Some(body) =
-                fitter.body(&layout.record, end, &Demand::of_block(layout, native, target))
-            {
-                fitted.blocks.push(Block { layout, native, body });
-            }
-        }
+        fitted.blocks.extend(blocks.iter().filter_map(|&choice| fitter.block(choice)));
         if fitter.misfits.is_empty() { Ok(fitted) } else { Err(fitter.misfits) }
     }
 }
 
-/// The rule that a block is declared with. Given a choice, it takes the one that reshapes least and
-/// then asks least of the device.
-fn native_rule(
-    layout: &BufferLayout,
+/// How a block is declared. Given a choice of rules, it takes the one that reshapes least and then
+/// asks least of the device.
+fn choose<'a>(
+    layout: &'a BufferLayout,
     target: &'static Capabilities,
     linked: &Bodies,
-) -> LayoutRule {
+) -> Choice<'a> {
+    let under = |native| Choice { layout, native, holding: Holding::Members };
     let space = layout.buffer.space;
     let candidates = target.space(space).map(|space| space.rules).unwrap_or_default();
     if let [only] = candidates {
-        return *only;
+        return under(*only);
     }
     let own = layout.record.rule;
     let mut structs = Vec::new();
     collect_structs(&layout.record, &mut BTreeSet::new(), &mut structs);
+    let fit_alone = |native| Fitter::run(target, linked, &structs, &[under(native)]).ok();
+    if target.has_loaders {
+        return fit_alone(own)
+            .map_or(Choice { holding: Holding::Words, ..under(own) }, |_| under(own));
+    }
     let cost = |native: LayoutRule| {
-        let fitted = Fitter::run(target, linked, &structs, &[(layout, native)]).ok()?;
+        let fitted = fit_alone(native)?;
         let structs = fitted.structs.iter().map(|(_, body)| body.as_ref());
         let bodies: Vec<&Body> =
             structs.chain(fitted.blocks.iter().map(|block| &block.body)).collect();
@@ -151,7 +198,8 @@ fn native_rule(
         ))
     };
     let costs = candidates.iter().filter_map(|&native| Some((cost(native)?, native)));
-    costs.min_by_key(|(cost, _)| *cost).map_or(own, |(_, native)| native)
+    let nearest = || target.rules_for(own).pop().unwrap_or(own);
+    under(costs.min_by_key(|(cost, _)| *cost).map_or_else(nearest, |(_, native)| native))
 }
 
 fn collect_structs<'a>(

@@ -6,7 +6,7 @@ use super::declarations::{FittedMember, Form, Part, Words, array_of};
 use super::demand::Demand;
 use super::fitter::Fitter;
 use super::misfit::Cause;
-use crate::layout::placed::{FieldLayout, Stored, WORD};
+use crate::layout::placed::{FieldLayout, WORD};
 use crate::layout_rule::LayoutRule;
 use crate::model::{Shape, Type};
 use crate::scalar::Scalar;
@@ -46,17 +46,9 @@ impl Fitter<'_> {
         } else {
             vec![array_of(Form::Numeric(Scalar::U32, Shape::Vector(4)), count.div_ceil(4))]
         };
-        let fields = run.iter().map(|own| {
-            let levels = std::iter::successors(Some(&own.ty), |ty| match &ty.stored {
-                Stored::Array { element, .. } => Some(element),
-                _ => None,
-            });
-            (
-                Rc::clone(&own.field),
-                own.offset - start,
-                levels.filter_map(|ty| ty.stride()).collect(),
-            )
-        });
+        let fields = run
+            .iter()
+            .map(|own| (Rc::clone(&own.field), own.offset - start, own.ty.strides().collect()));
         let words = Rc::new(Words { first: Rc::clone(&first.field), fields: fields.collect() });
         let members = (0..).zip(forms).map(|(index, form)| FittedMember {
             part: Part::Word(Rc::clone(&words), index),

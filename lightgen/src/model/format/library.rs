@@ -44,12 +44,15 @@ fn compile(name: &str) -> Option<Function> {
     Some(Function { origin: FunctionOrigin::Format, ..function })
 }
 
-pub(super) fn call(name: &str, arguments: impl IntoIterator<Item = Typed>) -> Folded<Typed> {
-    let function = FUNCTIONS.with_borrow_mut(|functions| {
+pub(crate) fn format_function(name: &str) -> Option<Rc<Function>> {
+    FUNCTIONS.with_borrow_mut(|functions| {
         functions.entry(name.into()).or_insert_with(|| with_shader_form(name)).clone()
-    });
-    let function =
-        function.ok_or_else(|| format!("`{name}` is missing, which is a bug in lightgen"))?;
+    })
+}
+
+pub(super) fn call(name: &str, arguments: impl IntoIterator<Item = Typed>) -> Folded<Typed> {
+    let function = format_function(name)
+        .ok_or_else(|| format!("`{name}` is missing, which is a bug in lightgen"))?;
     Call { function, arguments: arguments.into_iter().map(Term::Number).collect() }
         .into_term()
         .number()

@@ -6,4 +6,6 @@ mod library;
 mod runs;
 
 pub(super) use encoding::{assemble, components};
+#[cfg(feature = "hlsl")]
+pub(crate) use library::format_function;
 pub(super) use runs::{Run, union};

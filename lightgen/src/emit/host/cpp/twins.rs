@@ -40,7 +40,7 @@ fn structure(
     let mut scope = Namespace::new("C++");
     let given = members.members.iter().map(|member| match &member.part {
         Part::Field(field) => Some(names::field(field)),
-        Part::Padding | Part::Vector(..) | Part::Word(..) => None,
+        Part::Padding | Part::Piece(..) | Part::Word(..) => None,
     });
     let given: Vec<_> =
         given.inspect(|own| own.iter().for_each(|own| scope.reserve(own))).collect();
@@ -63,7 +63,7 @@ fn structure(
                     raised(&field.name),
                 )
             }
-            Part::Padding | Part::Vector(..) | Part::Word(..) => Default::default(),
+            Part::Padding | Part::Piece(..) | Part::Word(..) => Default::default(),
         };
         let (ty, lengths) = declarator(&class, &member.form, &format!("{name}{wish}"));
         class.line(&doc, &format!("{ty} {spelling}{lengths}{{}};"));

@@ -5,11 +5,12 @@ use std::rc::Rc;
 use proc_macro2::Ident;
 
 use super::names;
-use crate::diagnostic::Diagnostics;
-use crate::keyword::Space;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::emit::job::ShaderText;
+use crate::keyword::{Keyword, Space};
 use crate::layout::Selection;
 use crate::model::Field;
-use crate::naming::Namespace;
+use crate::naming::{Namespace, shouty};
 use crate::plan::{Input, RecordPlan};
 use crate::source::Name;
 
@@ -123,4 +124,19 @@ fn scope<'a>(
         scope.claim(spelling.to_string(), owner, diagnostics);
     }
     scope
+}
+
+/// Released schemas may have a constant called `HLSL`, so that name is not escaped as `WGSL` is.
+pub(super) fn check_shader_constants(
+    selection: &Selection<'_>,
+    shaders: &[ShaderText],
+    diagnostics: &mut Diagnostics,
+) {
+    for name in selection.constants.iter().map(|item| &item.header.name) {
+        let spelling = names::constant(&name.value).to_string();
+        if shaders.iter().any(|shader| shouty(shader.target.word()) == spelling) {
+            let message = format!("`{name}` and the shader's text both need the name `{spelling}` in Rust");
+            diagnostics.push(Diagnostic::error(message).at(&name.span).help("rename the constant"));
+        }
+    }
 }

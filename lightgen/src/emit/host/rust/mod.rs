@@ -60,6 +60,7 @@ pub(in crate::emit) fn emit(
     let plans = Planner::new(Inputs::Authored).selection(&selection);
     let twins = job.layout.schema.rust.twins.as_ref();
     let (mut types, values) = clashes::check(&selection, &plans, twins.is_some(), diagnostics);
+    clashes::check_shader_constants(&selection, items::quoted(job, shaders), diagnostics);
     let support =
         Support::new(values, diagnostics.ok(Derives::new(&job.layout.schema.rust.plain_derives))?);
     let linked = job.linked(Target::Rust);

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use super::extensions;
-use super::macros::Macros;
+use crate::emit::shader::macros::Macros;
 use crate::keyword::{Keyword, Space};
 use crate::layout::Selection;
 use crate::layout::fit::{Fitted, Form};

@@ -8,7 +8,6 @@
 mod bindings;
 mod es;
 mod extensions;
-mod macros;
 mod misread;
 mod operations;
 mod syntax;

@@ -23,6 +23,8 @@ impl Syntax for Glsl {
     const ENCLOSES_CONDITIONS: bool = true;
     const HAS_UNTYPED_INTEGERS: bool = false;
     const CONDITIONAL_FUNCTION: Option<&'static str> = None;
+    const HAS_CASTS: bool = false;
+    const FLOAT_SUFFIX: &'static str = "";
 
     fn numeric(&self, scalar: Scalar, shape: Shape) -> String {
         let (name, prefix) = scalar.glsl_names();
@@ -43,6 +45,8 @@ impl Syntax for Glsl {
             &Type::Numeric(scalar, shape) => self.qualified(scalar, shape),
             &Type::Atomic(scalar) => self.qualified(scalar, Shape::Scalar),
             Type::Named(name) => name.clone(),
+            #[cfg(feature = "hlsl")]
+            Type::Nothing => "void".into(),
             Type::Array(entry, lengths) => {
                 lengths.iter().fold(self.ty(entry), |text, length| format!("{text}[{length}]"))
             }
@@ -50,13 +54,7 @@ impl Syntax for Glsl {
     }
 
     fn member(&self, member: &Member) -> String {
-        let ty = self.ty(&member.ty);
-        let lengths: String = member
-            .lengths
-            .iter()
-            .map(|length| format!("[{}]", length.text().unwrap_or_default()))
-            .collect();
-        format!("{ty} {}{lengths};", member.name)
+        format!("{} {}{};", self.ty(&member.ty), member.name, member.subscripts())
     }
 
     fn signature(&self, function: &Function) -> String {

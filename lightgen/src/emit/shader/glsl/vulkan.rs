@@ -1,6 +1,5 @@
 //! The files of Vulkan GLSL, which include one another under guards.
 
-use super::macros::{BlockMacros, Macros, Setting, file_guard, guarded, guarded_item};
 use super::syntax::Glsl;
 use super::{bindings, misread, operations};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -9,6 +8,9 @@ use crate::emit::preprocessor::stamps;
 use crate::emit::shader::declarations::{Block, Member};
 use crate::emit::shader::family::{Dialect, Family};
 use crate::emit::shader::language::Language;
+use crate::emit::shader::macros::{
+    BlockMacros, Macros, Setting, guarded, guarded_item, include, linked_includes, set_and_binding,
+};
 use crate::emit::shader::print::{Printer, Syntax, comment, members, notes, paragraphs};
 use crate::emit::shader::units::{Unit, Variable};
 use crate::keyword::{Access, Memory, Space};
@@ -36,7 +38,7 @@ pub(in crate::emit) fn emit_vulkan(
         target: Target::Glsl,
         language,
         vocabulary: &|stem, selection, fitted, _| {
-            let macros = Macros::new(stem, &selection.buffers);
+            let macros = Macros::new((stem, Target::Glsl), &selection.buffers, set_and_binding);
             Vocabulary {
                 macros: macros.names(),
                 misread_items: misread::in_vulkan(selection, fitted, &macros),
@@ -47,30 +49,22 @@ pub(in crate::emit) fn emit_vulkan(
     let (family, stem) = (Family::declare(job, &dialect, diagnostics)?, job.origin.stem());
     refuse_missing_references(job, diagnostics);
     let buffers: Vec<_> = family.own.blocks.iter().map(|block| block.layout).collect();
-    let (macros, include) = (Macros::new(stem, &buffers), include("../", stem));
+    let macros = Macros::new((stem, Target::Glsl), &buffers, set_and_binding);
+    let include = include("../", stem, Target::Glsl);
     let blocks = family.own.blocks.iter().zip(&macros.blocks);
     let blocks =
         blocks.map(|(block, own)| (block.layout.buffer.name(), block_text(block, own, &include)));
     let common = guarded(&macros.file_guard, &common_text(job, &family));
     let units = family.units(&job.own(Target::Glsl), diagnostics);
     let units = units.iter().map(|unit| {
-        let linked = family
-            .links()
-            .filter(|link| link.is_direct())
-            .map(|link| self::include("../", &link.stem));
         let before = if unit.sort == Sort::Pipeline {
-            paragraphs([linked.collect(), common.clone()])
+            paragraphs([linked_includes("../", job, Target::Glsl), common.clone()])
         } else {
             include.clone()
         };
         (unit.name(), unit_text(unit, before))
     });
     Some(job.shader_text(Target::Glsl, &common, blocks.chain(units)))
-}
-
-/// The condition lets the two files be joined in one string, or included from different folders.
-fn include(folder: &str, stem: &str) -> String {
-    format!("#ifndef {}\n#include \"{folder}{stem}.glsl\"\n#endif\n", file_guard(stem))
 }
 
 fn common_text(job: &Job<'_>, family: &Family<'_>) -> String {
@@ -86,14 +80,12 @@ fn common_text(job: &Job<'_>, family: &Family<'_>) -> String {
         extensions.extend(lines);
     }
     let (announcements, references): (Vec<_>, Vec<_>) = references.map(reference).unzip();
-    let includes =
-        family.links().filter(|link| link.is_direct()).map(|link| include("", &link.stem));
     let items =
         family.own.items.iter().map(|item| guarded_item(&item.name, &Printer(&SYNTAX).item(item)));
     format!(
         "\n{}\n",
         paragraphs(
-            [extensions, includes.collect(), stamps(job)]
+            [extensions, linked_includes("", job, Target::Glsl), stamps(job)]
                 .into_iter()
                 .chain(announcements)
                 .chain(items)
@@ -133,7 +125,12 @@ fn refuse_missing_references(job: &Job<'_>, diagnostics: &mut Diagnostics) {
 
 fn block_text(block: &Block<'_>, macros: &BlockMacros, include: &str) -> String {
     let defaults = macros.settings.iter().map(Setting::definition).collect();
-    let place = macros.settings.iter().map(Setting::assignment).collect::<Vec<_>>().join(", ");
+    let place = macros
+        .settings
+        .iter()
+        .map(|own| format!("{} = {}", own.qualifier, own.name()))
+        .collect::<Vec<_>>()
+        .join(", ");
     let Block { layout, instance, .. } = block;
     let (declarator, indexing) = match layout.buffer.form.array {
         Some(Count::Fixed(length)) => (format!("{instance}[{length}]"), String::new()),

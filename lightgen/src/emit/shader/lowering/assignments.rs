@@ -4,6 +4,7 @@ use super::statements::Lowering;
 use crate::emit::shader::code::{Expr, Statement, Type};
 use crate::emit::shader::fields::converted;
 use crate::model::{self, Assignment, BinaryOp, Local, Record, Shape};
+use crate::targets::Matrices;
 
 impl Lowering<'_, '_> {
     pub(super) fn assignment(&mut self, assignment: &Assignment) -> Vec<Statement> {
@@ -72,11 +73,16 @@ impl Lowering<'_, '_> {
             let value = joined(&holder, value);
             return self.declarer.assign(holder, value);
         };
-        let vector = column
-            .into_iter()
-            .fold(holder, |matrix, column| matrix.index(Expr::Integer(column.into())));
+        let has_rows = self.declarer.language.capabilities.matrices == Matrices::Qualified;
+        let lane_at = |lane: u8| match column.map(|column| Expr::Integer(column.into())) {
+            Some(column) if has_rows => {
+                holder.clone().index(Expr::Integer(lane.into())).index(column)
+            }
+            Some(column) => holder.clone().index(column).lane(lane),
+            None => holder.clone().lane(lane),
+        };
         if let [lane] = lanes[..] {
-            let target = vector.lane(lane);
+            let target = lane_at(lane);
             let value = joined(&target, value);
             return self.declarer.assign(target, value);
         }
@@ -90,8 +96,7 @@ impl Lowering<'_, '_> {
             value = Expr::name(name);
         }
         for (from, to) in (0..).zip(lanes) {
-            statements
-                .extend(self.declarer.assign(vector.clone().lane(to), value.clone().lane(from)));
+            statements.extend(self.declarer.assign(lane_at(to), value.clone().lane(from)));
         }
         statements
     }

@@ -148,8 +148,10 @@ impl Lowering<'_, '_> {
             return Expr::Construct(ty, values.iter().map(|value| self.number(value)).collect());
         };
         let arguments = body.members.iter().map(|member| {
-            let (Part::Field(own) | Part::Vector(own, _), &Form::Numeric(scalar, shape)) =
-                (&member.part, &member.form)
+            let (
+                Part::Field(own) | Part::Piece(own, _),
+                &Form::Numeric(scalar, _) | &Form::RowMajor { scalar, .. },
+            ) = (&member.part, &member.form)
             else {
                 return self.declarer.zero(&member.form);
             };
@@ -162,15 +164,9 @@ impl Lowering<'_, '_> {
                 return self.declarer.unreachable("a struct lacks the value of a field");
             };
             let value = self.unrounded(field, value);
-            match member.part {
-                Part::Vector(_, column) => value.index(Expr::Integer(column.into())),
-                _ => self.declarer.encoded(
-                    field,
-                    value,
-                    &Type::Numeric(scalar, shape),
-                    &mut self.used,
-                ),
-            }
+            let held = Type::Numeric(scalar, field.stored_lanes().1);
+            let stored = self.declarer.encoded(field, value, &held, &mut self.used);
+            self.declarer.share_of(member, stored)
         });
         Expr::Construct(ty, arguments.collect())
     }

@@ -3,7 +3,7 @@
 use super::syntax::{Printer, Syntax};
 use crate::emit::precedence::Rank;
 use crate::emit::shader::code::{Access, Expr, Place, Statement, Type};
-use crate::model::BinaryOp;
+use crate::model::{BinaryOp, Shape};
 use crate::syntax::UnaryOp;
 
 /// A struct's constructor that is longer than this gets a line for each member.
@@ -11,8 +11,34 @@ const WIDEST_CONSTRUCTOR: usize = 80;
 
 pub(super) struct Body<'a, S> {
     pub printer: &'a Printer<'a, S>,
-    /// The variable of the block that the function reads, if there is one.
-    pub instance: &'a str,
+    pub instance: Instance<'a>,
+}
+
+/// The variable of the block that a function reads.
+#[derive(Clone, Copy)]
+pub(in crate::emit::shader) enum Instance<'a> {
+    /// It has the block's members. It is empty if those are globals, or if there is no block.
+    Holder(&'a str),
+    /// It stands for the block's only member.
+    #[cfg(feature = "hlsl")]
+    Member(&'a str),
+}
+
+impl<'a> From<&'a str> for Instance<'a> {
+    fn from(holder: &'a str) -> Self {
+        Self::Holder(holder)
+    }
+}
+
+impl Instance<'_> {
+    fn member(self, name: &str) -> String {
+        match self {
+            Self::Holder("") => name.into(),
+            Self::Holder(holder) => format!("{holder}.{name}"),
+            #[cfg(feature = "hlsl")]
+            Self::Member(variable) => variable.into(),
+        }
+    }
 }
 
 fn bare_if(is_bare: bool, text: String) -> String {
@@ -40,6 +66,8 @@ impl<S: Syntax> Body<'_, S> {
             Statement::Var(name, ty, expr) => {
                 format!("{} = {};", self.printer.0.variable(name, ty), value(expr))
             }
+            #[cfg(feature = "hlsl")]
+            Statement::Unset(name, ty) => format!("{};", self.printer.0.variable(name, ty)),
             Statement::Assign(Place { variable, path }, expr) => {
                 let path: String = path.iter().map(|access| self.access(access)).collect();
                 format!("{variable}{path} = {};", value(expr))
@@ -48,6 +76,8 @@ impl<S: Syntax> Body<'_, S> {
                 format!("{} {}", self.printer.0.repetition(index, *count), braces(block))
             }
             Statement::Return(expr) => format!("return {};", value(expr)),
+            #[cfg(feature = "hlsl")]
+            Statement::Do(call) => format!("{};", value(call)),
             Statement::If(condition, then, otherwise) => {
                 let rest = match &otherwise[..] {
                     [] => String::new(),
@@ -129,12 +159,12 @@ impl<S: Syntax> Body<'_, S> {
                     parts.each_ref().map(|part| self.operand(part, |rank| rank != Rank::Loose));
                 return (format!("{condition} ? {yes} : {no}"), Rank::Loose);
             }
-            Expr::BlockMember(name) if !self.instance.is_empty() => {
-                format!("{}.{name}", self.instance)
-            }
-            Expr::Name(name) | Expr::BlockMember(name) => name.clone(),
+            Expr::BlockMember(name) => self.instance.member(name),
+            #[cfg(feature = "hlsl")]
+            Expr::BlockMethod(name, arguments) => call(&self.instance.member(name), arguments),
+            Expr::Name(name) => name.clone(),
             Expr::Integer(value) => value.to_string(),
-            Expr::WholeFloat(value) => format!("{value}.0"),
+            Expr::WholeFloat(value) => format!("{value}.0{}", S::FLOAT_SUFFIX),
             Expr::Part(base, access) => atom(base) + &self.access(access),
             Expr::Intrinsic(intrinsic, arguments) => {
                 call(&self.printer.0.intrinsic(*intrinsic), arguments)
@@ -143,6 +173,14 @@ impl<S: Syntax> Body<'_, S> {
                 call(&self.printer.0.array_constructor(ty, lengths), entries)
             }
             Expr::Call(name, arguments) => call(name, arguments),
+            Expr::Construct(ty, arguments)
+                if S::HAS_CASTS
+                    && arguments.len() < 2
+                    && !matches!(ty, Type::Numeric(_, Shape::Scalar)) =>
+            {
+                let operand = arguments.first().map_or("0".into(), atom);
+                return (format!("({}){operand}", self.printer.0.ty(ty)), Rank::Prefix);
+            }
             Expr::Construct(Type::Named(name), arguments) => {
                 let arguments = self.arguments(arguments);
                 let line = format!("{name}({})", arguments.join(", "));
@@ -155,9 +193,7 @@ impl<S: Syntax> Body<'_, S> {
             &Expr::Construct(Type::Numeric(scalar, shape), ref arguments) => {
                 call(&self.printer.0.numeric(scalar, shape), arguments)
             }
-            Expr::Construct(Type::Atomic(_) | Type::Array(..), arguments) => {
-                self.arguments(arguments).join(", ")
-            }
+            Expr::Construct(_, arguments) => self.arguments(arguments).join(", "),
         };
         (atom, Rank::Atom)
     }

@@ -1,6 +1,6 @@
 //! Items, structs and functions as text.
 
-use super::bodies::Body;
+use super::bodies::{Body, Instance};
 use super::syntax::{Printer, Syntax};
 use crate::emit::shader::code::Function;
 use crate::emit::shader::declarations::{
@@ -35,7 +35,12 @@ impl<S: Syntax> Printer<'_, S> {
     }
 
     /// `main` is the declaration of the struct or the block itself.
-    pub fn record(&self, declared: &DeclaredRecord, main: String, instance: &str) -> String {
+    pub fn record<'i>(
+        &self,
+        declared: &DeclaredRecord,
+        main: String,
+        instance: impl Into<Instance<'i>> + Copy,
+    ) -> String {
         let helpers = declared.helpers.iter().map(|helper| self.structure(helper));
         let getters = declared.functions.iter().map(|getter| self.function(getter, instance));
         paragraphs(helpers.chain([main]).chain(getters))
@@ -51,9 +56,8 @@ impl<S: Syntax> Printer<'_, S> {
         )
     }
 
-    /// `instance` is the variable of the block that it reads, if there is one.
-    pub fn function(&self, function: &Function, instance: &str) -> String {
-        let body = Body { printer: self, instance }.block(&function.body, 1);
+    pub fn function<'i>(&self, function: &Function, instance: impl Into<Instance<'i>>) -> String {
+        let body = Body { printer: self, instance: instance.into() }.block(&function.body, 1);
         format!("{}{} {{\n{body}}}\n", comment(&function.doc, ""), self.0.signature(function))
     }
 }

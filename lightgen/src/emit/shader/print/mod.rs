@@ -4,5 +4,7 @@ mod bodies;
 mod declarations;
 mod syntax;
 
+#[cfg(feature = "hlsl")]
+pub(super) use bodies::Instance;
 pub(super) use declarations::{comment, members, notes, offset_and_notes, paragraphs};
 pub(super) use syntax::{Printer, Syntax};

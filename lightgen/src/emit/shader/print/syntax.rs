@@ -18,6 +18,11 @@ pub(in crate::emit::shader) trait Syntax {
     /// `no`, `yes` and the condition.
     const CONDITIONAL_FUNCTION: Option<&'static str>;
 
+    /// Whether `(T)x` makes a vector of one value, and `(T)0` a struct of zeros.
+    const HAS_CASTS: bool;
+    /// What keeps a number with a point from being wider than an `f32`.
+    const FLOAT_SUFFIX: &'static str;
+
     fn numeric(&self, scalar: Scalar, shape: Shape) -> String;
     fn ty(&self, ty: &Type) -> String;
     fn constant(&self, constant: &Constant, value: &str) -> String;
@@ -49,7 +54,7 @@ impl<S: Syntax> Printer<'_, S> {
             Lane::Bool(value) => value.to_string(),
             Lane::Int(value) if is_hex && value >= 0 => format!("{value:#X}{suffix}"),
             Lane::Int(value) => format!("{value}{suffix}"),
-            Lane::Float(value) => float_digits(value, scalar),
+            Lane::Float(value) => float_digits(value, scalar) + S::FLOAT_SUFFIX,
         });
         let mut lanes: Vec<String> = lanes.collect();
         if matches!(value.shape, Shape::Vector(_))
@@ -57,11 +62,22 @@ impl<S: Syntax> Printer<'_, S> {
         {
             lanes.truncate(1);
         }
-        let lanes = lanes.join(", ");
+        let (is_single, lanes) = (lanes.len() == 1, lanes.join(", "));
         match value.shape {
             Shape::Scalar => lanes,
+            shape if is_single && S::HAS_CASTS => {
+                format!("({}){lanes}", self.0.numeric(scalar, shape))
+            }
             shape => format!("{}({lanes})", self.0.numeric(scalar, shape)),
         }
+    }
+}
+
+impl Member {
+    /// What follows its name in C's syntax, such as `[4][2]`.
+    pub fn subscripts(&self) -> String {
+        let lengths = self.lengths.iter().map(|length| length.text().unwrap_or_default());
+        lengths.map(|length| format!("[{length}]")).collect()
     }
 }
 

@@ -58,7 +58,11 @@ fn variable(own: &Variable<'_>, copies: &mut PlainCopies<'_>) -> String {
         Access::ReadWrite => declared.main.clone(),
     };
     let structs = structs.iter().chain([&main]).map(|own| Printer(&Wgsl).structure(own));
-    Printer(&Wgsl).record(declared, paragraphs(structs.chain([line(&space, &main.name)])), name)
+    Printer(&Wgsl).record(
+        declared,
+        paragraphs(structs.chain([line(&space, &main.name)])),
+        name.as_str(),
+    )
 }
 
 /// WGSL allows atomics only where a shader can write, so what only reads gets plain integers.
@@ -87,7 +91,7 @@ impl PlainCopies<'_> {
                     .iter()
                     .find(|own| own.name == *name)
                     .or(self.known.declared.get(name)),
-                Type::Numeric(..) | Type::Array(..) => None,
+                _ => None,
             };
             let Some(inner) = inner else { continue };
             let copy = self.without_atomics(inner, block, copies);

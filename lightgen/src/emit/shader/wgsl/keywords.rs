@@ -14,6 +14,7 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     },
     macros: BTreeSet::new(),
     misread_items: BTreeSet::new(),
+    hiding_members: BTreeSet::new(),
     agreeing_constants: BTreeSet::new(),
 };
 

@@ -15,6 +15,7 @@ pub(super) mod validate;
 pub(in crate::emit) mod wesl;
 
 use self::syntax::{block_text, halves_directive, items_text};
+use super::code::Intrinsic;
 use super::declarations::Block;
 use super::family::{Dialect, Family};
 use super::language::Language;
@@ -86,7 +87,7 @@ pub(super) fn declarations<'a>(
     let language = Language {
         capabilities: target.capabilities(),
         unpackers: &operations::UNPACKERS,
-        intrinsic: operations::intrinsic,
+        intrinsic: Intrinsic::usual_name,
         irregular: operations::irregular,
     };
     let dialect = Dialect {

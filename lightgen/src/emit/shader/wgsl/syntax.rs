@@ -1,6 +1,5 @@
 //! How WGSL spells types, declarations and blocks.
 
-use super::operations;
 use crate::emit::shader::code::{Function, Intrinsic, Parameter, Type};
 use crate::emit::shader::declarations::{Block, Constant, Member, Shader};
 use crate::emit::shader::print::{Printer, Syntax, paragraphs};
@@ -38,6 +37,8 @@ impl Syntax for Wgsl {
     const ENCLOSES_CONDITIONS: bool = false;
     const HAS_UNTYPED_INTEGERS: bool = true;
     const CONDITIONAL_FUNCTION: Option<&'static str> = Some("select");
+    const HAS_CASTS: bool = false;
+    const FLOAT_SUFFIX: &'static str = "";
 
     fn numeric(&self, scalar: Scalar, shape: Shape) -> String {
         shape.spell(scalar.word())
@@ -58,6 +59,8 @@ impl Syntax for Wgsl {
             &Type::Numeric(scalar, shape) => self.numeric(scalar, shape),
             Type::Atomic(scalar) => format!("atomic<{scalar}>"),
             Type::Named(name) => name.clone(),
+            #[cfg(feature = "hlsl")]
+            Type::Nothing => "void".into(),
             Type::Array(entry, lengths) => lengths
                 .iter()
                 .rev()
@@ -104,7 +107,7 @@ impl Syntax for Wgsl {
     }
 
     fn intrinsic(&self, intrinsic: Intrinsic) -> String {
-        let name = operations::intrinsic(intrinsic);
+        let name = intrinsic.usual_name();
         match intrinsic {
             Intrinsic::Bitcast { to, shape, .. } => format!("{name}<{}>", self.numeric(to, shape)),
             _ => name.into(),

@@ -1,14 +1,16 @@
-//! The macros of Vulkan GLSL: include guards, and the defaults for a block's set and binding.
+//! The macros of GLSL and HLSL: include guards, and the defaults for where a block is bound.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
-use crate::keyword::Space;
+use crate::emit::job::Job;
+use crate::keyword::{Keyword, Space};
 use crate::layout::BufferLayout;
 use crate::model::Buffer;
 use crate::naming::glsl::VOCABULARY;
 use crate::naming::{Namespace, shouty};
 use crate::source::fnv1a;
+use crate::targets::Target;
 
 /// Those of one schema, but for its items' guards.
 pub(super) struct Macros {
@@ -19,14 +21,13 @@ pub(super) struct Macros {
 
 pub(super) struct BlockMacros {
     pub guard: String,
-    /// A push block has none.
     pub settings: Vec<Setting>,
 }
 
-/// A layout qualifier whose value a shader may override.
+/// A part of a block's place, which a shader may override.
 pub(super) struct Setting {
     pub qualifier: &'static str,
-    default: u32,
+    default: String,
     /// The macro that a shader may define.
     public: String,
     /// Where buffers whose names differ only in case share `public`, the macro that keeps this
@@ -34,10 +35,18 @@ pub(super) struct Setting {
     private: Option<String>,
 }
 
+/// A qualifier's name, and its default.
+pub(super) type Place = Vec<(&'static str, String)>;
+
 impl Macros {
-    pub fn new(stem: &str, buffers: &[&BufferLayout]) -> Self {
-        let file_guard = file_guard(stem);
-        let (mut scope, mut users) = (Namespace::new("GLSL"), HashMap::<String, usize>::new());
+    pub fn new(
+        (stem, target): (&str, Target),
+        buffers: &[&BufferLayout],
+        place: fn(&Buffer) -> Place,
+    ) -> Self {
+        let (file_guard, settings) = (file_guard(stem, target), |buffer| settings(buffer, place));
+        let (mut scope, mut users) =
+            (Namespace::new(target.capabilities().language), HashMap::<String, usize>::new());
         for setting in buffers.iter().flat_map(|layout| settings(&layout.buffer)) {
             scope.reserve(&setting.public);
             *users.entry(setting.public).or_default() += 1;
@@ -62,20 +71,37 @@ impl Macros {
     }
 }
 
-pub(super) fn file_guard(stem: &str) -> String {
-    format!("LIGHTGEN_{}_GLSL", escape(stem))
+fn file_guard(stem: &str, target: Target) -> String {
+    format!("LIGHTGEN_{}_{}", escape(stem), shouty(target.word()))
 }
 
-fn settings(buffer: &Buffer) -> Vec<Setting> {
+/// The condition lets the two files be joined in one string, or included from different folders.
+pub(super) fn include(folder: &str, stem: &str, target: Target) -> String {
+    let (guard, extension) = (file_guard(stem, target), target.capabilities().extension);
+    format!("#ifndef {guard}\n#include \"{folder}{stem}.{extension}\"\n#endif\n")
+}
+
+/// The includes of the schemas that this one links itself.
+pub(super) fn linked_includes(folder: &str, job: &Job<'_>, target: Target) -> String {
+    let direct = job.layout.links.iter().filter(|link| link.is_direct());
+    direct.map(|link| include(folder, &link.stem, target)).collect()
+}
+
+/// A push block and a reference have none.
+pub(super) fn set_and_binding(buffer: &Buffer) -> Place {
     if buffer.space == Space::Push || buffer.form.is_reference {
         return Vec::new();
     }
+    vec![("set", buffer.group.to_string()), ("binding", buffer.binding.to_string())]
+}
+
+fn settings(buffer: &Buffer, place: fn(&Buffer) -> Place) -> Vec<Setting> {
     let prefix = format!("LIGHTGEN_{}", escape(&shouty(&buffer.name().value)));
-    let setting = |qualifier: &'static str, default| {
+    let settings = place(buffer).into_iter().map(|(qualifier, default)| {
         let public = format!("{prefix}_{}", qualifier.to_ascii_uppercase());
         Setting { qualifier, default, public, private: None }
-    };
-    vec![setting("set", buffer.group), setting("binding", buffer.binding)]
+    });
+    settings.collect()
 }
 
 impl Setting {
@@ -89,9 +115,9 @@ impl Setting {
         }
     }
 
-    /// For example `set = LIGHTGEN_SCENE_SET`.
-    pub fn assignment(&self) -> String {
-        format!("{} = {}", self.qualifier, self.private.as_ref().unwrap_or(&self.public))
+    /// The macro that has its value.
+    pub fn name(&self) -> &str {
+        self.private.as_ref().unwrap_or(&self.public)
     }
 }
 
