@@ -64,6 +64,12 @@ impl Diagnostic {
         self
     }
 
+    /// The same as a warning, which starts with its `consequence`.
+    #[cfg(feature = "check")]
+    pub(crate) fn into_warning(self, consequence: &str) -> Self {
+        Self { is_error: false, message: format!("{consequence}: {}", self.message), ..self }
+    }
+
     pub(crate) fn into_error(self) -> Self {
         Self { is_error: true, ..self }
     }

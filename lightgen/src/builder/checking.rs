@@ -23,9 +23,21 @@ impl Builder {
         self
     }
 
-    /// Defines a macro for checked GLSL shaders.
+    /// Defines a macro for checked GLSL, HLSL and Slang shaders.
     pub fn shader_define(mut self, name: impl Into<String>, value: impl ToString) -> Self {
         self.check.preprocessing.defines.push((name.into(), value.to_string()));
+        self
+    }
+
+    /// Says what checked HLSL and Slang are compiled for. The default is Direct3D.
+    pub fn hlsl_api(mut self, api: crate::HlslApi) -> Self {
+        self.check.preprocessing.hlsl_api = Some(api);
+        self
+    }
+
+    /// Says that checked HLSL and Slang are compiled with row-major matrices, as by `-Zpr`.
+    pub fn hlsl_row_major(mut self) -> Self {
+        self.check.preprocessing.is_row_major = true;
         self
     }
 

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::compare::{self, Difference};
+use super::compare::Difference;
 use super::constants::Constants;
 use super::findings::Report;
 use super::omissions::UnreadItem;
-use super::{flat_members, inputs, loose, pairing, resources};
+use super::{flat_members, inputs, loose, pairing, resources, views};
 use crate::diagnostic::Diagnostic;
 use crate::foreign::{Block, Doubt, Shader, Sort, Unread};
 use crate::keyword::{Access, Space};
@@ -181,7 +181,7 @@ impl<'a> Checker<'a> {
         }
         let compared = candidates
             .into_iter()
-            .map(|layout| (layout, compare::records(shader, &block.body, &layout.record)));
+            .map(|layout| (layout, views::differences(shader, block, &layout.record)));
         let Some((layout, differences)) = compared.min_by_key(|(_, found)| error_count(found))
         else {
             self.report.unmatched.push(name);
@@ -205,14 +205,15 @@ impl<'a> Checker<'a> {
         let places = self.places_of(layout);
         // A block that stands alone may be bound anywhere, but a group is what the host binds.
         let severity = if places.is_empty() { Diagnostic::warning } else { Diagnostic::error };
-        let contrasts = contrasts(block, layout, &places).into_iter().map(|(own, theirs)| {
-            let found = severity(format!(
-                "the shader's `{name}` is {own}, but the schema's `{item}` is {theirs}"
-            ));
-            let found =
-                block.body.span.iter().fold(found, |own, span| own.label(span, "the shader's"));
-            found.label(&item.span, "the schema's")
-        });
+        let contrasts =
+            contrasts((shader, block), layout, &places).into_iter().map(|(own, theirs)| {
+                let found = severity(format!(
+                    "the shader's `{name}` is {own}, but the schema's `{item}` is {theirs}"
+                ));
+                let found =
+                    block.body.span.iter().fold(found, |own, span| own.label(span, "the shader's"));
+                found.label(&item.span, "the schema's")
+            });
         for warning in block.hazards.iter().cloned().chain(contrasts) {
             self.report.add(path, &item.value, warning);
         }
@@ -223,8 +224,16 @@ impl<'a> Checker<'a> {
 type Place = ((u64, u64), Access);
 
 /// How a block is bound, and how its buffer is, wherever the two differ.
-fn contrasts(block: &Block, layout: &BufferLayout, in_groups: &[Place]) -> Vec<(String, String)> {
+fn contrasts(
+    (shader, block): (&Shader, &Block),
+    layout: &BufferLayout,
+    in_groups: &[Place],
+) -> Vec<(String, String)> {
     let buffer = &layout.buffer;
+    // In Direct3D only the root signature says that a `cbuffer` is pushed.
+    if shader.has_registers() && (block.space, buffer.space) == (Space::Uniform, Space::Push) {
+        return Vec::new();
+    }
     if buffer.space != block.space {
         return vec![(format!("a `{}` block", block.space), format!("`{}`", buffer.space))];
     }

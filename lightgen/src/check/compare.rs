@@ -212,6 +212,12 @@ impl Comparison<'_> {
                     "is one vector in the shader, over several of the schema's fields",
                 )];
             }
+            (&Form::Lanes { lane, count: 1, .. }, Form::Lanes { .. })
+                if fits(other)
+                    && matches!(reshape, Some(Reshape::Lane(index)) if own.offset == other.offset + u64::from(index) * lane.size()) =>
+            {
+                return Vec::new();
+            }
             (&Form::Lanes { lane, count, .. }, Form::Matrix(matrix))
                 if lane == LaneType::Known(matrix.scalar) && count == matrix.lanes =>
             {

@@ -21,6 +21,12 @@ fn is_named(attribute: &Attribute, input: &Input) -> bool {
     let Some(name) = input.name.as_deref().and_then(|name| name.rsplit('.').next()) else {
         return false;
     };
+    // DXC keeps only the semantic, which in generated HLSL has the location.
+    if input.location == Some(attribute.location.into())
+        && name == format!("TEXCOORD{}", attribute.location)
+    {
+        return true;
+    }
     let field = plain(&attribute.arriving.name.value);
     let wanted = match attribute.column {
         Some(column) if !matches!(input.ty, Some((_, Shape::Matrix { .. }))) => {

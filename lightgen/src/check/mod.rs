@@ -16,6 +16,7 @@ mod options;
 mod pairing;
 mod resources;
 mod structs;
+mod views;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -66,6 +67,10 @@ pub(crate) fn check(layouts: &[Layout], options: &Options) -> Result<Report, Dia
             Ok(shader) => {
                 checker.shader(path, &shader);
                 includes.insert(identity(path), BTreeSet::from_iter(included.iter().cloned()));
+            }
+            // A folder may hold HLSL that its owner never meant to have checked.
+            Err(error) if foreign::is_probably_hlsl(path) && !options.paths.contains(path) => {
+                checker.report.add(path, "", error.into_warning("this file was not checked"));
             }
             Err(error) => checker.report.unreadable.push((path.clone(), error)),
         }

@@ -13,7 +13,12 @@ const PADDING: [&str; 7] = ["pad", "padding", "unused", "reserved", "dummy", "sp
 /// What a suffix says, where `generate` or `import` declares a member in another shape.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reshape {
-    Vector { is_row: bool, index: u8 },
+    Vector {
+        is_row: bool,
+        index: u8,
+    },
+    /// One lane of a vector.
+    Lane(u8),
     Transposed,
     Flat,
 }
@@ -71,6 +76,9 @@ fn suffix(node: &FlatMember) -> Option<(Reshape, String)> {
             let index = letter.bytes().next()? - b'a';
             (Reshape::Vector { is_row: axis == "row", index }, stem.concat())
         }
+        [ref stem @ .., letter @ ("x" | "y" | "z" | "w")] => {
+            (Reshape::Lane("xyzw".find(letter)? as u8), stem.concat())
+        }
         [ref stem @ .., "transposed"] => (Reshape::Transposed, stem.concat()),
         [ref stem @ .., "flat"] => (Reshape::Flat, stem.concat()),
         _ => return None,
@@ -101,7 +109,11 @@ impl<'a> Directory<'a> {
             .chain([imported])
             .map(|(reshape, name)| reading(Some(reshape), name));
         let has_shape = |naming: &Naming<'_>| {
-            naming.namesakes.iter().any(|node| !matches!(node.form, Form::Lanes { .. }))
+            let is_lane = matches!(naming.reshape, Some(Reshape::Lane(_)));
+            naming.namesakes.iter().any(|node| match node.form {
+                Form::Lanes { count, .. } => is_lane && count > 1,
+                _ => !is_lane,
+            })
         };
         let rank = |naming: &Naming<'_>| (naming.exact().is_some(), !naming.namesakes.is_empty());
         let mut best = reshaped.filter(has_shape).fold(reading(None, name), |best, other| {

@@ -3,6 +3,7 @@
 use super::names::plain;
 use crate::foreign::Block;
 use crate::keyword::Space;
+use crate::layout::fit::Holding;
 use crate::layout::{BufferLayout, Layout};
 use crate::model::Record;
 
@@ -31,7 +32,12 @@ pub(super) fn candidates<'a>(block: &Block, buffers: &[&'a BufferLayout]) -> Vec
     let rank = |layout: &BufferLayout| {
         let (buffer, is_same_space) = (&layout.buffer, layout.buffer.space == block.space);
         let is_instance = instance.is_some_and(|own| {
-            buffer.instance.as_ref().is_some_and(|other| plain(&other.value) == plain(own))
+            // A structured buffer may go by the name of its array.
+            let array = match &buffer.record.fields[..] {
+                [only] if block.holding != Holding::Members => Some(&only.name),
+                _ => None,
+            };
+            buffer.instance.iter().chain(array).any(|other| plain(&other.value) == plain(own))
         });
         let by_name =
             (is_called(&buffer.record, name), is_instance || is_called(&buffer.record, instance));

@@ -36,16 +36,22 @@ pub(super) fn compare(layouts: &[Layout], path: &Path, shader: &Shader, report: 
                 .any(|handle| handle.slot == slot && is_named(entry, handle.name.as_deref()))
     };
     let used: Vec<&Group> = all.iter().filter(is_shown).map(|(group, _)| *group).collect();
-    let at = |slot: Option<(u64, u64)>| -> Vec<Bound<'_>> {
+    let at = |slot: Option<(u64, u64)>, class: Option<char>| -> Vec<Bound<'_>> {
         let is_used = |group: &Group| used.iter().any(|own| std::ptr::eq(*own, group));
-        all.iter().copied().filter(|own| slot == Some(place(*own)) && is_used(own.0)).collect()
+        let has_class = |entry: &Entry| {
+            !shader.has_registers() || class == Some(entry.resource.register_class())
+        };
+        all.iter()
+            .copied()
+            .filter(|own| slot == Some(place(*own)) && is_used(own.0) && has_class(own.1))
+            .collect()
     };
     for handle in shader.handles.iter().filter(|_| !all.is_empty()) {
         let name = handle.name.as_deref();
         let mut candidates: Vec<_> =
             all.iter().copied().filter(|own| is_named(own.1, name)).collect();
         if candidates.is_empty() {
-            candidates = at(handle.slot);
+            candidates = at(handle.slot, handle.ty.register_class());
         }
         let slot = handle.slot.map(|(set, binding)| format!("{set}.{binding}"));
         let title = handle.name.clone().or(slot).unwrap_or(handle.ty.to_string());
@@ -65,7 +71,7 @@ pub(super) fn compare(layouts: &[Layout], path: &Path, shader: &Shader, report: 
         }
     }
     for block in &shader.blocks {
-        let candidates = at(block.slot);
+        let candidates = at(block.slot, Some(block.space.register_class(block.access)));
         if let [(group, entry), ..] = candidates[..]
             && candidates.iter().all(|(_, entry)| entry.buffer().is_none())
         {

@@ -2,6 +2,9 @@
 
 mod constant;
 mod glsl;
+mod hlsl;
+mod language;
+mod preprocessor;
 mod resources;
 mod shader;
 mod spirv;
@@ -13,7 +16,10 @@ mod wgsl;
 use std::path::{Path, PathBuf};
 
 pub(crate) use constant::{Kind, Lane, Number};
-pub(crate) use glsl::Preprocessing;
+use language::Language;
+pub(crate) use language::{has_shader_extension, is_one_of, is_probably_hlsl};
+pub use preprocessor::HlslApi;
+pub(crate) use preprocessor::Preprocessing;
 pub(crate) use resources::{Handle, Input};
 pub(crate) use shader::{Block, Constant, Doubt, Shader, Sort, Unread};
 use tokens::Result;
@@ -23,19 +29,6 @@ use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::output::{is_generated, preceding_files};
 use crate::source::{Source, Span, read_at_most};
-
-const EXTENSIONS: &str = "wgsl wesl spv glsl glslh glsli vert frag comp geom tesc tese mesh task \
-    rgen rmiss rchit rahit rint rcall vs fs gs vsh fsh";
-
-pub(crate) fn has_shader_extension(path: &Path) -> bool {
-    is_one_of(path, EXTENSIONS)
-}
-
-pub(crate) fn is_one_of(path: &Path, extensions: &str) -> bool {
-    path.extension().is_some_and(|own| {
-        extensions.split_whitespace().any(|listed| own.eq_ignore_ascii_case(listed))
-    })
-}
 
 /// `included` gets the other files that it opens, even if it fails.
 pub(crate) fn read(
@@ -49,22 +42,28 @@ pub(crate) fn read(
     if is_one_of(path, "spv") || bytes.starts_with(&rspirv::spirv::MAGIC_NUMBER.to_le_bytes()) {
         return spirv::read(&bytes).map_err(|cause| unreadable(&cause));
     }
-    if is_one_of(path, "hlsl hlsli fx metal slang") {
-        return Err(unreadable("only WGSL, GLSL and SPIR-V are understood")
+    if is_one_of(path, "metal") {
+        return Err(unreadable("only WGSL, GLSL, HLSL, Slang and SPIR-V are understood")
             .help("compile it to SPIR-V, and give that"));
     }
     let (mut sources, own) = (Vec::new(), text(path, &bytes)?);
+    let language = Language::of(path, own.text(), options.hlsl_api.is_some());
     for earlier in preceding_files(path, own.text()) {
         sources.push((text(&earlier, &read_bytes(&earlier)?)?, earlier));
     }
     sources.push((own, path.to_owned()));
-    if !is_one_of(path, "wgsl wesl") {
-        return glsl::read(path, &sources, options, included);
+    match language {
+        Language::Glsl => glsl::read(path, &sources, options, included),
+        Language::Hlsl | Language::Slang => {
+            hlsl::read(&sources, language == Language::Slang, options, included)
+        }
+        #[cfg(feature = "naga")]
+        Language::Wgsl => {
+            wgsl::read(&sources.into_iter().map(|(text, _)| text).collect::<Vec<_>>())
+        }
+        #[cfg(not(feature = "naga"))]
+        Language::Wgsl => Err(unreadable("WGSL needs lightgen's `naga` feature")),
     }
-    #[cfg(feature = "naga")]
-    return wgsl::read(&sources.into_iter().map(|(text, _)| text).collect::<Vec<_>>());
-    #[cfg(not(feature = "naga"))]
-    Err(unreadable("WGSL needs lightgen's `naga` feature"))
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {

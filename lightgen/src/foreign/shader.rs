@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use super::constant::{Evaluated, Number, Provenance};
+use super::preprocessor::HlslApi;
 use super::resources::{Handle, Input};
 use super::tokens::Token;
 use super::types::Struct;
 use crate::diagnostic::Diagnostic;
 use crate::foreign::tokens::Result;
 use crate::keyword::{Access, RuleName, Space, keywords};
+use crate::layout::fit::Holding;
 use crate::model::BlockForm;
 use crate::source::Span;
 
@@ -29,6 +31,8 @@ pub(crate) struct Shader {
     pub is_es: bool,
     /// Slang does, where other compilers use a `uint`.
     pub stores_bool_as_int: bool,
+    /// It was read as HLSL or Slang for this API.
+    pub hlsl_api: Option<HlslApi>,
 }
 
 #[derive(Clone)]
@@ -45,6 +49,9 @@ pub(crate) struct Block {
     /// Reasons why drivers may not all agree on its offsets.
     pub hazards: Vec<Diagnostic>,
     pub form: BlockForm,
+    /// A structured buffer holds entries, and one that is read by the byte holds words. The only
+    /// member of either is an array with no length, which has the variable's name.
+    pub holding: Holding,
     /// What it is declared with that no schema can state, such as "`mediump`".
     pub extras: Vec<String>,
 }
@@ -80,6 +87,11 @@ pub(crate) struct Doubt {
 }
 
 impl Shader {
+    /// Whether its bindings are Direct3D's registers, of which each class has its own numbers.
+    pub fn has_registers(&self) -> bool {
+        self.hlsl_api == Some(HlslApi::Direct3d)
+    }
+
     pub(super) fn add_unread(&mut self, sort: Sort, name: &Token, cause: &str) {
         let (name, span) = (name.text().into(), Some(name.span().clone()));
         self.unread.push(Unread { sort, name, span, cause: cause.into() });

@@ -1,6 +1,6 @@
 //! A block's members, with their offsets and strides.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::rc::Rc;
 
 use crate::diagnostic::Diagnostic;
@@ -109,6 +109,37 @@ impl Struct {
             .fold(least_size, u64::max);
         within_limits(size, complexity)
             .map(|()| Rc::new(Self { name, span, members, size, complexity }))
+    }
+
+    /// One with no name, whose only member, if it has any, is of this type.
+    pub fn around(ty: Option<Ty>, member: &str, span: Option<&Span>) -> Result<Rc<Self>, String> {
+        let name = Some(member.to_owned()).filter(|own| !own.is_empty());
+        let member = ty.map(|ty| ShaderMember {
+            name,
+            span: span.cloned(),
+            offset: 0,
+            ty,
+            hazard: None,
+            points_to: None,
+        });
+        Self::new(None, span.cloned(), member.into_iter().collect(), 0)
+    }
+
+    /// Text that differs wherever two structs lay their data out differently.
+    pub fn outline(&self) -> String {
+        let mut text = format!("{:?}", self.name);
+        for ShaderMember { name, offset, ty, .. } in self.nested_members() {
+            _ = write!(text, ", {name:?} {offset} {ty}");
+            let mut inner = ty;
+            while let Ty::Array { element, stride, .. } = inner {
+                _ = write!(text, " {stride}");
+                inner = element;
+            }
+            if let Ty::Matrix(Matrix { stride, row_major, .. }) = inner {
+                _ = write!(text, " {stride} {row_major}");
+            }
+        }
+        text
     }
 
     /// Its members and those of the structs inside it, at any depth.

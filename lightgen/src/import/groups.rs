@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::losses::Losses;
 use super::names::Names;
-use crate::foreign::{Block, Handle};
+use crate::foreign::{Block, Shader};
 use crate::limits::HIGHEST_PLACE;
 use crate::model::{Count, Resource};
 use crate::naming::snake;
@@ -34,15 +34,23 @@ struct Entry {
 }
 
 pub(super) fn groups(
-    handles: &[Handle],
+    shader: &Shader,
     buffers: &[Imported<'_>],
     names: &mut Names,
     losses: &mut Losses,
 ) -> Vec<Group> {
     let (mut sets, mut resources) = (BTreeMap::<u64, BTreeMap<u64, Entry>>::new(), BTreeMap::new());
-    let unplaced = handles.iter().filter(|handle| handle.slot.is_none());
+    let crowded = crowded_spaces(shader);
+    for space in &crowded {
+        losses.note(format!(
+            "space {space} is no group, since registers of two classes there have one number"
+        ));
+    }
+    let handles =
+        shader.handles.iter().filter(|own| own.slot.is_none_or(|(set, _)| !crowded.contains(&set)));
+    let unplaced = handles.clone().filter(|handle| handle.slot.is_none());
     losses.note_each("samplers with no binding are left out", unplaced.flat_map(|own| &own.name));
-    for (handle, (set, binding)) in handles.iter().filter_map(|own| Some((own, own.slot?))) {
+    for (handle, (set, binding)) in handles.filter_map(|own| Some((own, own.slot?))) {
         let wish = handle.name.clone().unwrap_or(format!("set{set}_binding{binding}"));
         let resource = resources.entry(&handle.ty).or_insert_with(|| handle.ty.resource()).clone();
         let cause = match (resource, obstacle(&sets, (set, binding), handle.count)) {
@@ -69,6 +77,14 @@ pub(super) fn groups(
         sets.entry(slot.0).or_default().insert(slot.1, entry);
     }
     sets.into_iter().map(|(set, entries)| group(set, &entries, names)).collect()
+}
+
+/// Those of Direct3D's spaces that have a texture or a sampler, and also `b0` beside `t0` or the like.
+fn crowded_spaces(shader: &Shader) -> BTreeSet<u64> {
+    let mut seen: BTreeSet<_> = shader.blocks.iter().filter_map(|block| block.slot).collect();
+    let slots =
+        shader.handles.iter().filter_map(|handle| handle.slot).filter(|_| shader.has_registers());
+    slots.filter(|slot| !seen.insert(*slot)).map(|(space, _)| space).collect()
 }
 
 fn obstacle(
@@ -101,7 +117,7 @@ fn group(set: u64, entries: &BTreeMap<u64, Entry>, names: &mut Names) -> Group {
         next = binding + 1;
         match resource {
             Some(resource) => lacking.extend(
-                [Target::Wgsl, Target::Glsl, Target::GlslEs]
+                [Target::Wgsl, Target::Glsl, Target::GlslEs, Target::Hlsl]
                     .into_iter()
                     .filter(|target| !resource.is_in(target.capabilities())),
             ),

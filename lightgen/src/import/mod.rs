@@ -93,8 +93,9 @@ impl Draft {
             match records.block(block) {
                 Ok(placed) => {
                     tell_form(block, &name, instance.is_some(), losses);
-                    let keys = keys(block, &name, instance.clone(), placed.rule, placed.size)
-                        + &form_keys(block);
+                    let stated = instance.clone().filter(|_| !block.form.is_nameless);
+                    let keys =
+                        keys(block, &name, stated, placed.rule, placed.size) + &form_keys(block);
                     imported.push(groups::Imported {
                         block: declared,
                         name: name.clone(),
@@ -114,7 +115,13 @@ impl Draft {
             .filter_map(|forms| forms.iter().find(|(own, _)| *own == rule).or(forms.first()));
         if shader.blocks.is_empty() {
             for (own, body) in structs {
-                if let Err(cause) = records.structure(body, *own, body.size, shader.is_es) {
+                let is_hlsl = shader.hlsl_api.is_some();
+                let rule = if is_hlsl { records::best_rule(body, *own) } else { Ok(*own) };
+                let rule = if shader.has_registers() { Ok(*own) } else { rule };
+                let declared = rule.and_then(|rule| {
+                    records.structure(body, rule, body.size, shader.is_es || is_hlsl)
+                });
+                if let Err(cause) = declared {
                     let subject = format!("struct `{}`", body.name.as_deref().unwrap_or_default());
                     losses.left_out(&subject, body.span.as_ref(), &cause);
                 }
@@ -127,12 +134,13 @@ impl Draft {
             losses.note_each("structs that no block holds are left out", unheld);
         }
         std::mem::take(&mut records.renamings).into_iter().for_each(|note| losses.note(note));
-        let groups = groups::groups(&shader.handles, &imported, &mut records.names, losses);
+        let groups = groups::groups(shader, &imported, &mut records.names, losses);
         let vertices = vertices::tables(&shader.inputs, &mut records.names, losses);
         let has_loose = shader.blocks.iter().any(|block| block.space == Space::Loose);
         let targets = [Target::Rust, Target::Wgsl, Target::Glsl]
             .into_iter()
-            .chain((shader.is_es || has_loose).then_some(Target::GlslEs));
+            .chain((shader.is_es || has_loose).then_some(Target::GlslEs))
+            .chain(shader.hlsl_api.map(|_| Target::Hlsl));
         Self {
             comments: losses.comments(),
             constants,
@@ -214,7 +222,11 @@ fn title(block: &Block, shader: &Shader, names: &mut Names) -> String {
     let is_nested = |name: &&String| {
         shader.blocks.iter().any(|other| other.body.inner_names().contains(&name.as_str()))
     };
-    let instance = block.instance.as_deref().map(camel);
+    // A structured buffer's array takes its variable's name, which the buffer then cannot have.
+    let instance = block.instance.as_deref().map(|own| match camel(own) {
+        same if same == own && block.form.is_nameless => same + "Buffer",
+        other => other,
+    });
     let wishes =
         [block.body.name.as_ref().filter(|name| !is_nested(name)), instance.as_ref(), Some(&place)];
     names.item(wishes.into_iter().flatten().map(String::as_str))

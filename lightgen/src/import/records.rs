@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::names::Names;
 use crate::foreign::{Block, ShaderMember, Struct, Ty};
 use crate::keyword::{RuleName, Space};
-use crate::layout::{Matrix, buffer_size};
+use crate::layout::buffer_size;
 use crate::layout_rule::{Cursor, Extent, LayoutRule};
 
 type Result<T> = std::result::Result<T, String>;
@@ -58,7 +58,7 @@ fn keys_needed(members: &[ShaderMember], rule: LayoutRule, size: Option<u64>) ->
         let overlaps = members
             .iter()
             .any(|other| (member.offset + 1..member.offset + extent.size).contains(&other.offset));
-        if overlaps || !member.offset.is_multiple_of(extent.align) {
+        if overlaps || rule.place(member.offset, extent) != member.offset {
             return None;
         }
         count += usize::from(cursor.next_offset(extent) != member.offset);
@@ -70,6 +70,20 @@ fn keys_needed(members: &[ShaderMember], rule: LayoutRule, size: Option<u64>) ->
                 size.is_some_and(|size| size != rule.stride(rule.aggregate(cursor.content))),
             ),
     )
+}
+
+/// The rule that reaches a struct's offsets with the fewest keys, which is the `usual` one if that
+/// does as well as any. Direct3D's come last, since fewer targets can follow them.
+pub(super) fn best_rule(body: &Struct, usual: RuleName) -> Result<RuleName> {
+    let best_of = |rules: &[RuleName]| {
+        let costs = rules
+            .iter()
+            .filter_map(|&rule| Some((keys_needed(&body.members, rule.into(), None)?, rule)));
+        costs.min_by_key(|(cost, _)| *cost).map(|(_, rule)| rule)
+    };
+    best_of(&[usual, RuleName::Std140, RuleName::Std430, RuleName::Scalar])
+        .or_else(|| best_of(&[RuleName::Cbuffer, RuleName::Structured]))
+        .ok_or("its offsets and strides follow no layout rule".into())
 }
 
 impl<'a> Records<'a> {
@@ -86,13 +100,7 @@ impl<'a> Records<'a> {
 
     pub fn block(&mut self, block: &Block) -> Result<Placed> {
         let usual = if block.space == Space::Uniform { RuleName::Std140 } else { RuleName::Std430 };
-        let costs = [usual, RuleName::Std140, RuleName::Std430, RuleName::Scalar]
-            .into_iter()
-            .filter_map(|rule| Some((keys_needed(&block.body.members, rule.into(), None)?, rule)));
-        let rule = block
-            .rule
-            .or_else(|| Some(costs.min_by_key(|(cost, _)| *cost)?.1))
-            .ok_or("its offsets and strides follow no layout rule")?;
+        let rule = block.rule.map_or_else(|| best_rule(&block.body, usual), Ok)?;
         if block
             .body
             .members
@@ -164,20 +172,15 @@ impl<'a> Records<'a> {
             .max()
             .ok_or("it has an empty struct")?;
         for member in &body.members {
-            // Only a buffer's own matrix can be row-major, and elsewhere its transpose has the same bytes.
             let is_row_major =
                 matches!(member.ty.innermost(), Ty::Matrix(matrix) if matrix.row_major);
-            let is_turned = is_row_major && space.is_none();
             let own = member.name.clone().unwrap_or(format!("at_{}", member.offset));
-            let name = names.field(&if is_turned { format!("{own}_transposed") } else { own });
+            let name = names.field(&own);
             if let Some(own) = member.name.as_ref().filter(|own| **own != name) {
-                let change = if is_turned { "is row-major, and becomes" } else { "is called" };
-                self.renamings.push(format!("member `{own}` {change} `{name}`"));
+                self.renamings.push(format!("member `{own}` is called `{name}`"));
             }
-            let (ty, mut keys) = (
-                self.ty(&member.ty, rule, member.ty.size(), is_turned, states_rule)?,
-                String::new(),
-            );
+            let (ty, mut keys) =
+                (self.ty(&member.ty, rule, member.ty.size(), states_rule)?, String::new());
             let mut extent = padded_extent(&member.ty, layout_rule);
             let offset = if space == Some(Space::Loose) {
                 cursor.next_offset(extent)
@@ -195,7 +198,7 @@ impl<'a> Records<'a> {
                 extent.size = room - offset;
                 _ = write!(keys, ", size = {}", extent.size);
             }
-            if is_row_major && !is_turned {
+            if is_row_major {
                 keys += ", row_major = true";
             }
             if let Some(referent) = &member.points_to {
@@ -222,18 +225,8 @@ impl<'a> Records<'a> {
         Ok(Placed { rule, fields: format!("fields = [\n{lines}]\n"), size })
     }
 
-    fn ty(
-        &mut self,
-        ty: &Ty,
-        rule: RuleName,
-        room: u64,
-        is_turned: bool,
-        states_rule: bool,
-    ) -> Result<String> {
+    fn ty(&mut self, ty: &Ty, rule: RuleName, room: u64, states_rule: bool) -> Result<String> {
         Ok(match ty {
-            Ty::Matrix(matrix) if is_turned => {
-                Ty::Matrix(Matrix { row_major: false, ..*matrix }).to_string()
-            }
             Ty::Struct(inner) => self.structure(inner, rule, room, states_rule)?,
             Ty::Array { element, length, length_name, stride } => {
                 let named = length_name.as_ref().filter(|name| {
@@ -245,7 +238,7 @@ impl<'a> Records<'a> {
                     .map(|length| format!(", {length}"));
                 format!(
                     "array<{}{}>",
-                    self.ty(element, rule, *stride, is_turned, states_rule)?,
+                    self.ty(element, rule, *stride, states_rule)?,
                     length.unwrap_or_default()
                 )
             }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::tools::{installed, run};
-use crate::{Dialect, Program, Tint, Tsc};
+use crate::{Dialect, Hlsl, Program, Route, Tint, Tsc};
 
 /// Source files, none of them twice.
 pub struct Batch {
@@ -26,7 +26,7 @@ impl Batch {
     /// Adds each host's file, each common shader file, and each block after its common file. `schema` is
     /// saved beside them.
     pub fn add_output(&mut self, schema: &[u8], output: &lightgen::Output) {
-        for extension in ["rs", "ts", "hpp", "wgsl", "glsl", "es.glsl"] {
+        for extension in ["rs", "ts", "hpp", "wgsl", "glsl", "es.glsl", "hlsli"] {
             let files =
                 output.files().filter(|file| file.path().split_once('.').unwrap().1 == extension);
             let (common, blocks): (Vec<_>, Vec<_>) =
@@ -46,6 +46,7 @@ impl Batch {
         let (extension, whole) = match extension {
             "glsl" => ("comp", format!("#version 450\n{source}void main() {{}}\n")),
             "es.glsl" => ("frag", format!("#version 300 es\n{source}void main() {{}}\n")),
+            "hlsli" => ("hlsl", format!("{source}[numthreads(1, 1, 1)] void main() {{}}\n")),
             other => (other, source),
         };
         let file = self.folder.join(format!("{}.{extension}", self.files.len()));
@@ -55,7 +56,7 @@ impl Batch {
         self.files.last().map(PathBuf::as_path)
     }
 
-    /// Those that were saved with this extension: `rs`, `ts`, `hpp`, `wgsl`, `comp`, or `frag` for GLSL ES.
+    /// Those that were saved with this extension: `rs`, `ts`, `hpp`, `wgsl`, `hlsl`, `comp`, or `frag` for GLSL ES.
     pub fn files(&self, extension: &str) -> Vec<&PathBuf> {
         self.files.iter().filter(|file| file.extension().unwrap() == extension).collect()
     }
@@ -72,6 +73,26 @@ impl Batch {
             )
         });
         dialect.check(&headers.collect::<String>()).err()
+    }
+
+    /// glslc takes them all at once, but for those with 64-bit integers, which go to slangc.
+    fn refusals_of_hlsl(&self) -> Option<String> {
+        let hlsl = Hlsl::find()?;
+        let read = |file: &PathBuf| fs::read_to_string(file).unwrap();
+        let (usual, wide): (Vec<_>, Vec<_>) = self
+            .files("hlsl")
+            .into_iter()
+            .partition(|file| hlsl.routes(&read(file)).contains(&Route::Glslang));
+        let mut glslc = Command::new("glslc");
+        glslc
+            .current_dir(&self.folder)
+            .args(["-c", "-x", "hlsl", "-fshader-stage=compute"])
+            .args(&usual);
+        let of_wide = |file| hlsl.spirv(Route::Slang, &read(file), (&["main"], "compute")).err();
+        usual
+            .first()
+            .and_then(|_| run(&mut glslc).err())
+            .or_else(|| wide.into_iter().find_map(of_wide))
     }
 
     /// What the compilers print about the files that they refuse. `None` if one is missing.
@@ -94,6 +115,7 @@ impl Batch {
             self.refusals_of_cpp(gcc),
             shaders("glslc", &["-c", "--target-env=vulkan1.1"], "comp"),
             shaders("glslangValidator", &[], "frag"),
+            self.refusals_of_hlsl(),
         ];
         let files = self.files("wgsl");
         let sources: Vec<String> =

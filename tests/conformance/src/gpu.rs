@@ -6,6 +6,7 @@ use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use wgpu::{Backends, BufferBindingType, BufferUsages, Features};
 
 use crate::glslang::Glslang;
+use crate::hlsl::{Hlsl, Route, hlsl_shader};
 use crate::probe::{Probe, assert_read, assignments, in_glsl, in_wgsl};
 use crate::tools::available;
 
@@ -22,6 +23,13 @@ pub enum Input<'a> {
     Writable(u32, &'a [u8]),
 }
 
+impl Input<'_> {
+    /// Where SPIR-V that goes straight to the driver finds `results`.
+    pub fn results_binding(self) -> u32 {
+        u32::from(!matches!(self, Self::Push(_)))
+    }
+}
+
 const RESULTS_BINDING: u32 = 63;
 
 /// `body` writes `results`. `run.x` counts the runs.
@@ -33,7 +41,7 @@ pub(crate) fn wgsl_shader(declarations: &str, body: &str) -> String {
 }
 
 pub(crate) fn glsl_shader(declarations: &str, input: Input<'_>, body: &str) -> String {
-    let binding = u32::from(!matches!(input, Input::Push(_)));
+    let binding = input.results_binding();
     format!(
         "{declarations}layout(std430, binding = {binding}) buffer Results {{ uint results[]; }};\nvoid main() {{\n{body}}}\n"
     )
@@ -155,8 +163,41 @@ impl Gpu {
         count: usize,
     ) -> Vec<u32> {
         let words = glslang.compile(source).unwrap_or_else(|log| panic!("{log}\n{source}"));
+        self.run_spirv((&words, "main"), input, runs, count)
+    }
+
+    /// What a compute shader with this `body` writes, by each of the `routes`.
+    pub fn run_hlsl(
+        &self,
+        (hlsl, routes): (&Hlsl, &[Route]),
+        (declarations, body): (&str, &str),
+        input: Input<'_>,
+        (runs, count): (usize, usize),
+    ) -> Vec<(&'static str, Vec<u32>)> {
+        let source = hlsl_shader(declarations, input.results_binding(), &[("main", body)]);
+        let results = routes.iter().map(|&route| {
+            let modules = hlsl.spirv(route, &source, (&["main"], "compute"));
+            let module = modules.unwrap_or_else(|log| panic!("{route:?}: {log}\n{source}"));
+            let name = match route {
+                Route::Slang => "HLSL through Slang",
+                Route::Glslang => "HLSL through glslang",
+                Route::Dxc => "HLSL through DXC",
+            };
+            (name, self.run_spirv((&module, "main"), input, runs, count))
+        });
+        results.collect()
+    }
+
+    /// Runs one entry point of a validated module, which writes `count` words.
+    pub fn run_spirv(
+        &self,
+        (words, name): (&[u32], &str),
+        input: Input<'_>,
+        runs: usize,
+        count: usize,
+    ) -> Vec<u32> {
         let entry =
-            wgpu::PassthroughShaderEntryPoint { name: "main".into(), workgroup_size: (1, 1, 1) };
+            wgpu::PassthroughShaderEntryPoint { name: name.into(), workgroup_size: (1, 1, 1) };
         let descriptor = wgpu::ShaderModuleDescriptorPassthrough {
             spirv: Some(words.into()),
             entry_points: vec![entry].into(),
@@ -259,7 +300,7 @@ impl Gpu {
             label: None,
             layout: Some(&layout),
             module,
-            entry_point: Some("main"),
+            entry_point: None,
             compilation_options: Default::default(),
             cache: None,
         });

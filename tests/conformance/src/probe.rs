@@ -58,7 +58,7 @@ pub(crate) fn in_glsl(probes: &[Probe]) -> Vec<String> {
 }
 
 /// Statements that put each expression's value in `results`.
-pub(crate) fn assignments(expressions: &[String]) -> String {
+pub fn assignments(expressions: &[String]) -> String {
     let lines = expressions.iter().enumerate();
     lines.map(|(index, expression)| format!("    results[{index}] = {expression};\n")).collect()
 }

@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 use crate::gpu::{glsl_shader, wgsl_shader};
 use crate::interpreter::saved;
 use crate::{
-    Dialect, Executable, Generated, Gles, Glslang, Gpu, Input, Node, Program, Tint, Tsc, hex_bytes,
-    include, numbers,
+    Dialect, Executable, Generated, Gles, Glslang, Gpu, Hlsl, Input, Node, Program, Tint, Tsc,
+    hex_bytes, include, numbers,
 };
 
 /// The lanes of a `mat3x4f`, which every function returns.
@@ -56,6 +56,7 @@ pub struct Trial {
     executable: PathBuf,
     vulkan: Option<(Gpu, Glslang)>,
     gles: Option<Gles>,
+    hlsl: Option<Hlsl>,
     node: Option<Node>,
     cpp: Option<Executable>,
     _program: Program,
@@ -79,9 +80,9 @@ impl Trial {
         let light = packing.map(|packing| format!("'light: {packing}', ")).unwrap_or_default();
         let fields = format!("[{light}'a: vec4f', 'b: vec4f']");
         let mut schema = format!(
-            "targets = ['rust', 'typescript', 'cpp', 'wgsl', 'glsl', 'glsl-es']\n{preamble}\n\
+            "targets = ['rust', 'typescript', 'cpp', 'wgsl', 'glsl', 'glsl-es', 'hlsl']\n{preamble}\n\
              [struct.Case]\nlayout = 'std140'\nfields = {fields}\n\
-             [buffer.Cases]\nspace = 'storage'\ntargets = ['rust', 'typescript', 'cpp', 'wgsl', 'glsl']\nfields = ['all: array<Case>']\n\
+             [buffer.Cases]\nspace = 'storage'\ntargets = ['rust', 'typescript', 'cpp', 'wgsl', 'glsl', 'hlsl']\nfields = ['all: array<Case>']\n\
              [buffer.Block]\nspace = 'uniform'\ntargets = ['glsl-es']\nfields = ['all: array<Case, {BLOCK}>']\n"
         );
         let (borrowed, mut table) =
@@ -114,6 +115,7 @@ impl Trial {
             executable: program.build(&["-Copt-level=1"]).unwrap_or_else(|log| panic!("{log}")),
             vulkan: Gpu::vulkan().zip(Glslang::find()),
             gles: Gles::find(),
+            hlsl: Hlsl::find(),
             node: Node::find(),
             _program: program,
         }
@@ -256,6 +258,20 @@ impl Trial {
             );
             let source = glsl_shader(&self.generated.glsl_include("Cases"), input, &body);
             results.push(("GLSL", gpu.run_glsl(glslang, &source, input, count, count * LANES)));
+            if let Some(hlsl) = &self.hlsl {
+                let body = format!(
+                    "float3x4 m = transpose({});\n{}",
+                    call("cases[run.x]"),
+                    stores("run.x", "asuint")
+                );
+                let source = self.generated.joined("Cases", "hlsli");
+                results.extend(gpu.run_hlsl(
+                    (hlsl, &hlsl.routes(&source)),
+                    (&source, &body),
+                    input,
+                    (count, count * LANES),
+                ));
+            }
         }
         if let Some(gles) = &self.gles {
             let block_size = bytes.len() / count * BLOCK;
@@ -312,8 +328,8 @@ impl Outcome {
                 if (value - host).abs() > slack || value.is_nan() || host.is_nan() {
                     let (point, lane) = (&points[index / LANES], index % LANES);
                     // The envelope comes from a sample of the inputs nearby, so it is too narrow.
-let slack = slack + (greatest - least);
-let is_inside = (least - slack..=greatest + slack).contains(&value);
+                    let slack = slack + (greatest - least);
+                    let is_inside = (least - slack..=greatest + slack).contains(&value);
                     assert!(is_inside, "{name} in {language}, lane {lane}: {value}, not {host} ({least} to {greatest}), at {point}");
                     sensitive.insert(index / LANES);
                 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use lightgen::{Builder, Target};
+use lightgen::{Builder, HlslApi, Target};
 
 /// Compiles a TOML schema of GPU buffers to Rust, TypeScript, C++, WGSL, GLSL, HLSL and SPIR-V that agree.
 #[derive(Parser)]
@@ -64,7 +64,7 @@ pub enum Command {
         after_help = "Example:\n  lightgen plot schema/ohao.toml forward deferred --set range=20 --out falloff.svg"
     )]
     Plot(Plot),
-    /// Compare hand-written WGSL, GLSL and SPIR-V with a schema
+    /// Compare hand-written WGSL, GLSL, HLSL, Slang and SPIR-V with a schema
     #[command(
         after_help = "Example:\n  lightgen check schema/ohao.toml shaders -I shaders/includes --match push=ForwardPush"
     )]
@@ -74,7 +74,7 @@ pub enum Command {
         after_help = "Example:\n  lightgen import shaders/forward.frag -D SHADOWS > scene.toml"
     )]
     Import {
-        /// A WGSL, GLSL or SPIR-V file
+        /// A WGSL, GLSL, HLSL, Slang or SPIR-V file
         shader: PathBuf,
         #[command(flatten)]
         preprocessing: Preprocessing,
@@ -199,16 +199,24 @@ impl Check {
 
 #[derive(Args)]
 pub struct Preprocessing {
-    /// A folder in which to look for GLSL includes
+    /// A folder in which to look for includes
     #[arg(short = 'I', value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
-    /// A GLSL macro; its value is 1 unless given
+    /// A macro; its value is 1 unless given
     #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     macros: Vec<String>,
+    /// What HLSL and Slang are compiled for: direct3d (the default), vulkan or vulkan-scalar
+    #[arg(long, value_name = "API", value_parser = hlsl_api)]
+    hlsl_api: Option<HlslApi>,
+    /// An HLSL matrix that states no order is row-major, as with -Zpr
+    #[arg(long)]
+    hlsl_row_major: bool,
 }
 
 impl Preprocessing {
     pub fn apply(&self, builder: Builder) -> Builder {
+        let builder = self.hlsl_api.into_iter().fold(builder, Builder::hlsl_api);
+        let builder = if self.hlsl_row_major { builder.hlsl_row_major() } else { builder };
         let macros = self.macros.iter().map(|text| text.split_once('=').unwrap_or((text, "1")));
         macros.fold(
             self.include_dirs.iter().fold(builder, Builder::include_dir),
@@ -257,6 +265,10 @@ fn target(text: &str) -> Result<Target, &'static str> {
     text.parse().map_err(
         |_| "the targets are rust, typescript, cpp, wgsl, wesl, glsl, glsl-es, hlsl and spirv",
     )
+}
+
+fn hlsl_api(text: &str) -> Result<HlslApi, &'static str> {
+    text.parse().map_err(|_| "the APIs are direct3d, vulkan and vulkan-scalar")
 }
 
 fn distance(text: &str) -> Result<f64, &'static str> {

@@ -35,7 +35,7 @@ pub(super) enum Parameter {
 pub(super) enum Statement {
     Let(String, Type, Expr),
     Var(String, Type, Expr),
-    /// A variable whose parts are assigned next.
+    /// A variable that is assigned later.
     #[cfg(feature = "hlsl")]
     Unset(String, Type),
     Assign(Place, Expr),

@@ -121,6 +121,8 @@ pub(super) struct Loading {
     pub data_struct: String,
     /// They are declared only where it can be written.
     pub setters: Vec<Function>,
+    /// What gives the length of its runtime array.
+    pub length: Option<Function>,
 }
 
 #[derive(Clone)]

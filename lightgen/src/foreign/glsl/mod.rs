@@ -5,12 +5,7 @@
 
 mod constants;
 mod declarations;
-mod doubts;
-mod extensions;
 mod extras;
-mod macros;
-mod predefined;
-mod preprocess;
 mod reader;
 mod resources;
 mod scope;
@@ -18,12 +13,9 @@ mod work_group;
 
 use std::path::{Path, PathBuf};
 
-use doubts::Reading;
-use predefined::Predefined;
-pub(crate) use preprocess::Preprocessing;
-use preprocess::Preprocessor;
 use reader::Reader;
 
+use super::preprocessor::{Predefined, Preprocessing, Preprocessor, settle};
 use super::shader::Shader;
 use super::tokens::Stream;
 use crate::foreign::tokens::Result;
@@ -37,7 +29,7 @@ pub(super) fn read(
     included: &mut Vec<PathBuf>,
 ) -> Result<Shader> {
     let mut is_first = true;
-    doubts::settle(|overrides| {
+    settle(|overrides| {
         let mut opened = Vec::new();
         let predefined = Predefined::new(path, overrides);
         let mut preprocessor = Preprocessor::new(&options.include_dirs, predefined, &mut opened);
@@ -52,12 +44,7 @@ pub(super) fn read(
             }
             Ok(shader)
         });
-        let reading = Reading {
-            shader,
-            is_stopped: preprocessor.is_stopped,
-            asks_for_vulkan: preprocessor.macros.has_consulted("VULKAN"),
-            guesses: preprocessor.macros.guesses(),
-        };
+        let reading = preprocessor.reading(shader);
         // A header that only another guess would include is still to be checked by itself.
         if std::mem::take(&mut is_first) {
             included.extend(opened);

@@ -1,16 +1,16 @@
 //! Turns GLSL's declarations into blocks, structs and constants.
 
 use super::declarations::Declaration;
-use super::predefined::Version;
-use super::preprocess::Expansion;
 use super::scope::{Qualifiers, Scope};
 use super::{extras, resources};
 use crate::diagnostic::Diagnostic;
 use crate::foreign::constant::{Dialect, evaluate};
+use crate::foreign::preprocessor::{Expansion, Version};
 use crate::foreign::shader::{Block, Shader, Sort};
 use crate::foreign::tokens::{Result, Token};
 use crate::foreign::types::{ShaderMember, Struct};
 use crate::keyword::{Access, RuleName, Space};
+use crate::layout::fit::Holding;
 
 pub(super) struct Reader<'a> {
     scope: Scope<'a>,
@@ -95,6 +95,7 @@ impl<'a> Reader<'a> {
                 access: Access::Read,
                 hazards: Vec::new(),
                 form: Default::default(),
+                holding: Holding::Members,
                 extras: loose_extras,
             });
         }
@@ -197,6 +198,7 @@ impl<'a> Reader<'a> {
                 Access::ReadWrite
             },
             hazards,
+            holding: Holding::Members,
             form: resources::form(declaration, &self.scope),
             extras: extras::of_block(declaration, &self.scope, is_read_only),
         });

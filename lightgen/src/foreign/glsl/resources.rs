@@ -32,7 +32,7 @@ pub(super) fn handles(declaration: &Declaration<'_>, scope: &Scope<'_>) -> Vec<H
         ty: HandleType::Glsl {
             name: declaration.ty.map_or("", Token::text).replace("StructureNV", "StructureEXT"),
             format: format.clone(),
-            access,
+            access: Some(access),
         },
     });
     handles.collect()

@@ -16,6 +16,7 @@ use super::constant::Number;
 use super::shader::{Block, Shader};
 use super::types::{LaneType, ShaderMember, Ty};
 use crate::keyword::{Access, Space};
+use crate::layout::fit::Holding;
 use crate::model::{BlockForm, Count};
 use crate::scalar::Scalar;
 
@@ -242,12 +243,18 @@ impl Module {
         let is_reference = class == StorageClass::PhysicalStorageBuffer;
         // glslang gives an empty name where there is no instance, and a stripped module has none.
         let is_nameless = self.names.get(&(variable, None)).is_some_and(String::is_empty);
+        let named = self.origin.block(body, self.name((variable, None)))?;
+        let origin::Named { body, instance, holding } = named;
+        let is_nameless = is_nameless
+            || (holding != Holding::Members && array.is_none())
+            || (instance.is_none() && self.name((variable, None)).is_some());
         self.shader.blocks.push(Block {
             extras,
             form: BlockForm { is_nameless, memory, array, is_reference, reference_align: None },
             hazards: Vec::from_iter(self.origin.matrix_hazard(&body)),
             body,
-            instance: self.name((variable, None)),
+            instance,
+            holding,
             space,
             rule: None,
             slot: self.slot(variable),

@@ -1,16 +1,21 @@
 //! The habits of HLSL compilers and of Slang, undone so that a module reads as its source does.
 
+use std::rc::Rc;
+
 use super::instructions::Declarations;
 use crate::diagnostic::Diagnostic;
 use crate::foreign::types::{LaneType, ShaderMember, Struct, Ty};
 use crate::layout::Matrix;
+use crate::layout::fit::Holding;
+use crate::scalar::Scalar;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Origin {
     /// GLSL, WGSL or any language whose matrices are SPIR-V's own.
     #[default]
     Direct,
-    Hlsl,
+    Dxc,
+    HlslByGlslang,
     Slang,
     /// glslang, which compiles both GLSL and HLSL, and whose note of the language was stripped.
     Unstated,
@@ -25,6 +30,20 @@ const PREFIXES: [&str; 5] = [
     "SLANG_ParameterGroup_",
 ];
 const SLANG_SUFFIXES: [&str; 5] = ["_std140", "_std430", "_natural", "_scalar", "_c"];
+
+/// The blocks in which compilers gather what is declared in none, and lightgen's names for them.
+const GATHERED: [(&str, &str); 4] = [
+    ("$Globals", "Globals"),
+    ("$Global", "Globals"),
+    ("GlobalParams", "Globals"),
+    ("EntryPointParams", "Parameters"),
+];
+
+pub(super) struct Named {
+    pub body: Rc<Struct>,
+    pub instance: Option<String>,
+    pub holding: Holding,
+}
 
 /// Compilers make these names up for the array in a `StructuredBuffer`.
 pub(super) fn is_placeholder(member: &str) -> bool {
@@ -42,7 +61,8 @@ impl Origin {
         const SLANG_TOOL: u32 = 40;
         match (module.language, module.generator) {
             (Some(SLANG), _) | (_, SLANG_TOOL) => Self::Slang,
-            (Some(HLSL), _) | (_, DXC_TOOL) => Self::Hlsl,
+            (Some(HLSL), GLSLANG_TOOL | SHADERC_TOOL) => Self::HlslByGlslang,
+            (Some(HLSL), _) | (_, DXC_TOOL) => Self::Dxc,
             (None, GLSLANG_TOOL | SHADERC_TOOL) => Self::Unstated,
             _ => Self::Direct,
         }
@@ -50,7 +70,7 @@ impl Origin {
 
     /// A row of an HLSL matrix is a column of SPIR-V's, so `column_major` becomes `RowMajor`.
     pub fn transposes_matrices(self) -> bool {
-        matches!(self, Self::Hlsl | Self::Slang)
+        matches!(self, Self::Dxc | Self::HlslByGlslang | Self::Slang)
     }
 
     pub fn structure(self, name: Option<String>, members: Vec<ShaderMember>) -> Result<Ty, String> {
@@ -65,6 +85,45 @@ impl Origin {
             PREFIXES.iter().fold(name, |name, prefix| name.trim_start_matches(prefix)).to_owned()
         });
         Struct::new(name, None, members, 0).map(Ty::Struct)
+    }
+
+    /// A block and its variable, without the names that the compiler made up for them.
+    pub fn block(self, body: Rc<Struct>, instance: Option<String>) -> Result<Named, String> {
+        let is_slangs = self == Self::Slang
+            && body.name.as_deref().is_some_and(|name| name.ends_with("StructuredBuffer"));
+        if let [only @ ShaderMember { ty: Ty::Array { element, length: None, .. }, .. }] =
+            &body.members[..]
+            && (is_slangs || (only.name.is_none() && body.name.is_some() && self != Self::Direct))
+        {
+            // A module does not tell `ByteAddressBuffer` from `StructuredBuffer<uint>`.
+            let has_words = matches!(**element, Ty::Lanes(LaneType::Known(Scalar::U32), 1));
+            return Ok(Named {
+                body: Struct::around(
+                    Some(only.ty.clone()),
+                    instance.as_deref().unwrap_or_default(),
+                    None,
+                )?,
+                instance,
+                holding: if has_words { Holding::Words } else { Holding::Entries },
+            });
+        }
+        let own = GATHERED
+            .iter()
+            .find(|(made_up, _)| self != Self::Direct && body.name.as_deref() == Some(made_up));
+        let (body, instance) = match own {
+            Some((_, name)) => {
+                (Struct::new(Some((*name).into()), None, body.members.clone(), body.size)?, None)
+            }
+            // A `cbuffer`'s variable has its name.
+            None if matches!(self, Self::Dxc | Self::Slang) && instance == body.name => {
+                (body, None)
+            }
+            None if self == Self::HlslByGlslang && instance == body.name => {
+                (Struct::new(None, None, body.members.clone(), body.size)?, instance)
+            }
+            None => (body, instance),
+        };
+        Ok(Named { body, instance, holding: Holding::Members })
     }
 
     /// A row-major matrix is rare in GLSL, and is what HLSL's usual order becomes.

@@ -27,7 +27,11 @@ impl Module {
             span: None,
             slot: self.slot(variable),
             count,
-            ty: HandleType::Glsl { name, format, access },
+            ty: HandleType::Glsl {
+                name,
+                format,
+                access: Some(access).filter(|_| !self.origin.transposes_matrices()),
+            },
         });
     }
 

@@ -93,6 +93,7 @@ pub(super) fn read(sources: &[Span]) -> Result<Shader> {
             slot,
             access,
             hazards,
+            holding: crate::layout::fit::Holding::Members,
             form: BlockForm {
                 array: resources::element(&module, variable).1,
                 ..Default::default()

@@ -34,7 +34,11 @@ impl Fitter<'_> {
         if let (Some(align), Stored::Struct(layout)) = (self.aggregate_align(demand), &ty.stored) {
             let room = ty.size().next_multiple_of(align);
             let is_padded = next.map_or(*size > ty.size(), |next| {
-                next.offset != layout.rule.place(offset + ty.size(), next.ty.extent)
+                // A `cbuffer` leaves the rest of the struct's last row to no one.
+                let leaves_row = layout.rule == LayoutRule::Cbuffer
+                    && room > ty.size()
+                    && next.offset >= offset + room;
+                leaves_row || next.offset != layout.rule.place(offset + ty.size(), next.ty.extent)
             });
             if is_padded {
                 let form = self.structure(ty, room, false, demand)?;

@@ -76,9 +76,11 @@ impl Fitter<'_> {
                 Part::Padding => None,
             };
             let blame = |cause| (field.clone(), cause);
+            let cannot_be_padded = after_struct > row.end();
             if let Some(align) = self.aggregate_align(demand) {
                 let is_aggregate = !matches!(member.form, Form::Numeric(..));
                 if member.offset < after_struct
+                    || (cannot_be_padded && !row.lands(&member))
                     || (is_aggregate && !member.offset.is_multiple_of(align))
                 {
                     return Err(blame(Cause::UniformOffset(member.offset)));

@@ -11,19 +11,23 @@ use crate::reflection::{self, Offsets, assert_agree};
 pub struct Block {
     pub id: String,
     pub root: String,
-    schema: String,
+    pub schema: String,
     pub offsets: Offsets,
     pub record: Value,
 }
 
 pub fn blocks() -> Option<Vec<Block>> {
-    let blocks: Vec<Block> = reference_file("layouts.jsonl")?.lines().map(Block::parse).collect();
+    blocks_of("layouts.jsonl")
+}
+
+pub fn blocks_of(file: &str) -> Option<Vec<Block>> {
+    let blocks: Vec<Block> = reference_file(file)?.lines().map(Block::parse).collect();
     assert!(!blocks.is_empty());
     Some(blocks)
 }
 
 impl Block {
-    fn parse(line: &str) -> Self {
+    pub fn parse(line: &str) -> Self {
         let record: Value = serde_json::from_str(line).unwrap();
         let (root, structs) = (record["root"].as_str().unwrap(), &record["structs"]);
         let mut schema = String::new();

@@ -17,6 +17,7 @@ mod falloffs;
 mod formats;
 mod fourjs;
 mod gltf;
+mod hlsl;
 mod json_schema;
 mod library;
 mod lights;

@@ -135,7 +135,8 @@ pub(super) fn check_shader_constants(
     for name in selection.constants.iter().map(|item| &item.header.name) {
         let spelling = names::constant(&name.value).to_string();
         if shaders.iter().any(|shader| shouty(shader.target.word()) == spelling) {
-            let message = format!("`{name}` and the shader's text both need the name `{spelling}` in Rust");
+            let message =
+                format!("`{name}` and the shader's text both need the name `{spelling}` in Rust");
             diagnostics.push(Diagnostic::error(message).at(&name.span).help("rename the constant"));
         }
     }

@@ -131,7 +131,11 @@ pub(super) fn declaration(block: &Block<'_>, binding: &Binding<'_>) -> String {
         };
     let setters = loading.setters.iter().filter(|_| is_written);
     let setters = setters.map(|setter| printer.function(setter, instance));
-    paragraphs([printer.record(declared, text, instance)].into_iter().chain(setters))
+    let length = loading.length.iter().map(|length| {
+        let text = printer.function(length, instance);
+        format!("// glslang would count words for bytes.\n#ifndef GL_GOOGLE_include_directive\n{text}#endif\n")
+    });
+    paragraphs([printer.record(declared, text, instance)].into_iter().chain(length).chain(setters))
 }
 
 /// DXC pushes only a `ConstantBuffer`, which Direct3D 11 lacks, and glslang allows it no register.

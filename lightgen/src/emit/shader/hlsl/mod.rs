@@ -13,6 +13,8 @@ mod runtime;
 mod syntax;
 mod units;
 
+use std::collections::HashMap;
+
 use super::family::{Dialect, Family};
 use super::language::Language;
 use super::macros::{Macros, guarded, guarded_item, include, linked_includes};
@@ -42,6 +44,13 @@ pub(in crate::emit) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Opt
     };
     let (mut family, stem) = (Family::declare(job, &dialect, diagnostics)?, job.origin.stem());
     rewrite::family(&mut family);
+    let own = job.own(Target::Hlsl);
+    let joined =
+        own.pipelines.iter().filter(|pipeline| pipeline.vertices.len() > 1).map(|pipeline| {
+            let wish = family.vocabulary.global(&format!("{}Input", pipeline.name()));
+            (&pipeline.name().value, family.own.globals.fresh(&wish))
+        });
+    let joined_inputs: HashMap<_, _> = joined.collect();
     let buffers: Vec<_> = family.own.blocks.iter().map(|block| block.layout).collect();
     let macros = Macros::new((stem, Target::Hlsl), &buffers, blocks::place);
     let include = include("../", stem, Target::Hlsl);
@@ -59,7 +68,7 @@ pub(in crate::emit) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Opt
     let common = paragraphs(opening.into_iter().chain([items]));
     let common = guarded(&macros.file_guard, &format!("\n{common}\n"));
 
-    let units = family.units(&job.own(Target::Hlsl), diagnostics);
+    let units = family.units(&own, diagnostics);
     units.iter().for_each(|unit| units::refuse_shared_registers(unit, diagnostics));
     let units = units.iter().map(|unit| {
         let before = match unit.sort {
@@ -68,7 +77,7 @@ pub(in crate::emit) fn emit(job: &Job<'_>, diagnostics: &mut Diagnostics) -> Opt
             }
             _ => include.clone(),
         };
-        (unit.name(), units::file(unit, before))
+        (unit.name(), units::file(unit, before, joined_inputs.get(&unit.name().value)))
     });
     Some(job.shader_text(Target::Hlsl, &common, blocks.chain(units)))
 }

@@ -1,7 +1,7 @@
 //! Rewrites code for what HLSL lacks: matrices that are made of columns, and constructors for
 //! structs and arrays. Afterwards a matrix's constructor and its lanes go row by row.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::emit::shader::code::{
     Access, Expr, Function, Intrinsic, Parameter, Place, Statement, Type,
@@ -60,9 +60,15 @@ fn shader(
         let mut taken: HashSet<String> = parameters
             .map(|(Parameter::Value(name, _) | Parameter::Index(name))| name.clone())
             .collect();
-        add_locals(&function.body, &mut taken);
+        let mut indices = BTreeSet::new();
+        add_locals(&function.body, &mut taken, &mut indices);
         let mut rewriter = Rewriter { structs, globals, locals: Locals::new(taken) };
-        function.body = rewriter.block(std::mem::take(&mut function.body));
+        let body = rewriter.block(std::mem::take(&mut function.body));
+        // FXC and Slang let an index outlive its loop, so a second loop could not declare it again.
+        let indices = indices
+            .into_iter()
+            .map(|name| Statement::Unset(name, Type::Numeric(Scalar::U32, Shape::Scalar)));
+        function.body = indices.chain(body).collect();
     }
 }
 
@@ -78,16 +84,17 @@ fn in_rows<T>(by_columns: Vec<T>, rows: u8) -> Vec<T> {
     lanes.into_iter().map(|(_, lane)| lane).collect()
 }
 
-fn add_locals(block: &[Statement], names: &mut HashSet<String>) {
+fn add_locals(block: &[Statement], names: &mut HashSet<String>, indices: &mut BTreeSet<String>) {
     for statement in block {
         match statement {
             Statement::Let(name, ..) | Statement::Var(name, ..) => _ = names.insert(name.clone()),
             Statement::If(_, then, otherwise) => {
-                [then, otherwise].iter().for_each(|own| add_locals(own, names))
+                [then, otherwise].iter().for_each(|own| add_locals(own, names, indices))
             }
             Statement::Repeat(index, _, inner) => {
                 names.insert(index.clone());
-                add_locals(inner, names);
+                indices.insert(index.clone());
+                add_locals(inner, names, indices);
             }
             Statement::Assign(..)
             | Statement::Return(_)
@@ -167,6 +174,10 @@ impl Rewriter<'_> {
             Expr::Unary(op, operand) => Expr::unary(op, self.expr(*operand, before)),
             Expr::Binary(op, left, right) => {
                 let (left, right) = (self.expr(*left, before), self.expr(*right, before));
+                // Slang would take `a.b < c` for the start of a generic, if a `>` came later.
+                if op == BinaryOp::Less && ends_in_member(&left) {
+                    return Expr::binary(BinaryOp::Greater, right, left);
+                }
                 let is_shift = matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
                 Expr::binary(op, if is_shift { sized(left) } else { left }, right)
             }
@@ -229,6 +240,15 @@ fn numeric((scalar, shape): (Scalar, Shape), parts: Vec<Expr>) -> Expr {
             Expr::Construct(Type::Numeric(scalar, turned), parts).transposed()
         }
         _ => Expr::Construct(Type::Numeric(scalar, shape), parts),
+    }
+}
+
+fn ends_in_member(expr: &Expr) -> bool {
+    match expr {
+        Expr::Part(_, access) => !matches!(**access, Access::Index(_)),
+        Expr::Unary(_, last) | Expr::Binary(_, _, last) => ends_in_member(last),
+        Expr::Construct(_, parts) => matches!(&parts[..], [only] if ends_in_member(only)),
+        _ => false,
     }
 }
 

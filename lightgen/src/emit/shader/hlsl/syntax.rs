@@ -70,8 +70,9 @@ impl Syntax for Hlsl {
         self.local(name, ty)
     }
 
+    /// `rewrite` declares the index.
     fn repetition(&self, index: &str, count: u64) -> String {
-        format!("for (uint {index} = 0u; {index} < {count}u; {index}++)")
+        format!("for ({index} = 0u; {index} < {count}u; {index}++)")
     }
 
     /// `rewrite` leaves no such expression.

@@ -13,11 +13,15 @@ use crate::keyword::Access;
 use crate::layout::VertexLayout;
 use crate::model::{Count, Resource};
 
-/// `common` declares or includes what the blocks hold.
-pub(super) fn file(unit: &Unit<'_>, common: String) -> String {
+/// `common` declares or includes what the blocks hold. `joined` names the struct of all its inputs.
+pub(super) fn file(unit: &Unit<'_>, common: String, joined: Option<&String>) -> String {
     let variables = unit.variables.iter().map(variable).chain(unit.push.map(push));
+    let inputs = unit.inputs.iter().map(|&own @ (_, declared)| {
+        let text = comment(&declared.main.doc, "") + &input_struct(&declared.main.name, &[own]);
+        Printer(&Hlsl).record(declared, text, "")
+    });
     let own =
-        paragraphs(variables.chain(unit.inputs.iter().map(|(layout, own)| inputs(layout, own))));
+        paragraphs(variables.chain(inputs).chain(joined.map(|name| joined_inputs(name, unit))));
     unit.file([common, guarded_item(&VOCABULARY.global(&unit.name().value), &with_helpers(own))])
 }
 
@@ -59,15 +63,31 @@ fn push(block: &Block<'_>) -> String {
 }
 
 /// Direct3D finds an attribute by its semantic, whose number here is its location.
-fn inputs(layout: &VertexLayout, declared: &DeclaredRecord) -> String {
-    let main = &declared.main;
-    let code = |member: &Member| {
-        let before = main.members.iter().take_while(|other| other.name != member.name).count();
-        let (location, ty) = (layout.vertex.locations().start + before as u32, Hlsl.ty(&member.ty));
-        format!("LIGHTGEN_VK(location({location})) {ty} {} : TEXCOORD{location};", member.name)
-    };
-    let (doc, members) = (comment(&main.doc, ""), members(&main.members, code, notes));
-    Printer(&Hlsl).record(declared, format!("{doc}struct {} {{\n{members}}};\n", main.name), "")
+fn input_struct(name: &str, vertices: &[&(&VertexLayout, DeclaredRecord)]) -> String {
+    let lines = vertices.iter().map(|(layout, DeclaredRecord { main, .. })| {
+        let code = |member: &Member| {
+            let before = main.members.iter().take_while(|other| other.name != member.name).count();
+            let (location, ty) =
+                (layout.vertex.locations().start + before as u32, Hlsl.ty(&member.ty));
+            format!("LIGHTGEN_VK(location({location})) {ty} {} : TEXCOORD{location};", member.name)
+        };
+        members(&main.members, code, notes)
+    });
+    format!("struct {name} {{\n{}}};\n", lines.collect::<String>())
+}
+
+/// Slang counts the locations in a second struct from the end of the first, so it needs them in one.
+fn joined_inputs(name: &str, unit: &Unit<'_>) -> String {
+    let parts = unit.inputs.iter().map(|(_, DeclaredRecord { main, .. })| {
+        let copies =
+            main.members.iter().map(|own| format!("    result.{0} = given.{0};\n", own.name));
+        let (ty, copies) = (&main.name, copies.collect::<String>());
+        format!(
+            "{ty} {name}_{ty}({name} given) {{\n    {ty} result;\n{copies}    return result;\n}}\n"
+        )
+    });
+    let doc = "// All the inputs, as one parameter. With several, Slang would move their locations on Vulkan.\n";
+    paragraphs([doc.to_owned() + &input_struct(name, &unit.inputs)].into_iter().chain(parts))
 }
 
 /// An array has one binding, but in Direct3D it takes a register for each of its entries.

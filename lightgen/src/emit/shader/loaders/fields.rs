@@ -16,8 +16,8 @@ use crate::model::BinaryOp;
 use crate::scalar::Scalar;
 
 impl Loader<'_, '_> {
-    /// Gives the setters, and adds the rest to the block.
-    pub(super) fn declare(mut self, is_written: bool) -> Vec<Function> {
+    /// Gives the setters and the length, and adds the rest to the block.
+    pub(super) fn declare(mut self, is_written: bool) -> (Vec<Function>, Option<Function>) {
         let fields = &self.layout.record.fields;
         if let Some(placed) = fields.iter().find(|placed| !keeps_words_whole(placed, 0)) {
             self.refuse(
@@ -34,12 +34,12 @@ impl Loader<'_, '_> {
         for (placed, name) in fields.iter().zip(getters) {
             self.add_getter(placed, name);
         }
-        self.layout.record.runtime_array().inspect(|array| self.add_length(array));
+        let length = self.layout.record.runtime_array().map(|array| self.length(array));
         for placed in fields.iter().filter(|_| is_written) {
             self.add_setter(placed);
             self.add_atomics(placed, (&placed.field.name.value, Address::START), &[]);
         }
-        self.setters
+        (self.setters, length)
     }
 
     /// The type in which a shader gets one entry of the field, and gives one.
@@ -127,12 +127,12 @@ impl Loader<'_, '_> {
         });
     }
 
-    fn add_length(&mut self, array: &FieldLayout) {
+    fn length(&mut self, array: &FieldLayout) -> Function {
         let name = self.function_name(&format!("{}_length", array.field.name));
         let size = self.declarer.variable("size", &mut Vec::new());
         let room = with(Expr::name(&size), BinaryOp::Subtract, array.offset);
         let stride = array.ty.stride().unwrap_or(1);
-        self.add(Function {
+        Function {
             name,
             doc: vec![format!("How many entries of {} the buffer has room for.", array.field.name)],
             parameters: Vec::new(),
@@ -142,7 +142,7 @@ impl Loader<'_, '_> {
                 Statement::Do(Expr::BlockMethod("GetDimensions", vec![Expr::name(size)])),
                 Statement::Return(with(room, BinaryOp::Divide, stride)),
             ],
-        });
+        }
     }
 
     /// `path` names the field, and `outer` has the indices of the arrays around it.

@@ -32,7 +32,7 @@ impl Declarer<'_> {
             && (holding == Holding::Members || buffer.space != Space::Storage);
         let wish = self.vocabulary.global(&format!("{}Data", declared.main.name));
         let data_struct = if has_struct { self.globals.fresh(&wish) } else { String::new() };
-        let mut setters = Vec::new();
+        let (mut setters, mut length) = (Vec::new(), None);
         if holding == Holding::Words {
             let mut entries = selection.groups.iter().flat_map(|group| &group.entries);
             let is_written = buffer.access == Access::ReadWrite
@@ -40,8 +40,8 @@ impl Declarer<'_> {
                     entry.resource.is_written()
                         && entry.buffer().is_some_and(|own| Rc::ptr_eq(own, buffer))
                 });
-            setters = Loader::new(self, layout, declared).declare(is_written);
+            (setters, length) = Loader::new(self, layout, declared).declare(is_written);
         }
-        Loading { holding, data_struct, setters }
+        Loading { holding, data_struct, setters, length }
     }
 }

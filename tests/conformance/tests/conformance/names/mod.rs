@@ -7,7 +7,7 @@ mod sweep;
 
 use std::fs;
 
-use lightgen_conformance::{Generated, Glslang, Tint, naga_module};
+use lightgen_conformance::{Generated, Glslang, Hlsl, Tint, naga_module};
 
 /// The common file with this extension, and then every block's.
 fn all_text(generated: &Generated, extension: &str) -> String {
@@ -23,6 +23,7 @@ fn assert_shaders_compile(generated: &Generated) {
     let wgsl = all_text(generated, "wgsl");
     naga_module(&wgsl);
     Tint::find().inspect(|tint| assert_eq!(tint.errors(&[wgsl]), [""]));
+    Hlsl::find().inspect(|hlsl| hlsl.assert_accepts(&all_text(generated, "hlsli")));
     let Some(glslang) = Glslang::find() else { return };
     let vulkan = glslang.compile(&(all_text(generated, "glsl") + "void main() {}\n"));
     vulkan.unwrap_or_else(|log| panic!("{log}"));

@@ -16,7 +16,7 @@ const NOT_GLOBAL: &str = "self self_ Self crate super type gen dyn raw union _1 
     attachmentEXT tileImageEXT RAY_FLAG_NONE RAY_QUERY_INTERSECTION_AABB array bitcast vec3 f32 \
     min main average offset pad_a value light packed source entry index out bytes report room size \
     fields store load prefix maths x None Default SIZE at memory floats word values given \
-    error stored new delete undefined NaN Math Object constructor toString __proto__ expected own near errno NAN and detail std pack Fault Result Range";
+    error stored new delete undefined NaN Math Object constructor toString __proto__ expected own near errno NAN and detail std pack Fault Result Range point linear matrix float2x2 Texture2D mul result This";
 
 const PLAIN_BODY: &str = "arg# + 3";
 
@@ -75,7 +75,7 @@ pub const ROLES: [Role; 19] = [
     ),
     global(
         "offset set binding std140 Self Result Clone Iterator Borrow String Into Fn _5 sampler2D \
-        RAY_FLAG_SKIP_AABBS addSaturate TightBytes DecodeF32Unorm3 Memory Bytes Promise Error number string any Entries detail",
+        RAY_FLAG_SKIP_AABBS addSaturate TightBytes DecodeF32Unorm3 Buffer RayDesc Memory Bytes Promise Error number string any Entries detail",
         "struct.$.fields = ['held: u32']
         struct.Around#.fields = ['$: $', 'again: array<$, 2>', { name = 'f', type = 'f32', format = 'unorm3' }]
         buffer.Holder# = { space = 'uniform', fields = ['$: $', 'around: Around#'] }
@@ -113,7 +113,7 @@ pub const ROLES: [Role; 19] = [
         PLAIN_BODY,
     ),
     global(
-        "subgroupAdd countTrailingZeros unpack8 debugPrintfEXT self super match store load \
+        "lerp asuint subgroupAdd countTrailingZeros unpack8 debugPrintfEXT self super match store load \
         require packed maths drop x lightgen_saturating_u32 remainder_f32 RAY_FLAG_SKIP_TRIANGLES _11 new eval default collect memory f32_ exports validate assert near",
         "function.$ = { params = ['a#: u32'], returns = 'u32', body = 'a# + 3' }",
         "(vec2u(0, 0) + $(u32(f32(arg#) % 1e6))).y",

@@ -61,7 +61,7 @@ fn generate<'a>(mut uses: Vec<Use<'a>>, refused: &mut Vec<Use<'a>>) -> Generated
         let (text, owners) = schema(&uses);
         let messages = match Generated::from_text(
             &text,
-            &[&TARGETS[..], &[Target::TypeScript, Target::Cpp]].concat(),
+            &[&TARGETS[..], &[Target::TypeScript, Target::Cpp, Target::Hlsl]].concat(),
         ) {
             Ok(generated) => return generated,
             Err(error) => format!("\n{error}"),

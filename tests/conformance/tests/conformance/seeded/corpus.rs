@@ -13,13 +13,14 @@ use super::draw::{Dice, Names, Place, Schema};
 use super::model::{Field, Keys, Record, Space, Type};
 use super::oracle::{Overflow, Reading, readings};
 
-const TARGETS: [Target; 7] = [
+const TARGETS: [Target; 8] = [
     Target::Rust,
     Target::TypeScript,
     Target::Cpp,
     Target::Wgsl,
     Target::Glsl,
     Target::GlslEs,
+    Target::Hlsl,
     Target::Spirv,
 ];
 /// The least that Vulkan guarantees.

@@ -20,9 +20,11 @@ use std::path::{Path, PathBuf};
 
 use corpus::Case;
 use drivers::shaders::Shaders;
+pub use drivers::shaders::{Declarations, Language};
 use drivers::typescript::TypeScript;
 use drivers::{copies, cpp, interpreter, rust, wesl};
 use lightgen_conformance::{Dialect, Wesl, seeds};
+pub use model::{Scalar, Shape};
 
 const USUAL_SEEDS: Range<u64> = 0..160;
 const SHARDS: usize = 4;

@@ -74,7 +74,7 @@ pub fn draw(seed: u64, mut names: Names) -> [String; 2] {
     let is_webgl = dice.one_in(3);
     let targets = format!(
         "targets = ['rust', 'typescript', 'cpp', 'glsl', {}]\n",
-        if is_webgl { "'glsl-es'" } else { "'wgsl', 'wesl'" }
+        if is_webgl { "'glsl-es'" } else { "'wgsl', 'wesl', 'hlsl'" }
     );
     let [mode, counter, uniform, storage, push] =
         ["Enum", "Struct", "Buffer", "Buffer", "Buffer"].map(|role| names.next(role));
@@ -248,6 +248,9 @@ fn every_compiler_accepts_them() {
                         .unwrap();
                     vertex_shaders.push(shader);
                     batch.add(extension, include);
+                }
+                Target::Hlsl => {
+                    _ = batch.add(extension, format!("#include \"seed{seed}/{}\"\n", file.path()))
                 }
                 _ => _ = batch.add(extension, text.into()),
             }

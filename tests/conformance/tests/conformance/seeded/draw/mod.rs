@@ -17,7 +17,7 @@ pub use values::Place;
 use super::function::Function;
 use super::model::{Enum, Length, Packing, Record, Scalar, Source, Space, Type};
 
-const RULES: [&str; 4] = ["std140", "std430", "scalar", "wgsl"];
+const RULES: [&str; 6] = ["std140", "std430", "scalar", "wgsl", "cbuffer", "structured"];
 const WORD_SCALARS: &[Scalar] =
     &[Scalar::F32, Scalar::F32, Scalar::F32, Scalar::I32, Scalar::U32, Scalar::Bool];
 const HALF_SCALARS: &[Scalar] = &[Scalar::F32, Scalar::F16, Scalar::F16, Scalar::U32];
@@ -27,7 +27,7 @@ const WIDE_SCALARS: &[Scalar] =
     &[Scalar::F32, Scalar::F16, Scalar::F64, Scalar::U64, Scalar::I64, Scalar::I32];
 
 const TARGETS: &str =
-    "targets = ['rust', 'typescript', 'cpp', 'wgsl', 'wesl', 'glsl', 'glsl-es', 'spirv']\n";
+    "targets = ['rust', 'typescript', 'cpp', 'wgsl', 'wesl', 'glsl', 'glsl-es', 'hlsl', 'spirv']\n";
 
 const CPP_TYPES: &str = "cpp.includes = ['engine.hpp', '<glm/mat3x3.hpp>', '<glm/mat4x2.hpp>', '<glm/vec4.hpp>']\n\
     cpp.types = { vec2f = 'engine::Float2', vec3f = 'engine::Float3', vec4f = 'glm::vec4', \
@@ -193,8 +193,9 @@ impl Schema {
         }
     }
 
-    pub fn has_scalar_rule(&self) -> bool {
-        self.rules.contains(&"scalar")
+    /// Whether some rule aligns a vector only as its lanes.
+    pub fn has_tight_rule(&self) -> bool {
+        ["scalar", "cbuffer", "structured"].iter().any(|rule| self.rules.contains(rule))
     }
 
     pub fn has_wide_scalars(&self) -> bool {
@@ -211,14 +212,14 @@ impl Schema {
                 let mut fields = self.buffers.iter().flat_map(|buffer| &buffer.fields);
                 let may_start_early = self.scalars != WORD_SCALARS
                     && fields.any(|field| matches!(field.ty, Type::Array(_, Length::Runtime)));
-                !(self.has_twins && (self.has_scalar_rule() || may_start_early))
+                !(self.has_twins && (self.has_tight_rule() || may_start_early))
             }
             Target::Wgsl | Target::Spirv => {
                 let has_plain_rules = if has_space(Space::Uniform) || self.scalars == SMALL_SCALARS
                 {
                     is_all("std140")
                 } else {
-                    !self.has_scalar_rule()
+                    !self.has_tight_rule()
                 };
                 !self.has_wide_scalars() && !has_space(Space::Push) && has_plain_rules
             }
@@ -226,7 +227,8 @@ impl Schema {
             Target::GlslEs => {
                 [WORD_SCALARS, SMALL_SCALARS].contains(&self.scalars) && is_all("std140")
             }
-            _ => RULES.into_iter().any(is_all),
+            Target::Hlsl => self.scalars != SMALL_SCALARS || is_all("std140"),
+            _ => RULES.into_iter().filter(|rule| *rule != "cbuffer").any(is_all),
         }
     }
 }

@@ -47,9 +47,11 @@ impl Draw<'_> {
             _ => Space::Loose,
         };
         let (usual_rule, targets) = match space {
-            Space::Uniform => ("std140", "\"wgsl\", \"wesl\", \"spirv\", \"glsl\", \"glsl-es\""),
+            Space::Uniform => {
+                ("std140", "\"wgsl\", \"wesl\", \"spirv\", \"hlsl\", \"glsl\", \"glsl-es\"")
+            }
             Space::Storage { .. } | Space::Push => {
-                ("std430", "\"wgsl\", \"wesl\", \"spirv\", \"glsl\"")
+                ("std430", "\"wgsl\", \"wesl\", \"spirv\", \"hlsl\", \"glsl\"")
             }
             Space::Loose => ("scalar", "\"glsl-es\""),
         };
@@ -182,7 +184,7 @@ impl Draw<'_> {
         let is_word = !scalar.is_wide() && scalar != Scalar::F16 && !scalar.is_small();
         let is_flat_array = matches!(&field.ty, Type::Array(inner, length) if inner.is_leaf() && length.fixed().is_some());
         if let Shape::Matrix { .. } = shape {
-            if space.is_some_and(|space| space != Space::Loose) && self.dice.one_in(3) {
+            if space != Some(Space::Loose) && self.dice.one_in(3) {
                 field.keys.push("row_major = true".into());
             }
         } else if is_word && shape == Shape::Scalar && is_flat_array && self.dice.0.bool() {

@@ -15,7 +15,9 @@ pub struct Declarations<'a> {
     functions: Vec<Declared<'a>>,
     constants: Vec<Declared<'a>>,
     /// The variable of the last block.
-    pub instance: Option<&'a str>,
+    pub instance: Option<String>,
+    /// Set where that variable is the block's only array, as a structured buffer is.
+    pub bare_array: Option<Declared<'a>>,
 }
 
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -61,11 +63,14 @@ impl<'a> Declarations<'a> {
     pub fn new(source: &'a str) -> Self {
         let (mut found, mut is_in_record) = (Self::default(), false);
         let lines = source.lines().map(|line| line.split("//").next().unwrap().trim_end());
+        // Only HLSL names a buffer's file so.
+        let buffer =
+            source.lines().find_map(|line| line.strip_prefix("// The buffer ")?.strip_suffix('.'));
         for line in lines.filter(|line| !line.trim_start().is_empty() && !line.starts_with('#')) {
             let before = |end: char| line.split(end).next().unwrap();
             match words(line).next().unwrap_or_default() {
                 name if line.starts_with('}') => {
-                    found.instance = Some(name).filter(|name| !name.is_empty()).or(found.instance);
+                    found.instance = (!name.is_empty()).then(|| name.into()).or(found.instance);
                     is_in_record = false;
                 }
                 _ if is_in_record => found.records.last_mut().unwrap().1.push(declared(line)),
@@ -73,12 +78,25 @@ impl<'a> Declarations<'a> {
                     found.records.push((words(line).next_back().unwrap(), Vec::new()));
                     is_in_record = true;
                 }
-                _ if line.starts_with(' ') => {}
+                "cbuffer" if line.ends_with('{') => {
+                    found.records.push((words(line).nth(1).unwrap(), Vec::new()));
+                    is_in_record = true;
+                }
+                _ if line.starts_with([' ', '[']) => {}
+                "LIGHTGEN_VK" | "typedef" => {}
+                _ if line.contains(" : register(") => {
+                    let variable = declared(before(':'));
+                    match source.contains("// Its entries are those of ") {
+                        true => found.bare_array = Some(variable),
+                        false if line.contains("ByteAddressBuffer") => {}
+                        false => found.alias(buffer.unwrap(), variable, "[0]"),
+                    }
+                }
                 "group" | "var" if line.contains("var<") => {
-                    found.instance = Some(declared(line).name)
+                    found.instance = Some(declared(line).name.into())
                 }
                 "uniform" => found.loose_uniforms.push(declared(line)),
-                "const" => found.constants.push(Declared {
+                "const" | "static" => found.constants.push(Declared {
                     name: before('=')
                         .split(':')
                         .next()
@@ -96,14 +114,32 @@ impl<'a> Declarations<'a> {
                     // Its result may be an array, as in `float[2] name(`.
                     let is_name = |word: &&str| word.parse::<usize>().is_err();
                     let mut names = words(before('(')).rev().filter(is_name);
-                    found
-                        .functions
-                        .push(Declared { name: names.next().unwrap(), ty: names.next().unwrap() });
+                    let (name, mut ty) = (names.next().unwrap(), names.next().unwrap());
+                    if ty.ends_with("__result") {
+                        let alias = source.lines().find(|own| {
+                            own.starts_with("typedef") && own.contains(&format!(" {ty}["))
+                        });
+                        ty = words(alias.unwrap()).nth(1).unwrap();
+                    }
+                    found.functions.push(Declared { name, ty });
                 }
                 _ => {}
             }
         }
+        if let Some((buffer, holder)) =
+            buffer.zip(source.lines().position(|line| line.starts_with("cbuffer ")))
+        {
+            let variable = declared(source.lines().nth(holder + 1).unwrap());
+            found.records.pop();
+            found.alias(buffer, variable, "");
+        }
         found
+    }
+
+    /// The `buffer` is the struct that this `variable` holds.
+    fn alias(&mut self, buffer: &'a str, variable: Declared<'a>, subscript: &str) {
+        self.records.iter_mut().find(|(name, _)| *name == variable.ty).unwrap().0 = buffer;
+        self.instance = Some(format!("{}{subscript}", variable.name));
     }
 
     /// The spelling of a struct's or a block's name. Loose uniforms have none.
@@ -116,6 +152,28 @@ impl<'a> Declarations<'a> {
         let record = self.records.iter().find(|(spelling, _)| Some(*spelling) == owner);
         let members = record.map_or(&self.loose_uniforms, |(_, members)| members);
         find(name, members).unwrap_or_else(|| panic!("{owner:?} has no member for `{name}`"))
+    }
+
+    /// What one entry of a field is read by, and its type. `value` is `None` at the block itself.
+    pub fn entry(
+        &self,
+        (value, ty): (Option<String>, &str),
+        field: &str,
+        indices: &[usize],
+    ) -> (String, &'a str) {
+        if let Some(getter) = self.function(&format!("{ty}_{field}")) {
+            let arguments: Vec<_> =
+                value.into_iter().chain(indices.iter().map(usize::to_string)).collect();
+            return (format!("{}({})", getter.name, arguments.join(", ")), getter.ty);
+        }
+        let subscripts: String = indices.iter().map(|index| format!("[{index}]")).collect();
+        if let Some(array) = self.bare_array.filter(|_| value.is_none()) {
+            return (format!("{}{subscripts}", array.name), array.ty);
+        }
+        let owner = value.or(self.instance.clone());
+        let member = self.member(owner.as_ref().map(|_| ty), field);
+        let dot = owner.map(|owner| format!("{owner}.")).unwrap_or_default();
+        (format!("{dot}{}{subscripts}", member.name), member.ty)
     }
 
     pub fn function(&self, name: &str) -> Option<Declared<'a>> {

@@ -10,16 +10,18 @@ pub enum Language {
     Wgsl,
     Glsl,
     GlslEs,
+    Hlsl,
 }
 
 impl Language {
-    pub const ALL: [Self; 3] = [Self::Wgsl, Self::Glsl, Self::GlslEs];
+    pub const ALL: [Self; 4] = [Self::Wgsl, Self::Glsl, Self::GlslEs, Self::Hlsl];
 
     pub fn target(self) -> Target {
         match self {
             Self::Wgsl => Target::Wgsl,
             Self::Glsl => Target::Glsl,
             Self::GlslEs => Target::GlslEs,
+            Self::Hlsl => Target::Hlsl,
         }
     }
 
@@ -28,6 +30,7 @@ impl Language {
             Self::Wgsl => "wgsl",
             Self::Glsl => "glsl",
             Self::GlslEs => "es.glsl",
+            Self::Hlsl => "hlsli",
         }
     }
 
@@ -39,6 +42,15 @@ impl Language {
                 "struct Holder {{\n    held: {held},\n}}\n@group(0) @binding(0) var<storage> holder: Holder;\n"
             )),
             Self::Glsl => Some(format!("layout({rule}, binding = 0) readonly buffer {members}")),
+            Self::Hlsl => {
+                let variable = match rule {
+                    "std140" => "cbuffer Holder : register(b0) {\n    HolderData holder;\n};",
+                    _ => "StructuredBuffer<HolderData> holder : register(t0);",
+                };
+                Some(format!(
+                    "// The buffer Holder.\nstruct HolderData {{\n    {held} held;\n}};\n{variable}\n"
+                ))
+            }
             Self::GlslEs => (rule == "std140").then(|| format!("layout(std140) uniform {members}")),
         }
     }
@@ -53,12 +65,16 @@ impl Language {
         };
         let scalar = if scalar == Scalar::F16 { Scalar::F32 } else { scalar };
         if let Shape::Matrix { columns, rows } = shape {
+            if self == Self::Hlsl {
+                return format!("float{rows}x{columns}");
+            }
             return format!("mat{columns}x{rows}{}", if self == Self::Wgsl { "f" } else { "" });
         }
         match (self, shape.lanes()) {
             (Self::Wgsl, 1) => scalar.to_string(),
             (Self::Wgsl, lanes) => format!("vec{lanes}<{scalar}>"),
-            (Self::Glsl | Self::GlslEs, 1) => single.into(),
+            (_, 1) => single.into(),
+            (Self::Hlsl, lanes) => format!("{single}{lanes}"),
             (Self::Glsl | Self::GlslEs, lanes) => format!("{prefix}vec{lanes}"),
         }
     }
@@ -66,16 +82,46 @@ impl Language {
     /// The scalar with these bits. A zero that only the running shader knows keeps compilers from folding it.
     pub fn unfoldable(self, bits: u32, scalar: Scalar) -> String {
         let zero = match self {
-            Self::Wgsl => "run.x",
+            Self::Wgsl | Self::Hlsl => "run.x",
             Self::Glsl => "gl_WorkGroupID.x",
             Self::GlslEs => "uint(gl_FragCoord.y)",
         };
         let conversion = match (self, scalar) {
             (Self::Wgsl, Scalar::F32) => "bitcast<f32>".into(),
             (Self::Glsl | Self::GlslEs, Scalar::F32) => "uintBitsToFloat".into(),
+            (Self::Hlsl, Scalar::F32) => "asfloat".into(),
             _ => self.type_name(scalar, Shape::Scalar),
         };
         format!("{conversion}({bits}u ^ {zero})")
+    }
+
+    /// What the expressions of [`Self::words`] need beside the schema's text.
+    pub fn helpers(self, expressions: &str) -> &'static str {
+        match self == Self::Hlsl && expressions.contains("bits_of_double") {
+            true => {
+                "uint64_t bits_of_double(double x) { uint low, high; asuint(x, low, high); return uint64_t(high) << 32 | low; }\n"
+            }
+            false => "",
+        }
+    }
+
+    /// Each lane of a `value`, column by column.
+    pub fn lanes(self, value: &str, shape: Shape) -> Vec<String> {
+        match shape {
+            Shape::Scalar => vec![value.into()],
+            Shape::Vector(lanes) => (0..lanes).map(|lane| format!("{value}[{lane}]")).collect(),
+            Shape::Matrix { columns, rows } => {
+                let places =
+                    (0..columns).flat_map(|column| (0..rows).map(move |row| [column, row]));
+                let places =
+                    places.map(
+                        |[column, row]| {
+                            if self == Self::Hlsl { [row, column] } else { [column, row] }
+                        },
+                    );
+                places.map(|[first, second]| format!("{value}[{first}][{second}]")).collect()
+            }
+        }
     }
 
     /// The `u32` expressions that hold one lane, the lowest bits first.
@@ -86,6 +132,10 @@ impl Language {
                 vec![format!("bitcast<u32>({lane})")]
             }
             (Self::Wgsl, _) => vec![format!("u32({lane})")],
+            (Self::Hlsl, Scalar::F16 | Scalar::F32) => vec![format!("asuint({lane})")],
+            (Self::Hlsl, Scalar::F64) => {
+                [0, 32].map(|shift| format!("uint(bits_of_double({lane}) >> {shift})")).into()
+            }
             (_, Scalar::F16 | Scalar::F32) => vec![format!("floatBitsToUint(float({lane}))")],
             (_, Scalar::I8 | Scalar::I16) => vec![format!("uint(int({lane}))")],
             (_, Scalar::F64) => {

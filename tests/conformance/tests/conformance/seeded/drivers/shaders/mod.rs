@@ -6,14 +6,17 @@ mod reads;
 
 use std::fs;
 
-use declarations::Declarations;
+pub use declarations::Declarations;
 pub use language::Language;
 use language::next_lane;
 use lightgen::Target;
-use lightgen_conformance::{Gles, Glslang, Gpu, Input, Tint};
+use lightgen_conformance::{
+    Gles, Glslang, Gpu, Hlsl, Input, Route, Tint, assignments, hlsl_shader,
+};
 use reads::Reads;
 
 use super::{Upload, calls, judge};
+use crate::hlsl::direct3d;
 use crate::seeded::corpus::{Case, Packed, Sample};
 use crate::seeded::model::{Scalar, Shape, Space};
 use crate::seeded::oracle::{Audience, Expected};
@@ -31,6 +34,8 @@ pub struct Shaders {
     opengl: Option<Gpu>,
     glslang: Option<Glslang>,
     tint: Option<Tint>,
+    /// By their default order of matrices: columns, and then rows.
+    hlsl: [Option<Hlsl>; 2],
 }
 
 /// One value for a shader to find.
@@ -77,6 +82,7 @@ impl Shaders {
             opengl: Gpu::opengl(),
             glslang: Glslang::find(),
             tint: Tint::find(),
+            hlsl: [false, true].map(|is_row_major| Some(Hlsl::find()?.with_order(is_row_major))),
         }
     }
 
@@ -157,7 +163,7 @@ impl Shaders {
         let expressions: Vec<String> =
             checks.iter().flat_map(|check| check.words(language)).collect();
         // lightgen has warned that WGSL must bind such a buffer larger than it is.
-        let is_rounded = language == Language::Wgsl && case.schema.has_scalar_rule();
+        let is_rounded = language == Language::Wgsl && case.schema.has_tight_rule();
         let mut bytes = bytes.to_vec();
         bytes.resize(bytes.len().next_multiple_of(if is_rounded { 16 } else { 1 }), 0);
         let input = match sample.buffer.space {
@@ -186,11 +192,46 @@ impl Shaders {
                     })
                     .collect()
             }
+            Language::Hlsl => self.run_hlsl(shader, input, &expressions),
             Language::GlslEs => Gles::find()
                 .iter()
                 .map(|gles| ("OpenGL ES", shader.read_in_es(gles, &expressions)))
                 .collect(),
         }
+    }
+
+    /// slangc is slow to start, so it gets a share of the cases, and what glslc cannot compile.
+    fn run_hlsl<'a>(
+        &self,
+        shader: &Shader<'a>,
+        mut input: Input<'a>,
+        expressions: &[String],
+    ) -> Vec<(&'static str, Vec<u32>)> {
+        let &Shader { case, sample, source, bytes, .. } = shader;
+        let (Some(gpu), Some(hlsl)) = (&self.vulkan, &self.hlsl[case.seed as usize / 8 % 2]) else {
+            return Vec::new();
+        };
+        if source.contains("cbuffer Holder :") && sample.unheld.is_some() {
+            input = Input::Uniform(0, bytes);
+        }
+        let body = assignments(expressions);
+        let declarations = format!("{source}{}", Language::Hlsl.helpers(&body));
+        let mut routes = hlsl.routes(&declarations);
+        let wants_all = case.seed % 5 == 0 || std::env::var_os("LIGHTGEN_EVERY_DIALECT").is_some();
+        if wants_all {
+            let whole = hlsl_shader(&declarations, 1, &[("main", &body)]);
+            let parameters = hlsl
+                .reflect_direct3d(&whole, (&["main"], "compute"))
+                .unwrap_or_else(|log| panic!("{log}"));
+            let layout: serde_json::Value = serde_json::from_str(
+                &lightgen::commands::layout_report(&sample.builder, true).unwrap().content,
+            )
+            .unwrap();
+            direct3d::assert_reflected(&layout["buffers"][&sample.buffer.name], &parameters[0]);
+        } else if routes.contains(&Route::Glslang) {
+            routes.retain(|route| *route != Route::Slang);
+        }
+        gpu.run_hlsl((hlsl, &routes), (&declarations, &body), input, (1, expressions.len()))
     }
 }
 
@@ -261,15 +302,7 @@ fn rewritten<'a>(reads: &Reads<'a>, sample: &'a Sample, packed: &Packed) -> Vec<
 
 impl Check {
     fn words(&self, language: Language) -> Vec<String> {
-        let lanes = self.shape.dimensions().into_iter().fold(
-            vec![self.expression.clone()],
-            |wholes, length| {
-                wholes
-                    .iter()
-                    .flat_map(|whole| (0..length).map(move |index| format!("{whole}[{index}]")))
-                    .collect()
-            },
-        );
+        let lanes = language.lanes(&self.expression, self.shape);
         lanes.iter().flat_map(|lane| language.words(lane, self.scalar)).collect()
     }
 }

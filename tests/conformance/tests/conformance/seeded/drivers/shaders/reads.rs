@@ -92,28 +92,12 @@ impl<'a> Reads<'a> {
         indices: &[usize],
     ) -> Cursor<'a> {
         let declarations = &self.declarations;
-        if let Some(getter) = declarations.function(&format!("{ty}_{}", field.name)) {
-            let arguments = joined(value.into_iter().chain(indices.iter().map(usize::to_string)));
-            return Cursor { value: Some(format!("{}({arguments})", getter.name)), ty: getter.ty };
-        }
-        if field.is_flattened {
+        if field.is_flattened && declarations.function(&format!("{ty}_{}", field.name)).is_none() {
             return Cursor { value, ty };
         }
-        let owner = value.as_deref().or(declarations.instance);
-        let member = declarations.member(owner.map(|_| ty), &field.name);
-        let subscripts: String = indices.iter().map(|index| format!("[{index}]")).collect();
-        let is_wrapped =
-            matches!(field.ty.innermost(), Type::Atomic(_)) && member.ty.ends_with("Entry");
-        let (dot, unwrapped) =
-            (owner.map(|owner| format!("{owner}.")), if is_wrapped { ".value" } else { "" });
-        Cursor {
-            value: Some(format!(
-                "{}{}{subscripts}{unwrapped}",
-                dot.unwrap_or_default(),
-                member.name
-            )),
-            ty: member.ty,
-        }
+        let (value, ty) = declarations.entry((value, ty), &field.name, indices);
+        let is_wrapped = matches!(field.ty.innermost(), Type::Atomic(_)) && ty.ends_with("Entry");
+        Cursor { value: Some(value + if is_wrapped { ".value" } else { "" }), ty }
     }
 
     fn function(&self, name: &str) -> Declared<'a> {

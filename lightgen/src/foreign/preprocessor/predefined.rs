@@ -1,9 +1,10 @@
-//! The macros that glslang defines, by version, profile and stage.
+//! The macros that glslang defines, by version, profile and stage, or else those of HLSL.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::extensions;
+use super::hlsl::HlslCompiler;
 use crate::foreign::tokens::{Stream, Syntax};
 
 /// Each stage's macro, and its names in a file's name or in `#pragma shader_stage`.
@@ -25,10 +26,10 @@ const STAGES: [(&str, &str); 14] = [
 ];
 
 /// Values that replace the predefined ones. `None` leaves a macro undefined.
-pub(super) type Overrides = BTreeMap<String, Option<u32>>;
+pub(in crate::foreign) type Overrides = BTreeMap<String, Option<u32>>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Version {
+pub(in crate::foreign) struct Version {
     pub number: u32,
     pub is_es: bool,
     is_compatibility: bool,
@@ -58,23 +59,29 @@ impl Version {
     }
 }
 
-pub(super) struct Predefined {
+pub(in crate::foreign) struct Predefined {
     /// `None` until a `#version` is read.
     pub stated_version: Option<Version>,
     /// The macro of the stage, if that is known.
     stage: Option<&'static str>,
     pub overrides: Overrides,
+    /// Set for HLSL and Slang, which have none of GLSL's.
+    pub hlsl: Option<HlslCompiler>,
 }
 
 impl Predefined {
     /// The stage is in the name of the file, as in `a.frag` or `a.frag.glsl`.
     pub fn new(path: &Path, overrides: Overrides) -> Self {
-        let mut this = Self { stated_version: None, stage: None, overrides };
+        let mut this = Self { stated_version: None, stage: None, overrides, hlsl: None };
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         if let Some((_, word)) = name.trim_end_matches(".glsl").rsplit_once('.') {
             this.set_stage(word);
         }
         this
+    }
+
+    pub fn of_hlsl(compiler: HlslCompiler, overrides: Overrides) -> Self {
+        Self { stated_version: None, stage: None, overrides, hlsl: Some(compiler) }
     }
 
     pub fn set_stage(&mut self, word: &str) {
@@ -91,14 +98,20 @@ impl Predefined {
         self.stated_version.unwrap_or(Version::ASSUMED)
     }
 
-    pub fn may_define(name: &str) -> bool {
-        name.starts_with("GL_") || ["VULKAN", "__VERSION__"].contains(&name)
+    pub fn may_define(&self, name: &str) -> bool {
+        match self.hlsl {
+            Some(_) => HlslCompiler::may_define(name),
+            None => name.starts_with("GL_") || ["VULKAN", "__VERSION__"].contains(&name),
+        }
     }
 
     /// `None` if it is not defined.
     pub fn value(&self, name: &str) -> Option<u32> {
         if let Some(value) = self.overrides.get(name) {
             return *value;
+        }
+        if let Some(compiler) = self.hlsl {
+            return compiler.value(name);
         }
         let version = self.version();
         let is_defined = match name {
@@ -116,6 +129,9 @@ impl Predefined {
 
     /// Why lightgen cannot be sure of this macro, and what else it may be.
     pub fn doubt(&self, name: &str) -> Option<(&'static str, Vec<Option<u32>>)> {
+        if let Some(compiler) = self.hlsl {
+            return compiler.doubt(name);
+        }
         let (version, opposite) = (self.version(), vec![self.value(name).xor(Some(1))]);
         let without_version = |others| {
             self.stated_version.is_none().then_some(("the file has no `#version`", others))

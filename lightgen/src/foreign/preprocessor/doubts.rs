@@ -1,20 +1,18 @@
 //! Reads a shader again with each guessed macro set otherwise, to learn whether the guess matters.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 
 use super::predefined::Overrides;
 use crate::diagnostic::Diagnostic;
 use crate::foreign::shader::{Doubt, Shader};
 use crate::foreign::tokens::{Result, Token};
-use crate::foreign::types::{Struct, Ty};
 use crate::keyword::Space;
 
 /// Each costs another reading, so any further guess is taken to matter.
 const MOST_TRIED: usize = 16;
 
 /// A predefined macro that a shader uses, and whose value lightgen cannot know.
-pub(super) struct Guess {
+pub(in crate::foreign) struct Guess {
     pub first_use: Token,
     pub value: Option<u32>,
     pub reason: &'static str,
@@ -22,7 +20,7 @@ pub(super) struct Guess {
 }
 
 /// One pass over a shader.
-pub(super) struct Reading {
+pub(in crate::foreign) struct Reading {
     pub shader: Result<Shader>,
     /// It came to an `#error`.
     pub is_stopped: bool,
@@ -30,7 +28,7 @@ pub(super) struct Reading {
     pub guesses: Vec<Guess>,
 }
 
-pub(super) fn settle(mut read: impl FnMut(Overrides) -> Reading) -> Result<Shader> {
+pub(in crate::foreign) fn settle(mut read: impl FnMut(Overrides) -> Reading) -> Result<Shader> {
     let mut overrides = Overrides::new();
     let mut reading = read(overrides.clone());
     // Vulkan has no loose uniforms, so such a shader is compiled without that macro.
@@ -93,12 +91,12 @@ impl Guess {
 fn changed_names(a: &Shader, b: &Shader) -> Option<Vec<String>> {
     let blocks = |shader: &Shader| -> Vec<_> {
         let each = shader.blocks.iter();
-        each.map(|own| (outline(&own.body), own.instance.clone(), own.space, own.slot)).collect()
+        each.map(|own| (own.body.outline(), own.instance.clone(), own.space, own.slot)).collect()
     };
     let items = |shader: &Shader| -> BTreeSet<(String, String)> {
         let structs = shader.structs.iter().filter_map(|forms| {
             let (_, own) = forms.first()?;
-            Some((own.name.clone()?, outline(own)))
+            Some((own.name.clone()?, own.outline()))
         });
         let constants = shader.constants.iter();
         structs
@@ -107,15 +105,4 @@ fn changed_names(a: &Shader, b: &Shader) -> Option<Vec<String>> {
     };
     (blocks(a) == blocks(b))
         .then(|| items(a).symmetric_difference(&items(b)).map(|(name, _)| name.clone()).collect())
-}
-
-/// Text that differs wherever two structs do.
-fn outline(body: &Struct) -> String {
-    let mut text = format!("{:?} {}", body.name, body.size);
-    for member in body.nested_members() {
-        let is_row_major = matches!(member.ty.innermost(), Ty::Matrix(own) if own.row_major);
-        let (name, ty) = (&member.name, &member.ty);
-        _ = write!(text, ", {name:?} {} {ty} {} {is_row_major}", member.offset, ty.size());
-    }
-    text
 }

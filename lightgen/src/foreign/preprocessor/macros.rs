@@ -1,4 +1,4 @@
-//! GLSL's macros.
+//! Macros, and their expansion.
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,7 +9,7 @@ use super::predefined::Predefined;
 use crate::foreign::tokens::{Result, Stream, Token};
 use crate::limits;
 
-pub(super) struct Macro {
+pub(in crate::foreign) struct Macro {
     pub name: Token,
     /// `None` if it takes no parentheses.
     pub parameters: Option<Vec<String>>,
@@ -18,7 +18,7 @@ pub(super) struct Macro {
     pub is_used: Cell<bool>,
 }
 
-pub(super) struct Macros {
+pub(in crate::foreign) struct Macros {
     pub defined: BTreeMap<String, Rc<Macro>>,
     pub predefined: Predefined,
     /// The first use of each macro that the compiler may define.
@@ -34,11 +34,14 @@ pub(super) struct Macros {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Numbering {
+pub(in crate::foreign) struct Numbering {
     /// What `__LINE__` adds to the true line.
     pub line_shift: i64,
     pub file: i64,
 }
+
+/// What the parameter `...` is called.
+const VARIADIC: &str = "__VA_ARGS__";
 
 enum Pending {
     Token(Token),
@@ -57,11 +60,10 @@ impl Macro {
             line.0.first().is_some_and(|open| open.text() == "(" && !open.is_spaced);
         let parameters = has_parameters.then(|| line.enclosed()).transpose()?;
         let parameters = parameters.map(|list| {
-            list.0
-                .iter()
-                .filter(|token| token.is_word())
-                .map(|token| token.text().to_owned())
-                .collect()
+            let name = |part: &[Token]| {
+                part.first().filter(|own| own.is_word()).map_or(VARIADIC, Token::text).to_owned()
+            };
+            list.parts().map(name).collect()
         });
         Ok(Self { name, parameters, body: line.0.to_vec(), is_used: Cell::new(false) })
     }
@@ -87,7 +89,7 @@ impl Macros {
     }
 
     fn predefined_value(&mut self, name: &Token) -> Option<u32> {
-        if !Predefined::may_define(name.text()) {
+        if !self.predefined.may_define(name.text()) {
             return None;
         }
         self.consulted.entry(name.text().into()).or_insert_with(|| name.clone());
@@ -161,11 +163,9 @@ impl Macros {
                     limits::EXPRESSION_DEPTH
                 )));
             }
-            let arguments = if definition.parameters.is_some() {
-                self.arguments(&mut pending)
-            } else {
-                Vec::new()
-            };
+            let arguments =
+                definition.parameters.as_ref().map(|names| self.arguments(&mut pending, names));
+            let arguments = arguments.unwrap_or_default();
             let body = self.substitute(&definition, &arguments, &token, depth)?;
             definition.is_used.set(true);
             self.active.insert(token.text().into());
@@ -187,13 +187,14 @@ impl Macros {
         }
     }
 
-    fn arguments(&mut self, pending: &mut Vec<Pending>) -> Vec<Vec<Token>> {
+    fn arguments(&mut self, pending: &mut Vec<Pending>, names: &[String]) -> Vec<Vec<Token>> {
         let (mut arguments, mut current, mut depth) = (Vec::new(), Vec::new(), 0);
         self.next(pending);
         while let Some(token) = self.next(pending).filter(|token| depth > 0 || token.text() != ")")
         {
             depth += i32::from(token.text() == "(") - i32::from(token.text() == ")");
-            if depth == 0 && token.text() == "," {
+            let takes_rest = names.get(arguments.len()).is_some_and(|name| name == VARIADIC);
+            if depth == 0 && token.text() == "," && !takes_rest {
                 arguments.push(std::mem::take(&mut current))
             } else {
                 current.push(token)
@@ -223,9 +224,15 @@ impl Macros {
             let position =
                 definition.parameters.iter().flatten().position(|name| name == token.text());
             let (is_right, is_left) = (is_paste(index.checked_sub(1)), is_paste(Some(index + 1)));
+            let is_quoted = position.is_some() && body.pop_if(|last| last.text() == "#").is_some();
             let mut tokens = match position
                 .map(|position| arguments.get(position).map_or(&[][..], Vec::as_slice))
             {
+                Some(argument) if is_quoted => {
+                    let text: String = argument.iter().map(Token::text).collect();
+                    self.spend(text.len(), call)?;
+                    vec![Token::made(format!("\"{text}\""), call.span())]
+                }
                 Some(argument) if is_left || is_right => argument.to_vec(),
                 Some(argument) => self.expand_within(argument, depth + 1)?,
                 None => {
@@ -235,7 +242,10 @@ impl Macros {
                 }
             };
             self.spend(tokens.len().max(1), call)?;
-            if let Some(right) = tokens.first_mut().filter(|_| is_right && !left_is_empty)
+            // GCC's `, ## __VA_ARGS__` joins nothing.
+            let joins =
+                is_right && !left_is_empty && body.last().is_none_or(|left| left.text() != ",");
+            if let Some(right) = tokens.first_mut().filter(|_| joins)
                 && let Some(left) = body.pop()
             {
                 self.spend(left.text().len() + right.text().len(), call)?;

@@ -10,20 +10,22 @@ use crate::limits;
 use crate::source::identity;
 
 impl Preprocessor<'_> {
-    pub(super) fn include(&mut self, directive: &Token, line: Stream<'_>) -> Result<()> {
-        let written: String = line.0.iter().map(Token::text).collect();
+    /// The file that these tokens name; if there is none, its name.
+    pub(super) fn find(&self, written: &[Token]) -> std::result::Result<PathBuf, String> {
+        let written: String = written.iter().map(Token::text).collect();
         let name = written.trim_matches(['"', '<', '>']).replace('\\', "/");
-        let at = line.0.first().unwrap_or(directive);
         let near = self.open.iter().rev().map(|path| path.with_file_name(""));
         let mut folders: Vec<PathBuf> = near.chain(self.include_dirs.iter().cloned()).collect();
         folders.rotate_left(if written.starts_with('<') { self.open.len() } else { 0 });
-        let Some(path) =
-            folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_file())
-        else {
-            return Err(at
-                .error(format!("cannot find `{name}`"))
-                .help("give its folder with `-I DIR`"));
-        };
+        folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_file()).ok_or(name)
+    }
+
+    pub(super) fn include(&mut self, directive: &Token, line: Stream<'_>) -> Result<()> {
+        let at = line.0.first().unwrap_or(directive);
+        let written = if at.is_word() { self.macros.expand(line.0)? } else { line.0.to_vec() };
+        let path = self.find(&written).map_err(|name| {
+            at.error(format!("cannot find `{name}`")).help("give its folder with `-I DIR`")
+        })?;
         // A guard may end a cycle, so one shows only by its depth.
         let real = identity(&path);
         if self
@@ -33,6 +35,7 @@ impl Preprocessor<'_> {
             .count()
             > 3
         {
+            let name = path.file_name().unwrap_or_default().display();
             return Err(at
                 .error(format!("includes form a cycle at `{name}`"))
                 .help("give the file an include guard"));

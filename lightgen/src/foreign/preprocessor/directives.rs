@@ -1,4 +1,4 @@
-//! GLSL's directives, as glslang reads them.
+//! The directives, as glslang reads them in GLSL, and DXC in HLSL.
 //!
 //! It is written here because `pp-rs` has neither `#include` nor `##`, and `glsl-lang-pp` cannot be
 //! stopped when a macro grows without end.
@@ -8,17 +8,21 @@ mod includes;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::doubts::Reading;
+use super::hlsl::PACK_MATRIX;
 use super::macros::{Macro, Macros};
+use super::options::Preprocessing;
 use super::predefined::{Predefined, Version};
 use crate::foreign::constant::{Dialect, Environment, Evaluated, Value, evaluate};
+use crate::foreign::shader::Shader;
 use crate::foreign::tokens::{Result, Stream, Syntax, Token, tokenize};
 use crate::limits;
 use crate::source::{Source, Span, identity};
 
 /// The name of a macro, and the tokens that it stands for.
-pub(super) type Expansion = (Token, Result<Vec<Token>>);
+pub(in crate::foreign) type Expansion = (Token, Result<Vec<Token>>);
 
-pub(super) struct Preprocessor<'a> {
+pub(in crate::foreign) struct Preprocessor<'a> {
     pub tokens: Vec<Token>,
     pub macros: Macros,
     /// It came to an `#error`.
@@ -134,6 +138,7 @@ impl<'a> Preprocessor<'a> {
         conditionals: &mut Vec<Conditional>,
     ) -> Result<()> {
         let is_active = conditionals.last().is_none_or(|last| last.is_active);
+        let is_hlsl = self.macros.predefined.hlsl.is_some();
         let stray = || name.error(format!("this `#{}` has no `#if`", name.text()));
         match name.text() {
             "if" | "ifdef" | "ifndef" => {
@@ -161,7 +166,14 @@ impl<'a> Preprocessor<'a> {
             "pragma" if line.peek() == "shader_stage" => {
                 self.macros.predefined.set_stage(line.0.get(2).map_or("", Token::text))
             }
+            "pragma" if is_hlsl && line.peek() == "pack_matrix" => {
+                let marker = Token::made(PACK_MATRIX.into(), name.span());
+                self.tokens.extend(
+                    line.0.get(2).into_iter().flat_map(|order| [marker.clone(), order.clone()]),
+                );
+            }
             "pragma" | "extension" => {}
+            "warning" | "language" | "lang" | "line" if is_hlsl => {}
             "line" => self.renumber(name, line)?,
             "error" => {
                 self.is_stopped = true;
@@ -171,7 +183,7 @@ impl<'a> Preprocessor<'a> {
             }
             other => {
                 return Err(name
-                    .error(format!("GLSL has no `#{other}`"))
+                    .error(format!("{} has no `#{other}`", if is_hlsl { "HLSL" } else { "GLSL" }))
                     .help("run your engine's preprocessor first, or give the compiled SPIR-V"));
             }
         }
@@ -188,7 +200,7 @@ impl<'a> Preprocessor<'a> {
             self.retired.extend(expansion.map(|own| (name.into(), (definition.name.clone(), own))));
             self.macros.defined.remove(name);
         }
-        if Predefined::may_define(name) {
+        if self.macros.predefined.may_define(name) {
             self.macros.predefined.overrides.insert(name.into(), None);
         }
     }
@@ -212,30 +224,53 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn test(&mut self, directive: &Token, mut line: Stream<'_>) -> Result<bool> {
-        let mut is_defined =
-            |name: Option<&Token>| name.is_some_and(|own| self.macros.is_defined(own));
         match directive.text() {
             "else" => return Ok(true),
-            word @ ("ifdef" | "ifndef") => return Ok(is_defined(line.next()) == (word == "ifdef")),
+            word @ ("ifdef" | "ifndef") => {
+                return Ok(
+                    line.next().is_some_and(|own| self.macros.is_defined(own)) == (word == "ifdef")
+                );
+            }
             _ => {}
         }
+        let is_hlsl = self.macros.predefined.hlsl.is_some();
         let mut tokens = Vec::new();
         while let Some(token) = line.next() {
-            if token.text() != "defined" {
-                tokens.push(token.clone());
-                continue;
-            }
-            let name = if line.peek() == "(" { line.enclosed()?.next() } else { line.next() };
-            tokens.push(Token::made(u8::from(is_defined(name)).to_string(), token.span()));
+            let truth = match token.text() {
+                "defined" => {
+                    let name =
+                        if line.peek() == "(" { line.enclosed()?.next() } else { line.next() };
+                    name.is_some_and(|own| {
+                        own.text() == "__has_include" && is_hlsl || self.macros.is_defined(own)
+                    })
+                }
+                "__has_include" if is_hlsl => self.find(line.enclosed()?.0).is_ok(),
+                "true" if is_hlsl => true,
+                _ => {
+                    tokens.push(token.clone());
+                    continue;
+                }
+            };
+            tokens.push(Token::made(u8::from(truth).to_string(), token.span()));
         }
         Ok(condition(&self.macros.expand(&tokens)?, directive)? != 0)
+    }
+
+    /// One pass over a shader, which gave this outcome.
+    pub fn reading(&self, shader: Result<Shader>) -> Reading {
+        Reading {
+            shader,
+            is_stopped: self.is_stopped,
+            asks_for_vulkan: self.macros.has_consulted("VULKAN"),
+            guesses: self.macros.guesses(),
+        }
     }
 
     /// `None` for a macro of the compiler's or of lightgen's, which is no constant of the shader.
     fn expansion(&mut self, definition: &Macro) -> Option<Result<Vec<Token>>> {
         let name = &definition.name;
         let is_reserved = ["__", "LIGHTGEN_"].iter().any(|prefix| name.text().starts_with(prefix));
-        if is_reserved || Predefined::may_define(name.text()) {
+        if is_reserved || self.macros.predefined.may_define(name.text()) {
             return None;
         }
         if definition.parameters.is_some() || definition.body.is_empty() {
@@ -270,13 +305,6 @@ fn condition(tokens: &[Token], directive: &Token) -> Result<i64> {
     let Evaluated { value, .. } = evaluate(tokens, directive, Dialect::Preprocessor, &Zeros)?;
     let number = value.number().map_err(|cause| directive.error(cause))?;
     Ok(number.lanes.first().map_or(0, |lane| lane.int() as i64))
-}
-
-/// What a GLSL compiler is told on its command line.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Preprocessing {
-    pub include_dirs: Vec<PathBuf>,
-    pub defines: Vec<(String, String)>,
 }
 
 fn text_of(tokens: &[Token]) -> String {

@@ -1,0 +1,16 @@
+//! The preprocessor of GLSL, HLSL and Slang.
+
+mod directives;
+mod doubts;
+mod extensions;
+mod hlsl;
+mod macros;
+mod options;
+mod predefined;
+
+pub(super) use directives::{Expansion, Preprocessor};
+pub(super) use doubts::settle;
+pub(super) use hlsl::{HALF_MACRO, HlslCompiler, PACK_MATRIX};
+pub use options::HlslApi;
+pub(crate) use options::Preprocessing;
+pub(super) use predefined::{Predefined, Version};
