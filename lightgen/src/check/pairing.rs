@@ -37,7 +37,15 @@ pub(super) fn candidates<'a>(block: &Block, buffers: &[&'a BufferLayout]) -> Vec
                 [only] if block.holding != Holding::Members => Some(&only.name),
                 _ => None,
             };
-            buffer.instance.iter().chain(array).any(|other| plain(&other.value) == plain(own))
+            // Only its variable names it, and generated code adds this where the buffer has that name.
+            let is_generated = block.holding != Holding::Members
+                && is_called(&buffer.record, own.strip_suffix("_data"));
+            is_generated
+                || buffer
+                    .instance
+                    .iter()
+                    .chain(array)
+                    .any(|other| plain(&other.value) == plain(own))
         });
         let by_name =
             (is_called(&buffer.record, name), is_instance || is_called(&buffer.record, instance));

@@ -76,7 +76,7 @@ fn target_replaces_the_list_and_a_buffer_narrows_it() {
             .stderr
             .contains("nothing is generated for buffer `Push`")
     );
-    scratch.refuses("generate scene.toml --out out --target hlsl", "the targets are");
+    scratch.refuses("generate scene.toml --out out --target metal", "the targets are");
 }
 
 #[test]

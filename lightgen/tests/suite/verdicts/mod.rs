@@ -3,6 +3,7 @@
 mod blocks;
 mod bounds;
 mod constants;
+mod hlsl;
 mod imports;
 mod omissions;
 mod resources;

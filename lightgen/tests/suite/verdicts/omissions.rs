@@ -72,8 +72,8 @@ fn a_buffer_that_no_shader_has_is_named() {
 #[test]
 fn a_file_that_is_skipped_is_named() {
     let scratch = complete();
-    scratch.write("own/water.hlsl", "");
-    assert_only_strictness_fails(&scratch, "water.hlsl`");
+    scratch.write("own/water.metal", "");
+    assert_only_strictness_fails(&scratch, "water.metal`");
     assert_eq!(report(&scratch)["skipped"].as_array().unwrap().len(), 1);
     assert!(scratch.ok("check scene.toml own").ends_with("; 1 file skipped\n"));
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use lightgen::Target;
 use lightgen_conformance::{
-    Dialect, Generated, Node, Program, Tsc, include, naga_module, workspace,
+    Dialect, Generated, Hlsl, Node, Program, Tsc, include, naga_module, workspace,
 };
 use serde_json::json;
 
@@ -82,6 +82,23 @@ fn getting_started() {
     let page = "docs/getting-started.md";
     run(page, &[read(STARTER)], "");
     naga_module(&(generate(&read(STARTER)).joined("Scene", "wgsl") + &blocks(page, "wgsl")[0]));
+}
+
+#[test]
+fn hlsl() {
+    let page = "docs/hlsl.md";
+    let generated = generate(&blocks(page, "toml")[0]);
+    let mut source = fs::read_to_string(generated.common("hlsli")).unwrap();
+    for line in blocks(page, "hlsl")[0].lines() {
+        let name =
+            line.strip_prefix("#include \"scene/").and_then(|own| own.strip_suffix(".hlsli\""));
+        source += &name.map_or(format!("{line}\n"), |name| {
+            fs::read_to_string(generated.block(name, "hlsli")).unwrap()
+        });
+    }
+    Hlsl::find().inspect(|hlsl| hlsl.assert_accepts(&source));
+    let layout = generate(&blocks(page, "toml")[1]).layout();
+    assert_eq!(layout["buffers"]["Fog"]["fields"][3]["offset"], 52);
 }
 
 #[test]

@@ -43,7 +43,7 @@ pub(super) fn hiding_members(selection: &Selection<'_>) -> BTreeSet<String> {
             .map(|(name, _)| name.clone())
             .filter(move |name| mentioned.contains(name))
     });
-    hiding.collect()
+    hiding.map(|name| VOCABULARY.global(&name)).collect()
 }
 
 fn names_in(ty: &Type) -> Vec<String> {

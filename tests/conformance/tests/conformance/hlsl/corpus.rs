@@ -255,7 +255,7 @@ fn assert_corpus(file: &str, is_row_major: bool, least_with_members: usize) {
 
 #[test]
 fn blocks_from_glsl_and_wgsl_read_back() {
-    assert_corpus("layouts.jsonl", false, 0);
+    assert_corpus("layouts.jsonl", false, 210);
 }
 
 #[test]

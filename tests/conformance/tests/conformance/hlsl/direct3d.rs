@@ -74,11 +74,14 @@ pub fn assert_reflected(buffer: &Value, parameter: &Value) -> bool {
     let mut expected = BTreeSet::new();
     expected_starts(&buffer["fields"], 0, &mut expected);
     if is_structured {
-        // Slang gives no stride, and a generated entry ends where its last member does.
+        // Slang gives no stride, and a generated entry ends with its last member, at its widest scalar's alignment.
         let entry = &ty["resultType"];
         let last =
             entry["fields"].as_array().and_then(|fields| fields.last()).map(|own| &own["binding"]);
         let end = last.map(|own| own["offset"].as_u64().unwrap() + own["size"].as_u64().unwrap());
+        let is_wide =
+            ["uint64", "\"int64", "float64"].iter().any(|own| entry.to_string().contains(own));
+        let end = end.map(|end| end.next_multiple_of(if is_wide { 8 } else { 4 }));
         let stride = end.or(buffer["fields"][0]["stride"].as_u64()).unwrap();
         expected = expected.into_iter().map(|start| start % stride.max(4)).collect();
     }

@@ -9,7 +9,8 @@ use super::{all_text, assert_shaders_compile};
 use crate::agreement::TARGETS;
 
 fn generate(schema: &str) -> Generated {
-    Generated::from_text(schema, &TARGETS).unwrap_or_else(|error| panic!("{error}"))
+    Generated::from_text(schema, &[&TARGETS[..], &[Target::Hlsl]].concat())
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 #[test]
