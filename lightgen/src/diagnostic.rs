@@ -19,6 +19,9 @@ pub struct Diagnostic {
     labels: Vec<(Span, String)>,
     notes: Vec<String>,
     help: Vec<String>,
+    /// The name that a hand-written shader uses and does not declare.
+    #[cfg(feature = "check")]
+    undeclared: Option<Box<str>>,
 }
 
 impl Diagnostic {
@@ -29,6 +32,8 @@ impl Diagnostic {
             labels: Vec::new(),
             notes: Vec::new(),
             help: Vec::new(),
+            #[cfg(feature = "check")]
+            undeclared: None,
         }
     }
 
@@ -62,12 +67,6 @@ impl Diagnostic {
     pub(crate) fn note(mut self, text: impl Into<String>) -> Self {
         self.notes.push(text.into());
         self
-    }
-
-    /// The same as a warning, which starts with its `consequence`.
-    #[cfg(feature = "check")]
-    pub(crate) fn into_warning(self, consequence: &str) -> Self {
-        Self { is_error: false, message: format!("{consequence}: {}", self.message), ..self }
     }
 
     pub(crate) fn into_error(self) -> Self {
@@ -113,17 +112,43 @@ impl Diagnostic {
 
     /// The file and the line of each label.
     pub(crate) fn lines(&self) -> impl Iterator<Item = (&str, usize)> {
-        self.labels.iter().map(|(span, _)| {
-            (
-                span.source.label.as_str(),
-                span.at(0..span.range.start).text().matches('\n').count() + 1,
-            )
-        })
+        self.labels.iter().map(|(span, _)| (span.source.label.as_str(), span.line()))
     }
 
     /// The file and the byte of the fault.
     pub(crate) fn position(&self) -> Option<(&str, usize)> {
         self.labels.first().map(|(span, _)| (span.source.label.as_str(), span.range.start))
+    }
+}
+
+#[cfg(feature = "check")]
+impl Diagnostic {
+    /// The same as a warning, which starts with its `consequence`.
+    pub(crate) fn into_warning(self, consequence: &str) -> Self {
+        Self { is_error: false, message: format!("{consequence}: {}", self.message), ..self }
+    }
+
+    pub(crate) fn for_lack_of(self, name: &str) -> Self {
+        Self { undeclared: Some(name.into()), ..self }
+    }
+
+    pub(crate) fn undeclared(&self) -> Option<&str> {
+        self.undeclared.as_deref()
+    }
+
+    /// Adds this help, unless there is a better one.
+    pub(crate) fn or_help(self, text: &str) -> Self {
+        if self.help.is_empty() { self.help(text) } else { self }
+    }
+
+    pub(crate) fn spans(&self) -> impl DoubleEndedIterator<Item = &Span> {
+        self.labels.iter().map(|(span, _)| span)
+    }
+
+    /// Its notes and its help.
+    #[cfg(feature = "cli")]
+    pub(crate) fn remarks(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().chain(&self.help).map(String::as_str)
     }
 }
 
@@ -212,6 +237,13 @@ impl Error {
             }
         }
         diagnostics.check().map(|()| values)
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Error {
+    pub(crate) fn first_message(&self) -> &str {
+        self.0.first().map_or("", Diagnostic::message)
     }
 }
 

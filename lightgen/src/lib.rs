@@ -56,6 +56,8 @@ mod targets;
 mod check;
 #[cfg(feature = "check")]
 mod foreign;
+#[cfg(feature = "check")]
+mod paths;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -21,6 +21,10 @@ pub(crate) struct Span {
     pub range: Range<usize>,
 }
 
+/// A file, and a byte in it.
+#[cfg(feature = "check")]
+pub(crate) type Place = (PathBuf, usize);
+
 impl Span {
     pub fn whole(source: Source) -> Self {
         Self { range: 0..source.text.len(), source: Arc::new(source) }
@@ -38,6 +42,17 @@ impl Span {
 
     pub fn text(&self) -> &str {
         self.source.text.get(self.range.clone()).unwrap_or_default()
+    }
+
+    /// Lines count from 1.
+    pub fn line(&self) -> usize {
+        self.at(0..self.range.start).text().matches('\n').count() + 1
+    }
+
+    /// The same for a header's line, whichever shader included it.
+    #[cfg(feature = "check")]
+    pub fn place(&self) -> Place {
+        (crate::paths::absolute(Path::new(&self.source.label)), self.range.start)
     }
 
     pub fn with<T>(&self, value: T) -> Spanned<T> {

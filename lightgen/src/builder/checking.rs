@@ -17,13 +17,26 @@ impl Builder {
         self
     }
 
-    /// Adds a folder in which checked shaders' `#include`s are looked for.
+    /// As [`check`](Self::check), for the shaders that the schemas' `[check]` tables list. That
+    /// method checks those too.
+    pub fn check_listed(mut self) -> Self {
+        self.check.uses_tables = true;
+        self
+    }
+
+    /// Leaves the files and folders that this glob matches out of the check.
+    pub fn exclude(mut self, glob: impl Into<String>) -> Self {
+        self.check.exclude.push(glob.into());
+        self
+    }
+
+    /// Adds a folder in which checked shaders' `#include`s and modules are looked for.
     pub fn include_dir(mut self, path: impl AsRef<Path>) -> Self {
         self.check.preprocessing.include_dirs.push(path.as_ref().to_owned());
         self
     }
 
-    /// Defines a macro for checked GLSL, HLSL and Slang shaders.
+    /// Defines a macro for checked shaders.
     pub fn shader_define(mut self, name: impl Into<String>, value: impl ToString) -> Self {
         self.check.preprocessing.defines.push((name.into(), value.to_string()));
         self
@@ -66,7 +79,7 @@ impl Builder {
     /// Runs the check. If it passes, `output` gains the files that it read and its warnings.
     pub(crate) fn checked(&self, output: Output) -> Result<Output, Error> {
         let (mut report, mut found) = (Report::default(), Vec::new());
-        if !self.check.paths.is_empty() {
+        if self.check.uses_tables || !self.check.paths.is_empty() {
             (report, _) = self.compare()?;
             found.extend(report.diagnostics());
         }

@@ -1,15 +1,18 @@
 //! Finds what in one shader the schemas describe, and compares it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::compare::Difference;
 use super::constants::Constants;
 use super::findings::Report;
+use super::index::Index;
+use super::matches::home;
 use super::omissions::UnreadItem;
+use super::settings::Settings;
 use super::{flat_members, inputs, loose, pairing, resources, views};
 use crate::diagnostic::Diagnostic;
-use crate::foreign::{Block, Doubt, Shader, Sort, Unread};
+use crate::foreign::{Block, Doubt, Macros, Shader, Sort, Unread};
 use crate::keyword::{Access, Space};
 use crate::layout::{BufferLayout, Layout};
 use crate::model::Resource;
@@ -17,15 +20,14 @@ use crate::output::is_generated;
 use crate::source::{Name, Span};
 use std::rc::Rc;
 
-pub(super) struct Checker<'a> {
-    pub layouts: &'a [Layout],
-    pub buffers: Vec<&'a BufferLayout>,
-    pub constants: Constants<'a>,
-    /// With no buffer for a block that is none's, whatever its name.
-    pub matches: Vec<(&'a str, Option<&'a BufferLayout>)>,
-    pub used_matches: BTreeSet<&'a str>,
+pub(crate) struct Checker<'a> {
+    layouts: &'a [Layout],
+    pub(super) index: Index<'a>,
+    constants: Constants<'a>,
+    pub settings: Settings,
+    any_binding: HashSet<String>,
     /// Each buffer that a shader has, with that shader.
-    pub met: Vec<(&'a BufferLayout, PathBuf)>,
+    pub(super) met: Vec<(&'a BufferLayout, PathBuf)>,
     pub report: Report,
 }
 
@@ -43,7 +45,53 @@ pub(super) fn error_count(differences: &[Difference]) -> usize {
 }
 
 impl<'a> Checker<'a> {
-    pub fn shader(&mut self, path: &Path, shader: &Shader) {
+    pub fn new(layouts: &'a [Layout], settings: Settings) -> Result<Self, Diagnostic> {
+        let index = Index::of(layouts);
+        let matched = settings
+            .matches
+            .all()
+            .filter_map(|own| Some((own.buffer.as_ref()?, own.span.as_ref())));
+        let mut named =
+            matched.chain(settings.any_binding.iter().map(|own| (&own.value, Some(&own.span))));
+        if let Some((name, span)) = named.find(|(name, _)| index.buffer(name).is_none()) {
+            let error = span.into_iter().fold(
+                Diagnostic::error(format!("the schema has no buffer `{name}`")),
+                Diagnostic::at,
+            );
+            return Err(error
+                .suggest(name, index.buffers.iter().map(|own| own.buffer.name().value.as_str())));
+        }
+        drop(named);
+        Ok(Self {
+            layouts,
+            index,
+            constants: Constants::of(layouts),
+            any_binding: settings.any_binding.iter().map(|own| own.value.clone()).collect(),
+            settings,
+            met: Vec::new(),
+            report: Report::default(),
+        })
+    }
+
+    /// The buffers that a block of the shader at `path` may be, and whether the user has said so.
+    pub fn candidates(&self, path: &Path, block: &Block) -> (Vec<&'a BufferLayout>, bool) {
+        let matches = &self.settings.matches;
+        let found = match matches.of_block(path, block) {
+            Some(names) => {
+                return (
+                    names.into_iter().flat_map(|name| self.index.buffer(name)).collect(),
+                    true,
+                );
+            }
+            None if block.space == Space::Loose => self.index.loose.clone(),
+            None => self.index.candidates(block, &matches.tied),
+        };
+        (if found.is_empty() { pairing::by_entry(block, self.layouts) } else { found }, false)
+    }
+
+    /// The `variant` has the macros that it was read with.
+    pub fn shader(&mut self, path: &Path, shader: &Shader, variant: &Macros) {
+        let first_finding = self.report.findings.len();
         let count = |report: &Report| report.declarations() + report.constants;
         let (before, mut compared, mut unmatched) = (count(&self.report), Vec::new(), Vec::new());
         for block in &shader.blocks {
@@ -80,24 +128,46 @@ impl<'a> Checker<'a> {
                 self.report.add(path, "", warning.clone());
             }
         }
-        self.report.files += usize::from(count(&self.report) > before);
+        if count(&self.report) > before {
+            self.report.files.insert(path.into());
+        }
+        self.report.findings[first_finding..]
+            .iter_mut()
+            .for_each(|own| own.variant.clone_from(variant));
     }
 
     /// Where the schema has what a shader's struct or constant would be compared with.
     fn namesake(&self, sort: Sort, name: &str) -> Option<&'a Span> {
         match sort {
-            Sort::Struct => Some(&self.structs_called(Some(name)).first()?.record.name().span),
+            Sort::Struct => {
+                Some(&self.index.structs_called(Some(name)).first()?.record.name().span)
+            }
+            Sort::Resource => {
+                let mut entries = self
+                    .layouts
+                    .iter()
+                    .flat_map(|own| &own.bindings.groups)
+                    .flat_map(|own| &own.entries);
+                entries.find(|own| own.name.value == name).map(|own| &own.name.span)
+            }
             Sort::Constant | Sort::Macro => self.constants.span(name),
         }
     }
 
     fn unread(&mut self, path: &Path, Unread { sort, name, span, cause }: &Unread) {
         let Some(namesake) = self.namesake(*sort, name) else { return };
+        let file = home(span, path);
+        if *sort == Sort::Struct && self.settings.matches.leaves_out(name, [path, file]) {
+            return;
+        }
         let warning = Diagnostic::warning(format!(
             "the shader's {sort} `{name}` was not compared with the schema's: {cause}"
         ));
         let warning = span.iter().fold(warning, |own, span| own.label(span, "the shader's"));
         self.report.add(path, name, warning.label(namesake, "the schema's"));
+        self.report
+            .differing_structs
+            .extend((*sort == Sort::Struct).then(|| (file.into(), name.clone())));
         let (name, cause) = (name.clone(), cause.clone());
         self.report.omissions.unread.push(UnreadItem {
             shader: path.into(),
@@ -123,25 +193,21 @@ impl<'a> Checker<'a> {
 
     /// A sampler or its like cannot be one of the schema's loose uniforms.
     fn handle(&mut self, path: &Path, handle: &Name) {
-        let loose = self.buffers.iter().filter(|layout| layout.buffer.space == Space::Loose);
-        let mut fields = loose.flat_map(|layout| layout.buffer.record.members());
-        if let Some(field) = fields.find(|field| field.name.value == handle.value) {
+        if let Some((name, ty)) = self.index.loose_fields.get(handle.value.as_str()) {
             let error = Diagnostic::error(format!(
-                "`{handle}` is a sampler or another handle in the shader, but `{}` in the schema",
-                field.ty
+                "`{handle}` is a sampler or another handle in the shader, but `{ty}` in the schema"
             ));
-            let error =
-                error.label(&handle.span, "the shader's").label(&field.name.span, "the schema's");
+            let error = error.label(&handle.span, "the shader's").label(&name.span, "the schema's");
             self.report.add(path, &handle.value, error);
         }
     }
 
     fn loose(&mut self, path: &Path, block: &Block) -> Fate {
-        let buffers =
-            self.buffers.iter().copied().filter(|layout| layout.buffer.space == Space::Loose);
-        let has_buffers = buffers.clone().next().is_some();
+        let (mut buffers, _) = self.candidates(path, block);
+        buffers.retain(|layout| layout.buffer.space == Space::Loose);
+        let has_buffers = !buffers.is_empty();
         let loose::Outcome { compared, unmatched } =
-            loose::compare(&flat_members::of_shader(&block.body.members), buffers);
+            loose::compare(&flat_members::of_shader(&block.body.members), buffers.into_iter());
         self.report.unmatched_uniforms.extend(unmatched.into_iter().filter(|_| has_buffers));
         let fate = if compared.is_empty() { Fate::Ignored } else { Fate::Compared };
         for (layout, differences) in compared {
@@ -161,17 +227,9 @@ impl<'a> Checker<'a> {
             .or(block.instance.clone())
             .or(slot)
             .unwrap_or(block.space.to_string());
-        let given: Vec<_> =
-            self.matches.iter().filter(|(key, _)| pairing::is_meant(key, block)).collect();
-        self.used_matches.extend(given.iter().map(|(key, _)| *key));
-        let candidates = match given.is_empty() {
-            true => Some(pairing::candidates(block, &self.buffers))
-                .filter(|own| !own.is_empty())
-                .unwrap_or_else(|| pairing::by_entry(block, self.layouts)),
-            false => Vec::from_iter(given.iter().find_map(|(_, layout)| *layout)),
-        };
+        let (candidates, is_given) = self.candidates(path, block);
         let is_nameless = block.body.name.is_none() && block.instance.is_none();
-        if block.space == Space::Push && is_nameless && candidates.len() > 1 {
+        if block.space == Space::Push && is_nameless && candidates.len() > 1 && !is_given {
             let warning = Diagnostic::warning(
                 "the shader's push block has no name, and the schema has several",
             );
@@ -182,15 +240,16 @@ impl<'a> Checker<'a> {
         let compared = candidates
             .into_iter()
             .map(|layout| (layout, views::differences(shader, block, &layout.record)));
-        let Some((layout, differences)) = compared.min_by_key(|(_, found)| error_count(found))
+        let Some((layout, differences)) =
+            compared.min_by_key(|(_, found)| (error_count(found), found.len()))
         else {
             self.report.unmatched.push(name);
-            return if given.is_empty() { Fate::Unmatched } else { Fate::Ignored };
+            return if is_given { Fate::Ignored } else { Fate::Unmatched };
         };
         let (buffer, item) = (&layout.buffer, layout.buffer.name());
         self.report.blocks += 1;
         self.met.push((layout, path.into()));
-        let is_by_instance = given.is_empty()
+        let is_by_instance = !is_given
             && block.body.name.is_some()
             && !pairing::is_called(&buffer.record, block.body.name.as_deref());
         let has_errors = error_count(&differences) > 0;
@@ -205,8 +264,10 @@ impl<'a> Checker<'a> {
         let places = self.places_of(layout);
         // A block that stands alone may be bound anywhere, but a group is what the host binds.
         let severity = if places.is_empty() { Diagnostic::warning } else { Diagnostic::error };
-        let contrasts =
-            contrasts((shader, block), layout, &places).into_iter().map(|(own, theirs)| {
+        let is_bound_anywhere = self.any_binding.contains(&item.value);
+        let contrasts = contrasts((shader, block), (layout, is_bound_anywhere), &places)
+            .into_iter()
+            .map(|(own, theirs)| {
                 let found = severity(format!(
                     "the shader's `{name}` is {own}, but the schema's `{item}` is {theirs}"
                 ));
@@ -226,7 +287,7 @@ type Place = ((u64, u64), Access);
 /// How a block is bound, and how its buffer is, wherever the two differ.
 fn contrasts(
     (shader, block): (&Shader, &Block),
-    layout: &BufferLayout,
+    (layout, is_bound_anywhere): (&BufferLayout, bool),
     in_groups: &[Place],
 ) -> Vec<(String, String)> {
     let buffer = &layout.buffer;
@@ -244,7 +305,7 @@ fn contrasts(
     if may_be_its_own || places.is_empty() {
         places.push(((buffer.group.into(), buffer.binding.into()), buffer.access));
     }
-    let is_here = |(slot, _): &&Place| block.slot == Some(*slot);
+    let is_here = |(slot, _): &&Place| is_bound_anywhere || block.slot == Some(*slot);
     let slot =
         block.slot.filter(|_| !places.iter().any(|own| is_here(&own))).map(|(set, binding)| {
             let slots: BTreeSet<String> = places

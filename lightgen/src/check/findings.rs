@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::compare::Difference;
 use super::omissions::{Omissions, quoted};
 use crate::diagnostic::Diagnostic;
+use crate::foreign::Macros;
 use crate::source::{Name, Span};
 
 pub(crate) struct Finding {
@@ -15,16 +16,22 @@ pub(crate) struct Finding {
     pub byte: Option<u64>,
     pub reads: Option<String>,
     pub diagnostic: Diagnostic,
+    /// The macros of the variant in which it was found.
+    pub variant: Macros,
 }
 
 #[derive(Default)]
 pub(crate) struct Report {
     pub findings: Vec<Finding>,
-    pub unreadable: Vec<(PathBuf, Diagnostic)>,
+    pub unreadable: Vec<Finding>,
     /// The keys of the matches that meant no block.
     pub unused_matches: Vec<String>,
-    /// The number of files in which something was compared.
-    pub files: usize,
+    /// What is wrong with the settings, short of an error.
+    pub idle_settings: Vec<Diagnostic>,
+    /// The file and the name of each struct that is in no compared block, and has a finding.
+    pub differing_structs: BTreeSet<(PathBuf, String)>,
+    /// The files in which something was compared.
+    pub files: BTreeSet<PathBuf>,
     pub blocks: usize,
     pub structs: usize,
     pub constants: usize,
@@ -42,23 +49,22 @@ pub(crate) struct Report {
     pub inputs: Vec<PathBuf>,
 }
 
-/// Names the shader, unless the diagnostic already points into it.
-fn in_shader(diagnostic: Diagnostic, shader: &Path) -> Diagnostic {
-    match diagnostic.position() {
-        Some((file, _)) if Path::new(file) == shader => diagnostic,
-        _ => diagnostic.note(format!("in `{}`", shader.display())),
+impl Finding {
+    pub(super) fn new(shader: &Path, item: &str, diagnostic: Diagnostic) -> Self {
+        Self {
+            shader: shader.into(),
+            item: item.into(),
+            byte: None,
+            reads: None,
+            diagnostic,
+            variant: Macros::new(),
+        }
     }
 }
 
 impl Report {
     pub(super) fn add(&mut self, shader: &Path, item: &str, diagnostic: Diagnostic) {
-        self.findings.push(Finding {
-            shader: shader.into(),
-            item: item.into(),
-            byte: None,
-            reads: None,
-            diagnostic: in_shader(diagnostic, shader),
-        });
+        self.findings.push(Finding::new(shader, item, diagnostic));
     }
 
     /// All that was compared, but for constants.
@@ -114,13 +120,8 @@ impl Report {
             if errors > MOST_LISTED {
                 diagnostic = diagnostic.note(format!("and {} more", errors - MOST_LISTED));
             }
-            self.findings.push(Finding {
-                shader: shader.into(),
-                item: item.value.clone(),
-                byte: found.byte,
-                reads: found.reads.clone(),
-                diagnostic: in_shader(diagnostic, shader),
-            });
+            let finding = Finding::new(shader, &item.value, diagnostic);
+            self.findings.push(Finding { byte: found.byte, reads: found.reads.clone(), ..finding });
         }
     }
 
@@ -142,9 +143,13 @@ impl Report {
     }
 
     pub fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
-        let findings = self.findings.iter().map(|found| found.diagnostic.clone());
-        findings
-            .chain(self.unreadable.iter().map(|(_, error)| error.clone()))
+        let groups = self.groups().into_iter().chain(self.unreadable_groups());
+        groups.map(|group| group.diagnostic()).chain(self.other_diagnostics())
+    }
+
+    /// Those that are about no one shader.
+    pub fn other_diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
+        (self.idle_settings.iter().cloned())
             .chain(self.unused_matches.iter().map(|key| {
                 Diagnostic::error(format!("no shader has a block `{key}` to match"))
                     .help("give a block's name, its instance, `push` or `SET.BINDING`")

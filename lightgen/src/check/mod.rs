@@ -4,100 +4,132 @@ mod checker;
 mod compare;
 mod constants;
 mod contents;
-mod files;
 mod findings;
 mod flat_members;
+mod globs;
+mod groups;
+mod index;
 mod inputs;
 mod loose;
+mod matches;
 mod members;
 mod names;
 mod omissions;
 mod options;
 mod pairing;
 mod resources;
+mod settings;
 mod structs;
 mod views;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use checker::Checker;
-use constants::Constants;
-use files::Search;
-pub(crate) use findings::Report;
-pub(crate) use omissions::quoted;
+pub(crate) use checker::Checker;
+pub(crate) use findings::{Finding, Report};
 pub(crate) use options::Options;
+pub(crate) use settings::Settings;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    globs::Glob,
+    groups::{Group, spell_macros},
+    matches::{Match, STRUCT_KEY, home},
+    omissions::quoted,
+};
 
 use crate::diagnostic::Diagnostic;
-use crate::foreign;
+use crate::foreign::{self, Reader, Trace};
 use crate::layout::{BufferLayout, Layout};
+use crate::paths::absolute;
 use crate::source::identity;
 
-pub(crate) fn check(layouts: &[Layout], options: &Options) -> Result<Report, Diagnostic> {
-    let buffers: Vec<&BufferLayout> = layouts.iter().flat_map(|layout| &layout.buffers).collect();
-    let buffer_named = |name: &String| {
-        let names = buffers.iter().map(|layout| layout.buffer.name().value.as_str());
-        let found = buffers.iter().copied().find(|layout| layout.buffer.name().value == *name);
-        found.ok_or_else(|| {
-            Diagnostic::error(format!("the schema has no buffer `{name}`")).suggest(name, names)
-        })
-    };
-    let matches = options
-        .matches
-        .iter()
-        .map(|(key, name)| Ok((key.as_str(), name.as_ref().map(buffer_named).transpose()?)));
-    let matches = matches.collect::<Result<_, Diagnostic>>()?;
-    let mut checker = Checker {
-        layouts,
-        buffers,
-        constants: Constants::of(layouts),
-        matches,
-        used_matches: BTreeSet::new(),
-        met: Vec::new(),
-        report: Report::default(),
-    };
+/// The files that each shader includes, by their identities.
+pub(crate) type Includes = BTreeMap<PathBuf, BTreeSet<PathBuf>>;
 
-    let mut search = Search::default();
-    options.paths.iter().for_each(|path| search.add(path));
-    checker.report.unreadable = search.errors;
-    let (mut seen, mut includes) = (BTreeSet::new(), BTreeMap::new());
-    for path in search.shaders.iter().filter(|path| seen.insert(identity(path))) {
-        let mut included = Vec::new();
-        match foreign::read(path, &options.preprocessing, &mut included) {
-            Ok(shader) => {
-                checker.shader(path, &shader);
-                includes.insert(identity(path), BTreeSet::from_iter(included.iter().cloned()));
+const LEAVE_OUT: &str =
+    "to leave the file out, give `--exclude`, or add it to `exclude` in `[check]`";
+
+pub(crate) fn check(layouts: &[Layout], options: &Options) -> Result<Report, Diagnostic> {
+    let settings = Settings::new(options, layouts.iter().flat_map(|layout| &layout.schema.check))?;
+    if settings.paths.is_empty() {
+        return Err(Diagnostic::error("there is no shader to check")
+            .help("name shaders or their folders, or list them as `paths` in the schema's `[check]` table"));
+    }
+    let (search, reader) = (settings.search(), Reader::new(&settings.paths));
+    let mut checker = Checker::new(layouts, settings)?;
+    checker
+        .report
+        .unreadable
+        .extend(search.errors.into_iter().map(|(path, error)| Finding::new(&path, "", error)));
+    let (mut includes, mut unread) = (Includes::new(), Vec::new());
+    for path in &search.shaders {
+        for variant in checker.settings.variants(path) {
+            let mut trace = Trace::default();
+            match reader.read(path, &checker.settings.preprocessing(path, &variant), &mut trace) {
+                Ok(shader) => {
+                    checker.shader(path, &shader, &variant);
+                    includes
+                        .entry(identity(path))
+                        .or_default()
+                        .extend(trace.included.iter().cloned());
+                }
+                Err(error) => {
+                    unread
+                        .extend([path].into_iter().chain(&trace.included).map(|own| absolute(own)));
+                    // A folder may hold HLSL that its owner never meant to have checked.
+                    if foreign::is_probably_hlsl(path)
+                        && !options.paths.contains(path)
+                        && !checker.settings.lists(path)
+                    {
+                        checker.report.add(
+                            path,
+                            "",
+                            error.into_warning("this file was not checked"),
+                        );
+                    } else {
+                        let is_found = !checker.settings.paths.contains(path);
+                        let error = if is_found { error.help(LEAVE_OUT) } else { error };
+                        checker
+                            .report
+                            .unreadable
+                            .push(Finding { variant, ..Finding::new(path, "", error) });
+                    }
+                }
             }
-            // A folder may hold HLSL that its owner never meant to have checked.
-            Err(error) if foreign::is_probably_hlsl(path) && !options.paths.contains(path) => {
-                checker.report.add(path, "", error.into_warning("this file was not checked"));
-            }
-            Err(error) => checker.report.unreadable.push((path.clone(), error)),
+            checker.report.inputs.extend(trace.included.into_iter().chain(trace.modules));
         }
-        checker.report.inputs.extend(included);
     }
 
-    let Checker { mut report, buffers, matches, used_matches, mut met, .. } = checker;
+    let Checker { mut report, index, mut settings, mut met, .. } = checker;
     // A header is judged as part of the shader that includes it, which may set its macros.
     let headers = headers(&includes);
     let stands_alone = |path: &Path| !headers.contains(&identity(path));
-    report.unreadable.retain(|(path, _)| stands_alone(path));
+    report.unreadable.retain(|found| stands_alone(&found.shader));
     report.findings.retain(|found| stands_alone(&found.shader));
     report.omissions.unread.retain(|item| stands_alone(&item.shader));
     met.retain(|(_, path)| stands_alone(path));
 
-    report.omissions.unmet = unmet(&buffers, &met);
-    seen.extend(report.inputs.iter().cloned());
+    report.omissions.unmet = unmet(&index.buffers, &met);
+    report.inputs.sort();
+    report.inputs.dedup();
+    let mut seen: BTreeSet<_> = report
+        .inputs
+        .iter()
+        .cloned()
+        .chain(search.shaders.iter().map(|own| identity(own)))
+        .collect();
     report.omissions.skipped = search.skipped;
     report.omissions.skipped.retain(|path| seen.insert(identity(path)));
-    report.inputs.extend(options.paths.iter().cloned());
-    let unused = matches.iter().filter(|(key, _)| !used_matches.contains(key));
-    report.unused_matches = unused.map(|(key, _)| (*key).into()).collect();
+    report.idle_settings = std::mem::take(&mut settings.warnings);
+    report.idle_settings.extend(settings.idle_entries(&unread));
+    let unused = settings.matches.flags.iter().filter(|own| !own.is_used.get());
+    report.unused_matches = unused.map(|own| own.key.clone()).collect();
+    report.inputs.append(&mut settings.paths);
     Ok(report)
 }
 
 /// The files that another includes. Two that only include each other must each stand alone.
-fn headers(includes: &BTreeMap<PathBuf, BTreeSet<PathBuf>>) -> BTreeSet<&PathBuf> {
+pub(crate) fn headers(includes: &Includes) -> BTreeSet<&PathBuf> {
     let each = includes.iter().flat_map(|(shader, included)| {
         let is_mutual = move |own| includes.get(own).is_some_and(|its| its.contains(shader));
         included.iter().filter(move |own| !is_mutual(*own))

@@ -13,15 +13,6 @@ pub(super) fn is_called(record: &Record, name: Option<&str>) -> bool {
     })
 }
 
-/// Whether the left side of a `--match` means this block.
-pub(super) fn is_meant(key: &str, block: &Block) -> bool {
-    let is_named =
-        [&block.body.name, &block.instance].into_iter().flatten().any(|name| name == key);
-    is_named
-        || (key == "push" && block.space == Space::Push)
-        || block.slot.is_some_and(|(set, binding)| key == format!("{set}.{binding}"))
-}
-
 pub(super) fn has_its_slot(block: &Block, layout: &BufferLayout) -> bool {
     block.slot == Some((layout.buffer.group.into(), layout.buffer.binding.into()))
 }

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::checker::{Checker, error_count};
 use super::compare::Difference;
+use super::matches::home;
 use super::members::{keeps_order, member_differences, type_difference};
-use super::pairing;
 use crate::foreign::{Block, Shader, Struct, Ty};
 use crate::keyword::Space;
 use crate::layout::RecordLayout;
@@ -29,10 +29,6 @@ fn entry_stride(ty: &Ty) -> Option<u64> {
     entry_stride(element).or(Some(*stride))
 }
 
-fn is_struct(ty: &Type, record: &Rc<Record>) -> bool {
-    matches!(ty.innermost(), Type::Struct(own) if Rc::ptr_eq(own, record))
-}
-
 fn holds_in_memory(holder: &Record, record: &Rc<Record>) -> bool {
     holder.fields.iter().any(|field| match field.ty.innermost() {
         Type::Struct(own) if Rc::ptr_eq(own, record) => field.hoisted.is_empty(),
@@ -41,9 +37,9 @@ fn holds_in_memory(holder: &Record, record: &Rc<Record>) -> bool {
     })
 }
 
-impl<'a> Checker<'a> {
+impl Checker<'_> {
     /// `compared` are the blocks that were, and `unmatched` those that are no buffer's.
-    pub fn structs(
+    pub(super) fn structs(
         &mut self,
         path: &Path,
         shader: &Shader,
@@ -88,25 +84,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn structs_called(&self, name: Option<&str>) -> Vec<&'a RecordLayout> {
-        let all = self.layouts.iter().flat_map(|layout| &layout.structs).map(Rc::as_ref);
-        all.filter(|layout| pairing::is_called(&layout.record, name)).collect()
-    }
-
-    /// Whether some buffer keeps this struct's fields apart, as loose uniforms or flattened. A shader
-    /// then declares it with no padding, since that declaration is never in memory.
-    fn is_taken_apart(&self, layout: &RecordLayout) -> bool {
-        self.buffers.iter().any(|own| {
-            let is_loose = own.buffer.space == Space::Loose;
-            own.buffer.record.fields.iter().any(|field| {
-                is_struct(&field.ty, &layout.record) && (is_loose || !field.hoisted.is_empty())
-            })
-        })
-    }
-
     fn is_in_memory(&self, layout: &RecordLayout) -> bool {
-        let mut blocks = self.buffers.iter().filter(|own| own.buffer.space != Space::Loose);
-        !self.is_taken_apart(layout)
+        let mut blocks = self.index.buffers.iter().filter(|own| own.buffer.space != Space::Loose);
+        !self.index.is_taken_apart(layout)
             || blocks.any(|own| holds_in_memory(&own.buffer.record, &layout.record))
     }
 
@@ -115,20 +95,19 @@ impl<'a> Checker<'a> {
         let Some(first) = placements.first() else { return };
         let name = first.own.name.as_deref();
         let has_no_offsets = |layout: &&RecordLayout| {
-            let may_be_apart = !first.is_in_block && self.is_taken_apart(layout);
+            let may_be_apart = !first.is_in_block && self.index.is_taken_apart(layout);
             !self.is_in_memory(layout) || (may_be_apart && keeps_order(first.own, layout))
         };
         let (apart, namesakes): (Vec<_>, Vec<_>) =
-            self.structs_called(name).into_iter().partition(has_no_offsets);
+            self.index.structs_called(name).iter().copied().partition(has_no_offsets);
         let by_members =
             apart.into_iter().map(|layout| (layout, true, member_differences(first.own, layout)));
         // A header may declare a buffer's type, and leave its binding to the shaders.
         let is_bound = |block: &Block| block.body.name.as_deref() == name;
-        let buffers = self.buffers.iter().filter(|own| {
-            own.buffer.space != Space::Loose
-                && pairing::is_called(&own.buffer.record, name)
-                && !shader.blocks.iter().any(is_bound)
-        });
+        let buffers =
+            self.index.buffers_called(name).iter().copied().filter(|own| {
+                own.buffer.space != Space::Loose && !shader.blocks.iter().any(is_bound)
+            });
         let by_offsets =
             namesakes.into_iter().chain(buffers.map(|own| &own.record)).flat_map(|layout| {
                 placements.iter().map(move |placement| {
@@ -143,19 +122,19 @@ impl<'a> Checker<'a> {
             .chain(by_members)
             .min_by_key(|(_, is_other_rule, found)| (error_count(found) > 0, *is_other_rule));
         if let Some((layout, _, found)) = best {
-            self.add_struct(path, layout, name, found);
+            self.add_struct(path, layout, first.own, found);
         }
     }
 
     /// The pipeline says where a vertex's attributes lie, so only names and types can be compared.
     fn stage_struct(&mut self, path: &Path, own: &Struct) {
         let name = own.name.as_deref();
-        let compared = self.structs_called(name).into_iter().map(|layout| {
+        let compared = self.index.structs_called(name).iter().copied().map(|layout| {
             let found = own.members.iter().filter_map(|member| type_difference(member, layout));
             (layout, found.collect::<Vec<_>>())
         });
         if let Some((layout, found)) = compared.min_by_key(|(_, found)| found.len()) {
-            self.add_struct(path, layout, name, found);
+            self.add_struct(path, layout, own, found);
         }
     }
 
@@ -163,11 +142,18 @@ impl<'a> Checker<'a> {
         &mut self,
         path: &Path,
         layout: &RecordLayout,
-        name: Option<&str>,
+        own: &Struct,
         found: Vec<Difference>,
     ) {
+        let (name, file) = (own.name.as_deref().unwrap_or_default(), home(&own.span, path));
+        if self.settings.matches.leaves_out(name, [path, file]) {
+            return;
+        }
+        self.report
+            .differing_structs
+            .extend((!found.is_empty()).then(|| (file.into(), name.into())));
         self.report.structs += 1;
-        let subject = format!("struct `{}`", name.unwrap_or_default());
+        let subject = format!("struct `{name}`");
         self.report.add_differences(path, &subject, layout.record.name(), found);
     }
 }

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::answer::Answer;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::{Builder, foreign, import, report};
+use crate::import::Limit;
+use crate::{Builder, import, report};
 
 /// What `check` gives.
 pub struct Checked {
@@ -18,23 +19,37 @@ pub struct Checked {
     pub is_incomplete: bool,
 }
 
-pub fn check(builder: &Builder, as_json: bool) -> Result<Checked, Error> {
-    let (report, mut diagnostics) = builder.compare()?;
-    let mut shown = std::collections::BTreeSet::new();
-    let is_new = |found: &Diagnostic| {
-        found.lines().count() < 2
-            || shown.insert(format!("{} {:?}", found.message(), found.lines().collect::<Vec<_>>()))
-    };
-    diagnostics.extend(report.diagnostics().filter(is_new));
+/// What `check` prints.
+#[derive(Clone, Copy)]
+pub enum Style {
+    Summary,
+    Json,
+    Sarif,
+}
+
+pub fn check(builder: &Builder, style: Style) -> Result<Checked, Error> {
+    let (report, warnings) = builder.compare()?;
+    let mut diagnostics: Vec<_> = warnings.iter().cloned().chain(report.diagnostics()).collect();
     let strict_error = report.strict_error(&diagnostics).filter(|_| builder.check.is_strict);
     let fails_strictly = strict_error.is_some();
-    diagnostics.extend(strict_error);
+    diagnostics.extend(strict_error.clone());
     Ok(Checked {
         notes: if fails_strictly { Vec::new() } else { report.notes() },
-        content: if as_json {
-            report::drift::json(&report)
-        } else {
-            report::drift::summary(&report)
+        content: match style {
+            Style::Summary => report::drift::summary(&report),
+            Style::Json => report::drift::json(&report),
+            Style::Sarif => {
+                let others: Vec<_> = warnings
+                    .into_iter()
+                    .chain(report.other_diagnostics())
+                    .chain(strict_error)
+                    .collect();
+                report::sarif::sarif(
+                    &report,
+                    &others,
+                    &builder.schemas.first().cloned().unwrap_or_default(),
+                )
+            }
         },
         diagnostics,
         has_drift: fails_strictly
@@ -45,9 +60,18 @@ pub fn check(builder: &Builder, as_json: bool) -> Result<Checked, Error> {
     })
 }
 
+/// The schema of one shader, which has no `[check]` table.
 pub fn import(builder: &Builder, shader: &Path) -> Result<Answer<String>, Error> {
-    let mut inputs = vec![shader.to_owned()];
-    let (content, warnings) =
-        import::import(&foreign::read(shader, &builder.check.preprocessing, &mut inputs)?, shader)?;
-    Ok(Answer { content, warnings, inputs })
+    let (content, warnings) = import::shader(shader, &builder.check)?;
+    Ok(Answer { content, warnings, inputs: vec![shader.into()] })
+}
+
+/// The schema of all that the builder would check, for a file in this `folder`.
+pub fn import_engine(
+    builder: &Builder,
+    limit: &Limit,
+    folder: &Path,
+) -> Result<Answer<String>, Error> {
+    let (content, warnings) = import::engine(&builder.check, limit, folder)?;
+    Ok(Answer { content, warnings, inputs: builder.check.paths.clone() })
 }

@@ -23,9 +23,7 @@ impl Language {
     /// A name such as `a.frag` or `a.h` does not say, so there the words do. A header that has
     /// those of both languages is GLSL, unless the user `expects_hlsl`.
     pub fn of(path: &Path, text: &str, expects_hlsl: bool) -> Self {
-        let code = || text.lines().map(|line| line.split("//").next().unwrap_or_default());
-        let words =
-            || code().flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let words = || super::trace::words(text);
         let is_hlsl = |word: &str| {
             let is_vector =
                 hlsl::numeric_type(word).is_some_and(|(_, own)| !matches!(own, Dimensions::Scalar));
@@ -45,7 +43,7 @@ impl Language {
         };
         match () {
             _ if is_one_of(path, WGSL) => Self::Wgsl,
-            _ if code().any(|line| line.trim_start().starts_with("#version")) => Self::Glsl,
+            _ if text.lines().any(|line| line.trim_start().starts_with("#version")) => Self::Glsl,
             _ if is_one_of(path, SLANG) => Self::Slang,
             _ if is_one_of(path, HLSL) => Self::Hlsl,
             _ if is_one_of(path, "glsl glslh glsli") => Self::Glsl,
@@ -55,7 +53,12 @@ impl Language {
     }
 }
 
-pub(crate) fn has_shader_extension(path: &Path) -> bool {
+#[cfg(feature = "naga")]
+pub(super) fn is_wgsl(path: &Path) -> bool {
+    is_one_of(path, WGSL)
+}
+
+pub(super) fn has_shader_extension(path: &Path) -> bool {
     [WGSL, HLSL, SLANG, OTHERS].iter().any(|extensions| is_one_of(path, extensions))
 }
 
@@ -64,7 +67,7 @@ pub(crate) fn is_probably_hlsl(path: &Path) -> bool {
     is_one_of(path, HLSL) || is_one_of(path, SLANG)
 }
 
-pub(crate) fn is_one_of(path: &Path, extensions: &str) -> bool {
+pub(super) fn is_one_of(path: &Path, extensions: &str) -> bool {
     path.extension().is_some_and(|own| {
         extensions.split_whitespace().any(|listed| own.eq_ignore_ascii_case(listed))
     })

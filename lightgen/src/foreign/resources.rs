@@ -7,6 +7,7 @@ use crate::scalar::Scalar;
 use crate::source::Span;
 
 /// A resource that is no buffer.
+#[derive(Clone)]
 pub(crate) struct Handle {
     pub name: Option<String>,
     pub span: Option<Span>,
@@ -16,7 +17,7 @@ pub(crate) struct Handle {
     pub ty: HandleType,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum HandleType {
     /// Without spaces.
     #[cfg(feature = "naga")]
@@ -28,6 +29,7 @@ pub(crate) enum HandleType {
     Hlsl { kind: String, texel: Scalar, format: Option<String> },
 }
 
+#[derive(Clone)]
 pub(crate) struct Input {
     pub name: Option<String>,
     pub span: Option<Span>,

@@ -56,6 +56,7 @@ pub(crate) struct Block {
     pub extras: Vec<String>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Constant {
     pub name: String,
     pub span: Option<Span>,
@@ -68,10 +69,11 @@ keywords! {
         Struct = "struct",
         Constant = "constant",
         Macro = "macro",
+        Resource = "resource",
     }
 }
 
-/// A struct that has no layout here, or a constant or a macro that has no number.
+/// A struct that has no layout here, a constant or a macro that has no number, or a resource of no known type.
 pub(crate) struct Unread {
     pub sort: Sort,
     pub name: String,

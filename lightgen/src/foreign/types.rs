@@ -28,11 +28,11 @@ pub(crate) enum Ty {
     Atomic(Scalar),
     Matrix(Matrix),
     Struct(Rc<Struct>),
-    /// `length_name` is the constant that gives the length.
+    /// `written_length` is the expression that gives the length, with a space between its tokens.
     Array {
         element: Rc<Ty>,
         length: Option<u64>,
-        length_name: Option<String>,
+        written_length: Option<String>,
         stride: u64,
     },
 }
@@ -170,7 +170,7 @@ impl Ty {
     pub fn array(
         element: Self,
         length: Option<u64>,
-        length_name: Option<String>,
+        written_length: Option<String>,
         stride: u64,
     ) -> Result<Self, String> {
         let (depth, count) = element.complexity();
@@ -178,7 +178,7 @@ impl Ty {
         if length == Some(0) || stride == 0 {
             return Err("this array is empty".into());
         }
-        Ok(Self::Array { element: Rc::new(element), length, length_name, stride })
+        Ok(Self::Array { element: Rc::new(element), length, written_length, stride })
     }
 
     pub fn matrix(

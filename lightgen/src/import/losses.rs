@@ -18,9 +18,7 @@ impl Losses {
     /// Starts with what the reader could not read, or is not sure of.
     pub fn of(shader: &Shader) -> Self {
         let mut losses = Self::default();
-        let hazards = shader.blocks.iter().flat_map(|block| &block.hazards);
-        let doubts = shader.doubts.iter().map(|doubt| &doubt.warning);
-        losses.warnings.extend(hazards.chain(doubts).cloned());
+        losses.add_doubts(shader);
         let (macros, others): (Vec<&Unread>, _) =
             shader.unread.iter().partition(|unread| unread.sort == Sort::Macro);
         for Unread { sort, name, span, cause } in others {
@@ -31,6 +29,12 @@ impl Losses {
             macros.iter().map(|own| &own.name),
         );
         losses
+    }
+
+    pub fn add_doubts(&mut self, shader: &Shader) {
+        let hazards = shader.blocks.iter().flat_map(|block| &block.hazards);
+        let doubts = shader.doubts.iter().map(|doubt| &doubt.warning);
+        self.warnings.extend(hazards.chain(doubts).cloned());
     }
 
     pub fn warn(&mut self, message: String, span: Option<&Span>) {
@@ -54,7 +58,7 @@ impl Losses {
     }
 
     /// The comments, or as many as leave a schema's file most of its room.
-    pub fn comments(&self) -> String {
+    pub fn comments(&self, subject: &str) -> String {
         const MOST_BYTES: usize = 64 << 10;
         let (mut text, mut seen) = (String::new(), std::collections::BTreeSet::new());
         for (index, comment) in
@@ -69,7 +73,7 @@ impl Losses {
         if text.is_empty() {
             text
         } else {
-            format!("\n# How this differs from the shader:\n{text}")
+            format!("\n# How this differs from the {subject}:\n{text}")
         }
     }
 }

@@ -38,7 +38,8 @@ impl Names {
                 && (any_numeric_type(name).is_some()
                     || ["array", "atomic", "option"].contains(&name))
         };
-        let numbered = (self.0.len() / 2..)
+        let numbered = (2..10)
+            .chain(self.0.len() / 2..)
             .map(|number| format!("{}_{number}", stem.get(..50).unwrap_or(&stem)));
         wishes
             .into_iter()
@@ -55,8 +56,10 @@ impl Names {
         self.choose([wish].into_iter(), "field", snake)
     }
 
+    /// Blocks of different shaders may have one instance name.
     pub fn instance(&mut self, name: &str) -> Option<String> {
-        self.take(name, "instance", str::to_owned).then(|| name.into())
+        let is_repeated = self.0.contains(&format!("instance {name}"));
+        (is_repeated || self.take(name, "instance", str::to_owned)).then(|| name.into())
     }
 
     /// A variable, under another name if it must be.

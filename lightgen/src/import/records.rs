@@ -1,9 +1,12 @@
 //! A block's fields and its structs, with the keys that give them the shader's offsets.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
+use super::comments::doc;
+use super::lengths::Lengths;
 use super::names::Names;
+use super::tables::Table;
 use crate::foreign::{Block, ShaderMember, Struct, Ty};
 use crate::keyword::{RuleName, Space};
 use crate::layout::buffer_size;
@@ -11,17 +14,19 @@ use crate::layout_rule::{Cursor, Extent, LayoutRule};
 
 type Result<T> = std::result::Result<T, String>;
 
-pub(super) struct Records<'a> {
-    /// The structs so far.
-    pub text: String,
+#[derive(Default)]
+pub(super) struct Records {
+    pub structs: Vec<Table>,
     /// A sentence for each struct and member that could not keep its name.
     pub renamings: Vec<String>,
     pub names: Names,
-    lengths: BTreeMap<&'a str, u64>,
+    pub lengths: Lengths,
     /// The buffer that each of the shader's references becomes.
     pub references: BTreeMap<String, String>,
-    /// The name of each struct, by the shader's name for it and its keys.
-    declared: BTreeMap<(Option<String>, String), String>,
+    /// Names for the structs that share theirs with a different one, by `signature`.
+    pub titles: HashMap<String, Vec<String>>,
+    /// The index of each struct, by the shader's name for it and its outline.
+    declared: HashMap<(Option<String>, String), usize>,
 }
 
 pub(super) struct Placed {
@@ -29,6 +34,16 @@ pub(super) struct Placed {
     /// The `fields` key.
     pub fields: String,
     pub size: u64,
+    pub mentions: Vec<String>,
+    /// It differs wherever the fields do, but for their docs and the spelling of their lengths.
+    outline: String,
+}
+
+/// It is the same for equal declarations, whatever rule lays them out.
+pub(super) fn signature(body: &Struct) -> String {
+    let members =
+        body.nested_members().into_iter().map(|own| format!(", {:?}: {}", own.name, own.ty));
+    format!("{:?}{}", body.name, members.collect::<String>())
 }
 
 /// How many keys it takes to reach the shader's offsets under `rule`; `None` if none would do.
@@ -86,18 +101,7 @@ pub(super) fn best_rule(body: &Struct, usual: RuleName) -> Result<RuleName> {
         .ok_or("its offsets and strides follow no layout rule".into())
 }
 
-impl<'a> Records<'a> {
-    pub fn new(names: Names, lengths: BTreeMap<&'a str, u64>) -> Self {
-        Self {
-            text: String::new(),
-            renamings: Vec::new(),
-            names,
-            lengths,
-            references: BTreeMap::new(),
-            declared: BTreeMap::new(),
-        }
-    }
-
+impl Records {
     pub fn block(&mut self, block: &Block) -> Result<Placed> {
         let usual = if block.space == Space::Uniform { RuleName::Std140 } else { RuleName::Std430 };
         let rule = block.rule.map_or_else(|| best_rule(&block.body, usual), Ok)?;
@@ -111,11 +115,11 @@ impl<'a> Records<'a> {
         {
             return Err("it has an array with no length that does not end a storage buffer".into());
         }
-        let text_before = (self.text.len(), self.declared.clone());
+        let before = self.structs.len();
         let placed = self.fields(&block.body, rule, Some(block.space), block.body.size, false);
         if placed.is_err() {
-            self.text.truncate(text_before.0);
-            self.declared = text_before.1;
+            self.structs.truncate(before);
+            self.declared.retain(|_, index| *index < before);
         }
         placed
     }
@@ -128,28 +132,37 @@ impl<'a> Records<'a> {
         room: u64,
         states_rule: bool,
     ) -> Result<String> {
-        let Placed { fields, size, .. } = self.fields(body, rule, None, room, states_rule)?;
+        let Placed { fields, size, mentions, outline, .. } =
+            self.fields(body, rule, None, room, states_rule)?;
         let layout = if states_rule { format!("layout = \"{rule}\"\n") } else { String::new() };
-        let keys = format!("{layout}size = {size}\n{fields}");
-        // One struct may come out the same under two rules and still place its members differently.
-        let offsets: Vec<u64> = body.members.iter().map(|member| member.offset).collect();
-        let identity = (body.name.clone(), format!("{keys}{offsets:?}"));
-        if let Some(name) = self.declared.get(&identity) {
-            return Ok(name.clone());
+        let keys = format!("{layout}size = {size}\n");
+        let identity = (body.name.clone(), keys.clone() + &outline);
+        if let Some(index) = self.declared.get(&identity) {
+            return Ok(self.structs[*index].name.clone());
         }
         let own = body.name.clone().unwrap_or(format!("Struct{}", self.declared.len() + 1));
-        let name = self.names.item([own.as_str(), &format!("{own}_{rule}")].into_iter());
-        self.renamings.extend(
-            (name != own)
-                .then(|| format!("`{name}` is the shader's struct `{own}`, under `{rule}`")),
-        );
-        let alias = body
-            .name
-            .iter()
-            .filter(|own| **own != name && crate::syntax::is_identifier(own))
-            .map(|own| format!("aliases = [{own:?}]\n"));
-        _ = write!(self.text, "\n[struct.{name}]\n{}{keys}", alias.collect::<Vec<_>>().concat());
-        self.declared.insert(identity, name.clone());
+        let mut wishes = self.titles.get(&signature(body)).cloned().unwrap_or(vec![own.clone()]);
+        let for_this_rule = wishes.first().map(|best| format!("{best}_{rule}"));
+        wishes.extend(for_this_rule.clone());
+        let name = self.names.item(wishes.iter().map(String::as_str));
+        if name != own && (for_this_rule.as_ref() == Some(&name) || !wishes.contains(&name)) {
+            self.renamings.push(format!("`{name}` is the shader's struct `{own}`, under `{rule}`"));
+        }
+        let alias =
+            body.name.iter().filter(|own| **own != name && crate::syntax::is_identifier(own));
+        let lines = doc(body.span.as_ref(), false)
+            .into_iter()
+            .chain(alias.map(|own| format!("aliases = [{own:?}]")));
+        let keys =
+            format!("[struct.{name}]\n{}{keys}", lines.map(|line| line + "\n").collect::<String>());
+        self.declared.insert(identity, self.structs.len());
+        self.structs.push(Table {
+            name: name.clone(),
+            keys,
+            fields,
+            mentions,
+            span: body.span.clone(),
+        });
         Ok(name)
     }
 
@@ -171,7 +184,8 @@ impl<'a> Records<'a> {
             .map(|member| member.offset)
             .max()
             .ok_or("it has an empty struct")?;
-        for member in &body.members {
+        let (mut mentions, mut outline) = (Vec::new(), String::new());
+        for (index, member) in body.members.iter().enumerate() {
             let is_row_major =
                 matches!(member.ty.innermost(), Ty::Matrix(matrix) if matrix.row_major);
             let own = member.name.clone().unwrap_or(format!("at_{}", member.offset));
@@ -181,6 +195,10 @@ impl<'a> Records<'a> {
             }
             let (ty, mut keys) =
                 (self.ty(&member.ty, rule, member.ty.size(), states_rule)?, String::new());
+            let words =
+                ty.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|own| !own.is_empty());
+            let element = words.clone().find(|word| *word != "array").unwrap_or_default();
+            mentions.extend(words.map(String::from));
             let mut extent = padded_extent(&member.ty, layout_rule);
             let offset = if space == Some(Space::Loose) {
                 cursor.next_offset(extent)
@@ -203,13 +221,21 @@ impl<'a> Records<'a> {
             }
             if let Some(referent) = &member.points_to {
                 match self.references.get(referent) {
-                    Some(buffer) => _ = write!(keys, ", points_to = \"{buffer}\""),
+                    Some(buffer) => {
+                        _ = write!(keys, ", points_to = \"{buffer}\"");
+                        mentions.push(buffer.clone());
+                    }
                     None => self
                         .renamings
                         .push(format!("`{name}` is a plain address, and no `{referent}`")),
                 }
             }
             cursor.put_at(offset, extent);
+            // One struct may come out the same under two rules and still place its members differently.
+            _ = writeln!(outline, "{name} {element} {} {offset}{keys}", member.ty);
+            let is_alone =
+                body.members.get(index + 1).is_none_or(|next| !share_a_line(member, next));
+            keys.extend(doc(member.span.as_ref(), !is_alone).map(|doc| format!(", {doc}")));
             _ = if keys.is_empty() {
                 writeln!(lines, "  \"{name}: {ty}\",")
             } else {
@@ -222,20 +248,16 @@ impl<'a> Records<'a> {
             Some(space) => buffer_size(space, cursor.content),
             None => layout_rule.aggregate(cursor.content).size,
         };
-        Ok(Placed { rule, fields: format!("fields = [\n{lines}]\n"), size })
+        Ok(Placed { rule, fields: format!("fields = [\n{lines}]\n"), size, mentions, outline })
     }
 
     fn ty(&mut self, ty: &Ty, rule: RuleName, room: u64, states_rule: bool) -> Result<String> {
         Ok(match ty {
             Ty::Struct(inner) => self.structure(inner, rule, room, states_rule)?,
-            Ty::Array { element, length, length_name, stride } => {
-                let named = length_name.as_ref().filter(|name| {
-                    length.is_some() && self.lengths.get(name.as_str()) == length.as_ref()
-                });
-                let length = named
-                    .cloned()
-                    .or(length.map(|length| length.to_string()))
-                    .map(|length| format!(", {length}"));
+            Ty::Array { element, length, written_length, stride } => {
+                let written = written_length.as_deref().unwrap_or_default();
+                let length =
+                    length.map(|length| format!(", {}", self.lengths.spell(written, length)));
                 format!(
                     "array<{}{}>",
                     self.ty(element, rule, *stride, states_rule)?,
@@ -258,4 +280,12 @@ fn padded_extent(ty: &Ty, rule: LayoutRule) -> Extent {
         }
         _ => natural,
     }
+}
+
+fn share_a_line(member: &ShaderMember, next: &ShaderMember) -> bool {
+    member
+        .span
+        .as_ref()
+        .zip(next.span.as_ref())
+        .is_none_or(|(own, next)| !own.to(next).text().contains('\n'))
 }

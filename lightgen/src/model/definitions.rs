@@ -14,7 +14,7 @@ use super::shape::Shape;
 use crate::keyword::{Access, LightShape, Overflow, RuleName, Space};
 use crate::scalar::Scalar;
 use crate::source::{Name, Span, Spanned};
-use crate::syntax::{CppOptions, Format, RustOptions, StatedLimits};
+use crate::syntax::{CheckTable, CppOptions, Format, RustOptions, StatedLimits};
 use crate::targets::Target;
 
 /// Each list is in name order, except that a struct follows the structs that it holds.
@@ -27,6 +27,7 @@ pub(crate) struct Schema {
     pub cpp: CppOptions,
     pub engine_types: Vec<EngineType>,
     pub limits: StatedLimits,
+    pub check: Option<CheckTable>,
     pub constants: Vec<Rc<Constant>>,
     pub enums: Vec<Rc<Enum>>,
     pub structs: Vec<Rc<Record>>,

@@ -39,6 +39,7 @@ pub(crate) fn resolve(
     schema.cpp.clone_from(&root.document.cpp);
     schema.engine_types = super::cpp_types::resolve(&schema.cpp.types, diagnostics);
     schema.limits.clone_from(&root.document.limits);
+    schema.check.clone_from(&root.document.check);
     if root.document.items.is_empty() {
         diagnostics.push(
             Diagnostic::error(format!("`{}` declares nothing", root.path.display()))

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::check::Report;
+use crate::check::{Report, spell_macros};
 use crate::diagnostic::Diagnostic;
 
 fn counted(count: usize, noun: &str) -> String {
@@ -10,7 +10,7 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 pub(crate) fn summary(report: &Report) -> String {
-    let errors = report.findings.iter().filter(|found| found.diagnostic.is_error()).count();
+    let errors = report.groups().iter().filter(|group| group.first().diagnostic.is_error()).count();
     let extras = [
         (report.structs, "struct", "compared"),
         (report.constants, "constant", "compared"),
@@ -27,7 +27,7 @@ pub(crate) fn summary(report: &Report) -> String {
         .into_iter()
         .filter(|(count, ..)| *count > 0)
         .map(|(count, noun, fate)| format!("; {} {fate}", counted(count, noun)));
-    let (blocks, files) = (counted(report.blocks, "block"), counted(report.files, "file"));
+    let (blocks, files) = (counted(report.blocks, "block"), counted(report.files.len(), "file"));
     format!(
         "compared {blocks} in {files}: {}{}\n",
         counted(errors, "difference"),
@@ -42,8 +42,14 @@ pub(crate) fn json(report: &Report) -> String {
             .map(|(file, line)| json!({ "file": file, "line": line }))
             .collect::<Value>()
     };
-    let findings = report.findings.iter().map(|found| {
+    let mut numbers = vec![0; report.findings.len()];
+    for (number, group) in report.groups().iter().enumerate() {
+        group.0.iter().for_each(|(index, _)| numbers[*index] = number);
+    }
+    let findings = report.findings.iter().zip(numbers).map(|(found, group)| {
         json!({
+            "group": group,
+            "macros": spell_macros(&found.variant).collect::<Value>(),
             "severity": if found.diagnostic.is_error() { "error" } else { "warning" },
             "shader": found.shader.to_string_lossy(),
             "item": found.item,
@@ -53,11 +59,12 @@ pub(crate) fn json(report: &Report) -> String {
             "places": places(&found.diagnostic),
         })
     });
-    let unreadable = report.unreadable.iter().map(|(path, error)| {
+    let unreadable = report.unreadable.iter().map(|found| {
         json!({
-            "shader": path.to_string_lossy(),
-            "message": error.message(),
-            "places": places(error),
+            "shader": found.shader.to_string_lossy(),
+            "macros": spell_macros(&found.variant).collect::<Value>(),
+            "message": found.diagnostic.message(),
+            "places": places(&found.diagnostic),
         })
     });
     let unread = report.omissions.unread.iter().map(|item| {
@@ -71,7 +78,7 @@ pub(crate) fn json(report: &Report) -> String {
     let skipped = report.omissions.skipped.iter().map(|path| path.to_string_lossy());
     let document = json!({
         "format": 1,
-        "files": report.files,
+        "files": report.files.len(),
         "blocks": report.blocks,
         "structs": report.structs,
         "constants": report.constants,
@@ -84,6 +91,7 @@ pub(crate) fn json(report: &Report) -> String {
         "skipped": skipped.collect::<Value>(),
         "unread": unread.collect::<Value>(),
         "unused_matches": report.unused_matches,
+        "settings": report.idle_settings.iter().map(Diagnostic::message).collect::<Value>(),
         "findings": findings.collect::<Value>(),
         "unreadable": unreadable.collect::<Value>(),
     });

@@ -7,6 +7,7 @@ mod json;
 mod lanes;
 mod placed;
 mod plot;
+pub(crate) mod sarif;
 mod table;
 
 pub(crate) use json::json;

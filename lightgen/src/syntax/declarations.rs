@@ -19,7 +19,28 @@ pub(crate) struct Document {
     pub rust: RustOptions,
     pub cpp: CppOptions,
     pub limits: StatedLimits,
+    pub check: Option<CheckTable>,
     pub items: Vec<Item>,
+}
+
+/// Values for the files that each glob matches; with none, for all files.
+pub(crate) type ByGlob<T> = Vec<(Option<Name>, T)>;
+
+/// `[check]`, as it is written.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "check"), expect(dead_code, reason = "only a check uses it"))]
+pub(crate) struct CheckTable {
+    pub span: Span,
+    pub root: Option<Name>,
+    pub paths: Vec<Name>,
+    pub exclude: Vec<Name>,
+    pub include_dirs: ByGlob<Vec<Name>>,
+    pub macros: ByGlob<Vec<Name>>,
+    pub variants: ByGlob<Vec<Vec<Name>>>,
+    pub matches: ByGlob<Vec<Name>>,
+    pub any_binding: Vec<Name>,
+    pub hlsl_api: ByGlob<Name>,
+    pub is_row_major: bool,
 }
 
 pub(crate) struct Import {

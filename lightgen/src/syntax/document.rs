@@ -11,7 +11,7 @@ use super::expression::{ExprKind, Literal};
 use super::lexer::{identifier, is_identifier};
 use super::parser::parse_type;
 use super::table::{Table, TomlValue, open, too_deep};
-use super::{bindings, cpp, devices, function, imports, light, records};
+use super::{bindings, check, cpp, devices, function, imports, light, records};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
 use crate::source::{Name, Span, pasting_hint};
@@ -77,7 +77,7 @@ fn check_format(root: &TomlValue<'_>) -> Result<(), Diagnostic> {
 }
 
 fn read(root: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<Document> {
-    let mut keys = vec!["format", "targets", "import", "rust", "cpp", "limits"];
+    let mut keys = vec!["format", "targets", "import", "rust", "cpp", "limits", "check"];
     keys.extend(SECTIONS.map(|(key, _)| key));
     let mut table = Table::open(root, root.span.with("the schema".into()), &keys, diagnostics)?;
 
@@ -105,6 +105,7 @@ fn read(root: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<Document>
     let rust = table.optional("rust", |node| Ok(node.clone()));
     let cpp = table.optional("cpp", |node| Ok(node.clone()));
     let limits = table.optional("limits", |node| Ok(node.clone()));
+    let check = table.optional("check", |node| Ok(node.clone()));
     Some(Document {
         targets: table.optional("targets", records::targets),
         imports: imports.iter().filter_map(|node| imports::read(node, table.diagnostics)).collect(),
@@ -113,6 +114,7 @@ fn read(root: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<Document>
         limits: limits
             .and_then(|node| devices::limits(&node, table.diagnostics))
             .unwrap_or_default(),
+        check: check.and_then(|node| check::table(&node, table.diagnostics)),
         items,
     })
 }

@@ -1,6 +1,7 @@
 //! Reads TOML into declarations that remember where they were written. No name is resolved here.
 
 mod bindings;
+mod check;
 mod cpp;
 mod declarations;
 mod devices;
@@ -20,10 +21,10 @@ mod statement_parser;
 mod table;
 
 pub(crate) use declarations::{
-    Binding, Bodies, Body, CppOptions, DerivePath, Entry, EnumEntry, Falloff, FalloffPart, Field,
-    Format, Function, Group, Init, Item, ItemKind, Light, Limit, LinkPaths, PackedKind, Packing,
-    Part, Pipeline, Record, RustOptions, Slot, StatedLimits, Twins, Vertex, library_key,
-    packing_key,
+    Binding, Bodies, Body, CheckTable, CppOptions, DerivePath, Entry, EnumEntry, Falloff,
+    FalloffPart, Field, Format, Function, Group, Init, Item, ItemKind, Light, Limit, LinkPaths,
+    PackedKind, Packing, Part, Pipeline, Record, RustOptions, Slot, StatedLimits, Twins, Vertex,
+    library_key, packing_key,
 };
 pub(crate) use expression::{
     BinaryOp, Expr, ExprKind, Literal, Statement, StatementKind, TypeExpr, UnaryOp, ValueTypeExpr,

@@ -177,7 +177,8 @@ fn lightgens_own_output_passes() {
         let (schema, scratch) = (entry.unwrap().path(), Scratch::with_schema(""));
         let builder = lightgen::Builder::new().schema(&schema);
         builder.generate().unwrap().write_to(scratch.path("out")).unwrap();
-        let checked = commands::check(&builder.check(scratch.path("out")), false).unwrap();
+        let checked =
+            commands::check(&builder.check(scratch.path("out")), commands::Style::Summary).unwrap();
         assert!(checked.diagnostics.is_empty(), "{}: {:?}", schema.display(), checked.diagnostics);
     }
 }

@@ -69,7 +69,7 @@ fn shader(input: &[u8]) {
     if let Some(imported) = accept(commands::import(&Builder::new(), &path)) {
         schema(imported.content.as_bytes());
         let builder = Builder::new().schema(save("scene.toml", imported.content.as_bytes()));
-        let found = accept(commands::check(&builder.check(&path), true));
+        let found = accept(commands::check(&builder.check(&path), commands::Style::Json));
         found
             .iter()
             .flat_map(|found| &found.diagnostics)

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
+use lightgen::commands::Style;
 use lightgen::{Builder, HlslApi, Target};
 
 /// Compiles a TOML schema of GPU buffers to Rust, TypeScript, C++, WGSL, GLSL, HLSL and SPIR-V that agree.
@@ -69,16 +70,11 @@ pub enum Command {
         after_help = "Example:\n  lightgen check schema/ohao.toml shaders -I shaders/includes --match push=ForwardPush"
     )]
     Check(Check),
-    /// Print a schema for a shader's blocks, structs and constants
+    /// Print a schema for the blocks, structs and constants of a shader, or of a whole engine
     #[command(
-        after_help = "Example:\n  lightgen import shaders/forward.frag -D SHADOWS > scene.toml"
+        after_help = "Example:\n  lightgen import shaders > engine.toml\n  lightgen check engine.toml"
     )]
-    Import {
-        /// A WGSL, GLSL, HLSL, Slang or SPIR-V file
-        shader: PathBuf,
-        #[command(flatten)]
-        preprocessing: Preprocessing,
-    },
+    Import(Import),
 
     /// Print a JSON Schema of the format, with which editors complete keys and flag mistakes
     #[command(after_help = "Example:\n  lightgen json-schema > lightgen.schema.json")]
@@ -167,8 +163,8 @@ pub struct Plot {
 pub struct Check {
     #[command(flatten)]
     schema: Schema,
-    /// Shaders, or folders to search for them
-    #[arg(required = true, value_name = "SHADER|DIR")]
+    /// Shaders, or folders to search for them, beyond those of the schema's [check] table
+    #[arg(value_name = "SHADER|DIR")]
     shaders: Vec<PathBuf>,
     #[command(flatten)]
     preprocessing: Preprocessing,
@@ -180,10 +176,39 @@ pub struct Check {
     strict: bool,
     /// Print the findings as JSON instead of the summary
     #[arg(long)]
-    pub json: bool,
+    json: bool,
+    /// Print the findings as SARIF, which CI services show beside the lines
+    #[arg(long, conflicts_with = "json")]
+    sarif: bool,
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// WGSL, WESL, GLSL, HLSL, Slang or SPIR-V files, or folders to search for them
+    #[arg(required = true, value_name = "SHADER|DIR")]
+    pub shaders: Vec<PathBuf>,
+    #[command(flatten)]
+    pub preprocessing: Preprocessing,
+    /// Keep only the blocks, structs and constants of these names, which may have a *
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub only: Vec<String>,
+    /// Keep only what several shaders have
+    #[arg(long)]
+    pub shared: bool,
+    /// Write the schema to this file, with paths that start at its folder
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
 }
 
 impl Check {
+    pub fn style(&self) -> Style {
+        match (self.json, self.sarif) {
+            (true, _) => Style::Json,
+            (_, true) => Style::Sarif,
+            _ => Style::Summary,
+        }
+    }
+
     pub fn builder(&self) -> Builder {
         let builder = self
             .shaders
@@ -199,7 +224,10 @@ impl Check {
 
 #[derive(Args)]
 pub struct Preprocessing {
-    /// A folder in which to look for includes
+    /// Leave out the files and folders that this matches, such as vendor or '*.h'
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// A folder in which to look for includes and modules
     #[arg(short = 'I', value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
     /// A macro; its value is 1 unless given
@@ -215,6 +243,7 @@ pub struct Preprocessing {
 
 impl Preprocessing {
     pub fn apply(&self, builder: Builder) -> Builder {
+        let builder = self.exclude.iter().fold(builder, Builder::exclude);
         let builder = self.hlsl_api.into_iter().fold(builder, Builder::hlsl_api);
         let builder = if self.hlsl_row_major { builder.hlsl_row_major() } else { builder };
         let macros = self.macros.iter().map(|text| text.split_once('=').unwrap_or((text, "1")));

@@ -13,7 +13,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use arguments::{Cli, Command, Pack, Plot};
+use arguments::{Cli, Command, Import, Pack, Plot};
 use clap::{CommandFactory, Parser};
 use lightgen::commands::Answer;
 use lightgen::{Builder, Diagnostic, commands};
@@ -48,9 +48,7 @@ fn main() -> ExitCode {
             show(commands::layout_report(&schema.builder(), json))
         }
         Command::Check(arguments) => check::run(&arguments),
-        Command::Import { shader, preprocessing } => {
-            show(commands::import(&preprocessing.apply(Builder::new()), &shader))
-        }
+        Command::Import(arguments) => import(arguments),
         Command::Pack(arguments) => pack(&arguments),
         Command::Plot(arguments) => plot(arguments),
         Command::Unpack { schema, buffer, file } => {
@@ -64,6 +62,26 @@ fn main() -> ExitCode {
         }
         BAD_INPUT.into()
     })
+}
+
+fn import(
+    Import { shaders, preprocessing, only, shared, out }: Import,
+) -> Result<ExitCode, Failure> {
+    let builder = preprocessing.apply(Builder::new());
+    let answer = match &shaders[..] {
+        [shader] if !shader.is_dir() && only.is_empty() && !shared => {
+            commands::import(&builder, shader)
+        }
+        _ => {
+            let folder = out.as_ref().map(|own| own.with_file_name("")).unwrap_or_default();
+            let limit = commands::Limit { names: only, is_shared: shared };
+            commands::import_engine(&shaders.iter().fold(builder, Builder::check), &limit, &folder)
+        }
+    };
+    match out {
+        Some(out) => save(answer?, &out),
+        None => show(answer),
+    }
 }
 
 fn pack(Pack { schema, buffer, values, out }: &Pack) -> Result<ExitCode, Failure> {

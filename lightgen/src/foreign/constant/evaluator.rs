@@ -220,11 +220,8 @@ impl<'a> Evaluator<'a> {
             );
         }
         let error = token.error(format!("`{name}` has no value that lightgen can work out"));
-        Err(match self.dialect {
-            Dialect::Wgsl => error,
-            _ => error.help(format!(
-                "if it comes from the build or the device, give it with `-D {name}=VALUE`"
-            )),
-        })
+        Err(error.for_lack_of(name).help(format!(
+            "if it comes from the build or the device, give it with `-D {name}=VALUE`"
+        )))
     }
 }

@@ -18,6 +18,7 @@ use reader::Reader;
 use super::preprocessor::{Predefined, Preprocessing, Preprocessor, settle};
 use super::shader::Shader;
 use super::tokens::Stream;
+use super::trace::Trace;
 use crate::foreign::tokens::Result;
 use crate::source::Span;
 
@@ -26,13 +27,15 @@ pub(super) fn read(
     path: &Path,
     sources: &[(Span, PathBuf)],
     options: &Preprocessing,
-    included: &mut Vec<PathBuf>,
+    trace: &mut Trace,
 ) -> Result<Shader> {
-    let mut is_first = true;
+    // A header that only another guess would include is still to be checked by itself.
+    let mut first = Some(trace);
     settle(|overrides| {
-        let mut opened = Vec::new();
+        let mut unused = Trace::default();
+        let trace = first.take().unwrap_or(&mut unused);
         let predefined = Predefined::new(path, overrides);
-        let mut preprocessor = Preprocessor::new(&options.include_dirs, predefined, &mut opened);
+        let mut preprocessor = Preprocessor::new(&options.include_dirs, predefined, trace);
         let shader = preprocessor.run(sources, options).and_then(|()| {
             let tokens = std::mem::take(&mut preprocessor.tokens);
             let declarations = declarations::parse(Stream(&tokens), 0)?;
@@ -44,11 +47,6 @@ pub(super) fn read(
             }
             Ok(shader)
         });
-        let reading = preprocessor.reading(shader);
-        // A header that only another guess would include is still to be checked by itself.
-        if std::mem::take(&mut is_first) {
-            included.extend(opened);
-        }
-        reading
+        preprocessor.reading(shader)
     })
 }

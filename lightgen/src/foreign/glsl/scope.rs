@@ -8,7 +8,7 @@ use super::declarations::{Declaration, Variable};
 use super::work_group::WorkGroup;
 use crate::diagnostic::Diagnostic;
 use crate::foreign::constant::Evaluated;
-use crate::foreign::tokens::{Result, Token};
+use crate::foreign::tokens::{Result, Token, as_written};
 use crate::foreign::types::{LaneType, ShaderMember, Struct, Ty, built_in_type};
 use crate::keyword::RuleName;
 use crate::layout_rule::{Cursor, Extent, LayoutRule};
@@ -182,13 +182,8 @@ impl<'a> Scope<'a> {
         for tokens in variable.lengths.iter().rev() {
             let length = (!tokens.is_empty()).then(|| self.count(tokens, name)).transpose()?;
             let length = length.map(|(length, _)| length).or_else(|| variable.initial_entries());
-            // A macro's tokens all point at its name.
-            let written = tokens
-                .first()
-                .map(|first| first.span().text())
-                .filter(|text| tokens.iter().all(|token| token.span().text() == *text));
             let stride = rule.stride(ty.extent(rule));
-            ty = Ty::array(ty, length, written.map(String::from), stride)
+            ty = Ty::array(ty, length, Some(as_written(tokens)), stride)
                 .map_err(|cause| name.error(cause))?;
         }
         Ok(ShaderMember {
@@ -220,6 +215,7 @@ impl<'a> Scope<'a> {
             _ if is_opaque(name.text()) => Ok(Ty::ADDRESS),
             _ => Err(name
                 .error(format!("unknown type `{}`", name.text()))
+                .for_lack_of(name.text())
                 .help("if an earlier file declares it, give the shader that includes both")),
         }
     }

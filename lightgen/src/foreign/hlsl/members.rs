@@ -149,9 +149,10 @@ impl<'a> Scope<'a> {
         placement: Placement,
     ) -> Result<Option<Ty>> {
         let rule = LayoutRule::from(placement.rule);
-        let array = |element: Ty, length, length_name| {
+        let array = |element: Ty, length, written_length| {
             let stride = rule.stride(element.extent(rule));
-            Ty::array(element, Some(length), length_name, stride).map_err(|cause| name.error(cause))
+            Ty::array(element, Some(length), written_length, stride)
+                .map_err(|cause| name.error(cause))
         };
         let mut ty = match written.element {
             Element::Resource(..) => return Ok(None),
@@ -168,11 +169,11 @@ impl<'a> Scope<'a> {
             }
         };
         for &(tokens, prefix) in written.lengths.iter().rev() {
-            // A macro's tokens all point at its name.
-            let length_name = tokens.first().map(|first| first.span().text());
-            let length_name =
-                length_name.filter(|text| tokens.iter().all(|own| own.span().text() == *text));
-            ty = array(ty, self.count(tokens, prefix, name)?, length_name.map(String::from))?;
+            ty = array(
+                ty,
+                self.count(tokens, prefix, name)?,
+                Some(crate::foreign::tokens::as_written(tokens)),
+            )?;
         }
         Ok(Some(ty))
     }

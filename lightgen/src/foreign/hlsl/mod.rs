@@ -20,6 +20,7 @@ use std::path::PathBuf;
 use super::preprocessor::{HlslApi, HlslCompiler, Predefined, Preprocessing, Preprocessor, settle};
 use super::shader::Shader;
 use super::tokens::{Result, Stream};
+use super::trace::Trace;
 use crate::source::Span;
 
 /// `sources` are read as one, in order.
@@ -27,14 +28,15 @@ pub(super) fn read(
     sources: &[(Span, PathBuf)],
     is_slang: bool,
     options: &Preprocessing,
-    included: &mut Vec<PathBuf>,
+    trace: &mut Trace,
 ) -> Result<Shader> {
     let compiler = HlslCompiler { is_slang, api: options.hlsl_api.unwrap_or(HlslApi::Direct3d) };
-    let mut is_first = true;
+    let mut first = Some(trace);
     settle(|overrides| {
-        let (mut opened, mut imported) = (Vec::new(), Vec::new());
+        let (mut unused, mut imported) = (Trace::default(), Trace::default());
+        let trace = first.take().unwrap_or(&mut unused);
         let predefined = || Predefined::of_hlsl(compiler, overrides.clone());
-        let mut preprocessor = Preprocessor::new(&options.include_dirs, predefined(), &mut opened);
+        let mut preprocessor = Preprocessor::new(&options.include_dirs, predefined(), trace);
         let shader = preprocessor.run(sources, options).and_then(|()| {
             let mut tokens = std::mem::take(&mut preprocessor.tokens);
             if let Some((_, path)) = sources.last().filter(|_| is_slang) {
@@ -44,9 +46,7 @@ pub(super) fn read(
             reader::read(&program, &preprocessor.expansions(), compiler, options)
         });
         let reading = preprocessor.reading(shader);
-        if std::mem::take(&mut is_first) {
-            included.extend(opened.into_iter().chain(imported));
-        }
+        trace.included.extend(imported.included);
         reading
     })
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::foreign::preprocessor::{Predefined, Preprocessing, Preprocessor};
 use crate::foreign::tokens::{Result, Stream, Token};
+use crate::foreign::trace::Trace;
 use crate::foreign::{read_bytes, text};
 use crate::limits;
 use crate::source::identity;
@@ -14,7 +15,7 @@ pub(super) fn append(
     tokens: &mut Vec<Token>,
     path: &Path,
     (options, predefined): (&Preprocessing, &dyn Fn() -> Predefined),
-    opened: &mut Vec<PathBuf>,
+    opened: &mut Trace,
 ) -> Result<()> {
     let (mut seen, mut waiting) =
         (BTreeSet::from([identity(path)]), imports(tokens, path, options)?);
@@ -22,7 +23,7 @@ pub(super) fn append(
         if !seen.insert(identity(&module)) {
             continue;
         }
-        opened.push(identity(&module));
+        opened.included.push(identity(&module));
         let source = text(&module, &read_bytes(&module)?)?;
         let mut preprocessor = Preprocessor::new(&options.include_dirs, predefined(), opened);
         preprocessor.run(&[(source, module.clone())], options)?;

@@ -129,6 +129,7 @@ impl<'a> Scope<'a> {
             }
             _ => Err(name
                 .error(format!("unknown type `{path}`"))
+                .for_lack_of(name.text())
                 .help("if an earlier file declares it, give the shader that includes both")),
         }
     }

@@ -3,6 +3,7 @@
 //! It is written here because `pp-rs` has neither `#include` nor `##`, and `glsl-lang-pp` cannot be
 //! stopped when a macro grows without end.
 
+mod branches;
 mod includes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,11 +12,12 @@ use std::path::{Path, PathBuf};
 use super::doubts::Reading;
 use super::hlsl::PACK_MATRIX;
 use super::macros::{Macro, Macros};
-use super::options::Preprocessing;
+use super::options::{GIVEN, Preprocessing};
 use super::predefined::{Predefined, Version};
 use crate::foreign::constant::{Dialect, Environment, Evaluated, Value, evaluate};
 use crate::foreign::shader::Shader;
 use crate::foreign::tokens::{Result, Stream, Syntax, Token, tokenize};
+use crate::foreign::trace::Trace;
 use crate::limits;
 use crate::source::{Source, Span, identity};
 
@@ -35,7 +37,7 @@ pub(in crate::foreign) struct Preprocessor<'a> {
     value_budget: usize,
     syntax: Syntax,
     include_dirs: &'a [PathBuf],
-    included: &'a mut Vec<PathBuf>,
+    trace: &'a mut Trace,
     /// The chain of includes being read.
     open: Vec<PathBuf>,
     once: BTreeSet<PathBuf>,
@@ -47,6 +49,8 @@ struct Conditional {
     is_active: bool,
     /// No later branch can be taken.
     is_settled: bool,
+    /// The directive and the condition of each branch so far, if branches are being explored.
+    tests: Vec<(Token, Vec<Token>)>,
 }
 
 /// In a condition, a name that is no macro is 0.
@@ -59,11 +63,7 @@ impl Environment for Zeros {
 }
 
 impl<'a> Preprocessor<'a> {
-    pub fn new(
-        include_dirs: &'a [PathBuf],
-        predefined: Predefined,
-        included: &'a mut Vec<PathBuf>,
-    ) -> Self {
+    pub fn new(include_dirs: &'a [PathBuf], predefined: Predefined, trace: &'a mut Trace) -> Self {
         Self {
             tokens: Vec::new(),
             macros: Macros::new(predefined),
@@ -73,7 +73,7 @@ impl<'a> Preprocessor<'a> {
             value_budget: limits::SHADER_TOKENS,
             syntax: Syntax::Glsl,
             include_dirs,
-            included,
+            trace,
             open: Vec::new(),
             once: BTreeSet::new(),
         }
@@ -81,12 +81,17 @@ impl<'a> Preprocessor<'a> {
 
     /// `sources` are read as one, in order.
     pub fn run(&mut self, sources: &[(Span, PathBuf)], options: &Preprocessing) -> Result<()> {
-        for (name, value) in &options.defines {
-            let span = Span::whole(Source { label: "-D".into(), text: format!("{name} {value}") });
+        self.define_all(&options.defines)?;
+        sources.iter().try_for_each(|(source, path)| self.file(source, path))
+    }
+
+    fn define_all(&mut self, macros: &[(String, String)]) -> Result<()> {
+        for (name, value) in macros {
+            let span = Span::whole(Source { label: GIVEN.into(), text: format!("{name} {value}") });
             let line = tokenize(&span, Syntax::Glsl)?;
             self.macros.define(Macro::parse(&Token::made(name.clone(), &span), Stream(&line))?);
         }
-        sources.iter().try_for_each(|(source, path)| self.file(source, path))
+        Ok(())
     }
 
     /// A file's `#version` says how to read the comments around it.
@@ -147,14 +152,19 @@ impl<'a> Preprocessor<'a> {
                     start: name.clone(),
                     is_active: is_taken,
                     is_settled: is_taken || !is_active,
+                    tests: Vec::from_iter(is_active.then(|| self.traced(name, line)).flatten()),
                 });
             }
             "elif" | "else" => {
                 let last = conditionals.last_mut().ok_or_else(stray)?;
+                self.leave_branch(last, name);
+                if !last.tests.is_empty() {
+                    last.tests.extend(self.traced(name, line));
+                }
                 last.is_active = !last.is_settled && self.test(name, line)?;
                 last.is_settled |= last.is_active;
             }
-            "endif" => _ = conditionals.pop().ok_or_else(stray)?,
+            "endif" => self.leave_branch(&conditionals.pop().ok_or_else(stray)?, name),
             _ if !is_active => {}
             "define" => self.macros.define(Macro::parse(name, line)?),
             "undef" => self.undefine(line.peek()),
@@ -177,17 +187,24 @@ impl<'a> Preprocessor<'a> {
             "line" => self.renumber(name, line)?,
             "error" => {
                 self.is_stopped = true;
+                self.find_escapes(conditionals);
                 return Err(name
                     .error("the shader stops here")
                     .help("it may need a macro, which `-D NAME=VALUE` gives"));
             }
             other => {
-                return Err(name
-                    .error(format!("{} has no `#{other}`", if is_hlsl { "HLSL" } else { "GLSL" }))
-                    .help("run your engine's preprocessor first, or give the compiled SPIR-V"));
+                return Err(name.error(format!(
+                    "{} has no `#{other}`",
+                    if is_hlsl { "HLSL" } else { "GLSL" }
+                )));
             }
         }
         Ok(())
+    }
+
+    fn traced(&mut self, directive: &Token, line: Stream<'_>) -> Option<(Token, Vec<Token>)> {
+        self.trace.conditions.as_mut()?.tested.extend(line.0.iter().map(|own| own.text().into()));
+        Some((directive.clone(), line.0.to_vec()))
     }
 
     fn undefine(&mut self, name: &str) {

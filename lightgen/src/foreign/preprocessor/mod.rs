@@ -12,5 +12,5 @@ pub(super) use directives::{Expansion, Preprocessor};
 pub(super) use doubts::settle;
 pub(super) use hlsl::{HALF_MACRO, HlslCompiler, PACK_MATRIX};
 pub use options::HlslApi;
-pub(crate) use options::Preprocessing;
+pub(crate) use options::{GIVEN, Preprocessing};
 pub(super) use predefined::{Predefined, Version};

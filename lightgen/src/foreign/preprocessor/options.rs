@@ -25,6 +25,9 @@ impl std::str::FromStr for HlslApi {
     }
 }
 
+/// What messages call the source of a macro that no shader defines.
+pub(crate) const GIVEN: &str = "-D";
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Preprocessing {
     pub include_dirs: Vec<PathBuf>,

@@ -282,10 +282,10 @@ fn with_matrix_layout(ty: &Ty, stride: Option<u64>, row_major: bool, origin: Ori
             };
             Ok(Ty::matrix(matrix.scalar, shape, row_major, |_| stride))
         }
-        Ty::Array { element, length, length_name, stride: own } => Ty::array(
+        Ty::Array { element, length, written_length, stride: own } => Ty::array(
             with_matrix_layout(element, stride, row_major, origin)?,
             *length,
-            length_name.clone(),
+            written_length.clone(),
             *own,
         ),
         other => Ok(other.clone()),

@@ -4,4 +4,4 @@ mod lexer;
 mod token;
 
 pub(super) use lexer::{Syntax, tokenize};
-pub(super) use token::{Result, Stream, Token};
+pub(super) use token::{Result, Stream, Token, as_written};

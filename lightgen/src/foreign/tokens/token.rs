@@ -37,6 +37,12 @@ impl Token {
         Self { site: Some(site.clone()), ..Self::written(spelling) }
     }
 
+    /// Another text in its place.
+    #[cfg(feature = "naga")]
+    pub fn respelt(&self, text: &str) -> Self {
+        Self { is_spaced: true, ..Self::made(text.into(), self.span()) }
+    }
+
     pub fn text(&self) -> &str {
         self.spelling.text()
     }
@@ -62,6 +68,14 @@ impl Token {
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message).at(self.span())
     }
+}
+
+/// What these tokens were before any macro was expanded, with a space between each two.
+pub(in crate::foreign) fn as_written(tokens: &[Token]) -> String {
+    // A macro's tokens all point at its name.
+    let uses = tokens
+        .chunk_by(|a, b| a.span().range == b.span().range && a.span().text() == b.span().text());
+    uses.map(|own| own[0].span().text()).collect::<Vec<_>>().join(" ")
 }
 
 /// Tokens that are yet to be read.
@@ -96,6 +110,23 @@ impl<'a> Stream<'a> {
         let (taken, rest) = self.0.split_at(last.map_or(self.0.len(), |last| last + 1));
         self.0 = rest;
         taken.get(1..).unwrap_or_default()
+    }
+
+    /// A member or a parameter of WGSL: up to a comma that is in no template, which is passed over.
+    #[cfg(feature = "naga")]
+    pub fn entry(&mut self) -> &'a [Token] {
+        let mut depth = 0;
+        let end = self.0.iter().position(|token| {
+            depth += match token.text() {
+                "(" => 1,
+                ")" => -1,
+                _ => token.template_step(),
+            };
+            depth <= 0 && token.text() == ","
+        });
+        let (taken, rest) = self.0.split_at(end.unwrap_or(self.0.len()));
+        self.0 = rest.get(1..).unwrap_or_default();
+        taken
     }
 
     /// Up to the first of `ends` that is in no bracket, or to the end.

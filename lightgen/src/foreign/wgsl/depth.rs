@@ -1,24 +1,16 @@
 //! How deeply naga would recurse on each declaration. It sets itself no bound on a chain of
 //! operators, or of declarations that use one another.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::outline::Declaration;
+use super::outline::Outline;
 use crate::foreign::tokens::Token;
 
 /// The index and the depth of each declaration, after those that it uses.
-pub(super) fn in_order_of_use(declarations: &[Declaration<'_>]) -> Vec<(usize, usize)> {
-    let mut by_name = BTreeMap::new();
-    let (mut users, mut awaited) = (vec![Vec::new(); declarations.len()], Vec::new());
-    for (index, declaration) in declarations.iter().enumerate() {
-        by_name.extend(declaration.name.map(|name| (name.text(), index)));
-    }
-    for (index, declaration) in declarations.iter().enumerate() {
-        let used = names_in(declaration.tokens).filter_map(|name| by_name.get(name).copied());
-        let used: BTreeSet<usize> = used.filter(|other| *other != index).collect();
-        used.iter().for_each(|other| users[*other].push(index));
-        awaited.push(used.len());
-    }
+pub(super) fn in_order_of_use(
+    Outline { declarations, uses, users, .. }: &Outline<'_>,
+) -> Vec<(usize, usize)> {
+    let mut awaited: Vec<usize> = uses.iter().map(BTreeSet::len).collect();
     let own_depths: Vec<usize> = declarations.iter().map(|own| nesting(own.tokens)).collect();
     let mut depths = own_depths.clone();
     let mut order: Vec<usize> = (0..awaited.len()).filter(|own| awaited[*own] == 0).collect();
@@ -36,16 +28,6 @@ pub(super) fn in_order_of_use(declarations: &[Declaration<'_>]) -> Vec<(usize, u
     let through_all: usize = rest().map(|index| depths[index]).sum();
     let ordered = order.into_iter().map(|index| (index, depths[index]));
     ordered.chain(rest().map(|index| (index, through_all))).collect()
-}
-
-/// Leaves out the names of members and attributes.
-fn names_in(tokens: &[Token]) -> impl Iterator<Item = &str> {
-    tokens.iter().enumerate().filter_map(|(index, token)| {
-        let text = |index: Option<usize>| Some(tokens.get(index?)?.text());
-        let is_member = matches!(text(index.checked_sub(1)), Some("." | "@"))
-            || text(Some(index + 1)) == Some(":");
-        (token.is_word() && !is_member).then(|| token.text())
-    })
 }
 
 /// What lies between two brackets.

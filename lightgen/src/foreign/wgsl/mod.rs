@@ -1,20 +1,27 @@
 //! WGSL, with naga's offsets.
 //!
-//! Functions are blanked first, so a file that calls those of another can still be read.
+//! Functions are left out, so a file that calls those of another can still be read.
 
+mod compose;
 mod constants;
 mod depth;
 mod outline;
 mod parse;
 mod resources;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
 
+use compose::Composed;
+pub(super) use compose::Finder;
 use naga::{AddressSpace, ArraySize, ScalarKind, TypeInner};
-use outline::{Entry, Outline};
+use outline::{Declaration, Entry, Outline};
+use parse::Parsed;
 
+use super::preprocessor::Preprocessing;
 use super::shader::{Block, Shader, Sort};
-use super::tokens::{Syntax, tokenize};
+use super::tokens::{Stream, Syntax, Token, as_written, tokenize};
+use super::trace::Trace;
 use super::types::{LaneType, ShaderMember, Struct, Ty};
 use crate::diagnostic::Diagnostic;
 use crate::foreign::tokens::Result;
@@ -27,15 +34,46 @@ use crate::source::Span;
 const NO_LAYOUT: &str = "no buffer can hold this type, or it is too large or too deep";
 
 /// `sources` are read as one, in order.
-pub(super) fn read(sources: &[Span]) -> Result<Shader> {
+pub(super) fn read(
+    sources: &[(Span, PathBuf)],
+    finder: &Finder,
+    options: &Preprocessing,
+    trace: &mut Trace,
+) -> Result<Shader> {
     let tokens: Vec<_> =
-        sources.iter().map(|source| tokenize(source, Syntax::Wgsl)).collect::<Result<_>>()?;
-    let mut outline = Outline::default();
-    tokens.iter().try_for_each(|tokens| outline.add(tokens))?;
-    let depths = depth::in_order_of_use(&outline.declarations);
-    let module = parse::module(sources, &outline, &depths)?;
+        sources.iter().map(|(source, _)| tokenize(source, Syntax::Wgsl)).collect::<Result<_>>()?;
+    let tokens = tokens.concat();
+    match sources.last() {
+        Some((_, file)) if compose::is_needed(&tokens) || names_a_macro(&tokens, options) => {
+            let Composed { tokens, unresolved } =
+                compose::compose((&tokens, file), finder, options, trace)?;
+            describe(&tokens, Some(&unresolved))
+        }
+        _ => describe(&tokens, None),
+    }
+}
+
+fn names_a_macro(tokens: &[Token], options: &Preprocessing) -> bool {
+    tokens.iter().any(|token| options.defines.iter().any(|(name, _)| name == token.text()))
+}
+
+fn describe(tokens: &[Token], unresolved: Option<&HashMap<String, Diagnostic>>) -> Result<Shader> {
+    let outline = Outline::of(tokens)?;
+    let depths = depth::in_order_of_use(&outline);
+    let Parsed { module, left_out } = parse::module(&outline, &depths, unresolved)?;
 
     let mut shader = Shader::default();
+    for (index, cause) in left_out {
+        match &outline.declarations[index] {
+            Declaration { keyword: "struct", name: Some(name), .. } => {
+                shader.add_unread(Sort::Struct, name, cause.message())
+            }
+            own @ Declaration { name: Some(name), .. } if own.is_resource() => {
+                shader.add_unread(Sort::Resource, name, cause.message())
+            }
+            _ => {}
+        }
+    }
     let constants = constants::add(&mut shader, &outline, depths.iter().map(|(index, _)| *index));
     shader.inputs = resources::inputs(&outline, &constants);
     shader.handles = resources::handles(&module, &outline);
@@ -177,10 +215,12 @@ fn member(
     mut ty: Ty,
     entry: Option<&Entry<'_>>,
 ) -> ShaderMember {
-    if let (Ty::Array { length_name, .. }, Some([.., comma, length, _])) =
+    if let (Ty::Array { written_length, .. }, Some([_, _, _, arguments @ .., _])) =
         (&mut ty, entry.map(|entry| entry.ty))
     {
-        *length_name = (comma.text() == ",").then(|| length.text().into());
+        let mut arguments = Stream(arguments);
+        arguments.entry();
+        *written_length = Some(as_written(arguments.entry()));
     }
     ShaderMember {
         name,

@@ -1,9 +1,8 @@
 //! What naga does not keep of a WGSL file: where its declarations and members are, and their attributes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::foreign::tokens::{Result, Stream, Token};
-use crate::source::Span;
 
 #[derive(Default)]
 pub(super) struct Outline<'a> {
@@ -13,7 +12,9 @@ pub(super) struct Outline<'a> {
     pub members: BTreeMap<&'a str, Vec<Entry<'a>>>,
     /// All but the functions.
     pub declarations: Vec<Declaration<'a>>,
-    pub functions: Vec<Span>,
+    /// For each of those, the indices of the others that it names, and of those that name it.
+    pub uses: Vec<BTreeSet<usize>>,
+    pub users: Vec<Vec<usize>>,
     /// Those of every vertex entry point, each with that function's name.
     pub vertex_parameters: Vec<(&'a str, Entry<'a>)>,
 }
@@ -33,11 +34,40 @@ pub(super) struct Declaration<'a> {
     pub name: Option<&'a Token>,
     /// All of it, from its first attribute.
     pub tokens: &'a [Token],
-    pub span: Span,
     /// The tokens between its name and its semicolon.
     pub after_name: &'a [Token],
     /// It is a type or a buffer, which naga has to read.
     pub shapes_buffers: bool,
+}
+
+impl Declaration<'_> {
+    /// Whether it is a texture, a sampler or their like.
+    pub fn is_resource(&self) -> bool {
+        self.keyword == "var"
+            && !self.shapes_buffers
+            && self.tokens.iter().any(|own| own.text() == "binding")
+    }
+}
+
+fn reached<'a, T>(mut waiting: Vec<usize>, next: impl Fn(usize) -> T) -> BTreeSet<usize>
+where
+    T: IntoIterator<Item = &'a usize>,
+{
+    let mut found = BTreeSet::from_iter(waiting.iter().copied());
+    while let Some(index) = waiting.pop() {
+        waiting.extend(next(index).into_iter().filter(|own| found.insert(**own)));
+    }
+    found
+}
+
+/// Leaves out the names of members and attributes.
+fn names_in(tokens: &[Token]) -> impl Iterator<Item = &str> {
+    tokens.iter().enumerate().filter_map(|(index, token)| {
+        let text = |index: Option<usize>| Some(tokens.get(index?)?.text());
+        let is_member = matches!(text(index.checked_sub(1)), Some("." | "@"))
+            || text(Some(index + 1)) == Some(":");
+        (token.is_word() && !is_member).then(|| token.text())
+    })
 }
 
 impl<'a> Entry<'a> {
@@ -54,9 +84,6 @@ impl<'a> Entry<'a> {
 fn attributes<'a>(tokens: &mut Stream<'a>) -> Result<Vec<Attribute<'a>>> {
     let mut names = Vec::new();
     while tokens.take("@") {
-        if let Some(condition) = tokens.next_if("if") {
-            return Err(needs_preprocessor(condition));
-        }
         let name = tokens.next();
         let arguments = if tokens.peek() == "(" { tokens.enclosed()?.0 } else { &[] };
         names.extend(name.map(|name| (name, arguments)));
@@ -64,26 +91,9 @@ fn attributes<'a>(tokens: &mut Stream<'a>) -> Result<Vec<Attribute<'a>>> {
     Ok(names)
 }
 
-fn needs_preprocessor(token: &Token) -> crate::diagnostic::Diagnostic {
-    token
-        .error("this WGSL needs a preprocessor")
-        .help("give the file that your engine composes from it, or the compiled SPIR-V")
-}
-
-/// `name: type`, up to a comma that is in no template.
+/// `name: type`.
 fn entry<'a>(tokens: &mut Stream<'a>, attributes: Vec<Attribute<'a>>) -> Option<Entry<'a>> {
-    let (name, mut depth) = (tokens.next()?, 0);
-    let end = tokens.0.iter().position(|token| {
-        depth += match token.text() {
-            "(" => 1,
-            ")" => -1,
-            _ => token.template_step(),
-        };
-        depth <= 0 && token.text() == ","
-    });
-    let (ty, rest) = tokens.0.split_at(end.unwrap_or(tokens.0.len()));
-    tokens.0 = rest.get(1..).unwrap_or_default();
-    Some(Entry { name, ty, attributes })
+    Some(Entry { name: tokens.next()?, ty: tokens.entry(), attributes })
 }
 
 fn entries(mut tokens: Stream<'_>) -> Result<Vec<Entry<'_>>> {
@@ -92,19 +102,46 @@ fn entries(mut tokens: Stream<'_>) -> Result<Vec<Entry<'_>>> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn add(&mut self, all: &'a [Token]) -> Result<()> {
+    pub fn of(tokens: &'a [Token]) -> Result<Self> {
+        let mut outline = Self::default();
+        outline.add(tokens)?;
+        let all = outline.declarations.iter().enumerate();
+        let by_name: BTreeMap<_, _> =
+            all.clone().filter_map(|(index, own)| Some((own.name?.text(), index))).collect();
+        outline.users = vec![Vec::new(); outline.declarations.len()];
+        for (index, declaration) in all {
+            let used = names_in(declaration.tokens).filter_map(|name| by_name.get(name).copied());
+            let used: BTreeSet<usize> = used.filter(|other| *other != index).collect();
+            used.iter().for_each(|other| outline.users[*other].push(index));
+            outline.uses.push(used);
+        }
+        Ok(outline)
+    }
+
+    /// Some declarations, and all that they use.
+    pub fn used_by(&self, is_user: impl Fn(&Declaration<'_>) -> bool) -> BTreeSet<usize> {
+        let users =
+            (0..self.declarations.len()).filter(|index| is_user(&self.declarations[*index]));
+        reached(users.collect(), |index| &self.uses[index])
+    }
+
+    /// One declaration, and all that use it.
+    pub fn users_of(&self, index: usize) -> BTreeSet<usize> {
+        reached(vec![index], |index| &self.users[index])
+    }
+
+    fn add(&mut self, all: &'a [Token]) -> Result<()> {
         if let Some(token) = all.iter().find(|token| token.text() == "#" || token.text() == "$") {
-            return Err(needs_preprocessor(token));
+            return Err(token.error("this WGSL needs a preprocessor"));
         }
         let mut tokens = Stream(all);
-        while let start @ [first, ..] = tokens.0 {
+        while let start @ [_, ..] = tokens.0 {
             let is_vertex =
                 attributes(&mut tokens)?.iter().any(|(name, _)| name.text() == "vertex");
             let Some(keyword) = tokens.next() else { break };
             let mut shapes_buffers = ["struct", "alias"].contains(&keyword.text());
             let mut rest = tokens;
             match keyword.text() {
-                "import" => return Err(needs_preprocessor(keyword)),
                 ";" => continue,
                 "fn" => {
                     let mut signature = Stream(tokens.until(&["{"]).get(1..).unwrap_or_default());
@@ -127,10 +164,8 @@ impl<'a> Outline<'a> {
                 self.globals.extend(variable.map(|own| (own.name.text(), own)));
             }
             let own = &start[..start.len() - tokens.0.len()];
-            let span = first.span().to(own.last().unwrap_or(first).span());
             let keyword = keyword.text();
             if keyword == "fn" {
-                self.functions.push(span);
                 continue;
             }
             let has_name = ["struct", "alias", "var", "const", "override"].contains(&keyword);
@@ -139,7 +174,6 @@ impl<'a> Outline<'a> {
                 keyword,
                 name,
                 tokens: own,
-                span,
                 after_name: if keyword == "struct" { &[] } else { rest.0 },
                 shapes_buffers,
             });

@@ -1,65 +1,117 @@
 //! Gives naga as much of a file as it can safely read.
 
+use std::collections::{BTreeSet, HashMap};
 use std::thread;
 
-use super::outline::Outline;
+use super::outline::{Declaration, Outline};
 use crate::diagnostic::Diagnostic;
-use crate::foreign::tokens::Result;
+use crate::foreign::tokens::{Result, Token};
 use crate::limits;
-use crate::source::Span;
 
 /// Enough for `limits::WGSL_DEPTH` levels in a debug build, whatever stack the caller has.
 const STACK_SIZE: usize = 64 << 20;
+/// Each that naga refuses costs another parse.
+const MOST_REFUSED: usize = 64;
 
-/// `depths` has the index and the depth of each declaration.
+pub(super) struct Parsed {
+    pub module: naga::Module,
+    /// The index of each declaration that naga was not given, with the cause.
+    pub left_out: Vec<(usize, Diagnostic)>,
+}
+
+/// `depths` has the index and the depth of each declaration. A composed shader, which has
+/// `unresolved` names, may lack what no buffer needs.
 pub(super) fn module(
-    sources: &[Span],
     outline: &Outline<'_>,
     depths: &[(usize, usize)],
-) -> Result<naga::Module> {
-    let mut unwanted: Vec<&Span> = outline.functions.iter().collect();
+    unresolved: Option<&HashMap<String, Diagnostic>>,
+) -> Result<Parsed> {
+    let all = &outline.declarations;
+    let (mut wanted, mut left_out) = (BTreeSet::from_iter(0..all.len()), Vec::new());
     for (index, _) in depths.iter().filter(|(_, depth)| *depth > limits::WGSL_DEPTH) {
-        let declaration = &outline.declarations[*index];
-        if declaration.shapes_buffers {
-            return Err(Diagnostic::error(format!(
+        let declaration = &all[*index];
+        if let (true, Some(at)) =
+            (declaration.shapes_buffers, declaration.name.or(declaration.tokens.first()))
+        {
+            return Err(at.error(format!(
                 "this nests more than {} levels deep, counting the declarations that it uses",
                 limits::WGSL_DEPTH
-            ))
-            .at(declaration.name.map_or(&declaration.span, |name| name.span())));
+            )));
         }
-        unwanted.push(&declaration.span);
+        wanted.remove(index);
     }
-    let text: String = sources.iter().map(|source| blanked(source, &unwanted)).collect();
-    // wgpu had this name before WebGPU chose another. Spaces keep every later position.
-    let text = text.replace("<push_constant>", "<immediate    >");
-    let parse = || naga::front::wgsl::parse_str(&text).map_err(|error| located(&error, sources));
-    thread::scope(|scope| {
-        let parser = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, parse);
-        let parser = parser
-            .map_err(|cause| Diagnostic::error(format!("cannot start to read WGSL: {cause}")))?;
-        parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    let Some(unresolved) = unresolved else {
+        return parse(all, &wanted)
+            .map(|module| Parsed { module, left_out })
+            .map_err(|(error, _)| error);
+    };
+    let used =
+        outline.used_by(|own| own.shapes_buffers || own.is_resource() || own.keyword == "enable");
+    wanted.retain(|index| used.contains(index));
+    let needed = outline.used_by(|own| own.keyword == "var" && own.shapes_buffers);
+    let mut leave_out = |index: usize, cause: Diagnostic, wanted: &mut BTreeSet<usize>| {
+        if needed.contains(&index) {
+            return Err(cause);
+        }
+        let users = outline.users_of(index).into_iter().filter(|own| wanted.remove(own));
+        left_out.extend(users.map(|own| (own, cause.clone())));
+        Ok(())
+    };
+    for (index, declaration) in all.iter().enumerate() {
+        let cause = declaration.tokens.iter().find_map(|token| unresolved.get(token.text()));
+        if let Some(cause) = cause.filter(|_| wanted.contains(&index)) {
+            leave_out(index, cause.clone(), &mut wanted)?;
+        }
+    }
+    let mut refusals = 0;
+    loop {
+        match parse(all, &wanted) {
+            Ok(module) => return Ok(Parsed { module, left_out }),
+            Err((error, Some(index))) if refusals < MOST_REFUSED => {
+                leave_out(index, error, &mut wanted)?
+            }
+            Err((error, _)) => return Err(error),
+        }
+        refusals += 1;
+    }
 }
 
-/// With spaces for the `unwanted` parts, so that every other keeps its place.
-fn blanked(source: &Span, unwanted: &[&Span]) -> String {
-    let mut text = source.text().to_owned();
-    for span in unwanted.iter().filter(|span| std::sync::Arc::ptr_eq(&span.source, &source.source))
+/// An error comes with the index of the declaration that it is in.
+fn parse(
+    all: &[Declaration<'_>],
+    wanted: &BTreeSet<usize>,
+) -> std::result::Result<naga::Module, (Diagnostic, Option<usize>)> {
+    let (mut text, mut starts) = (String::new(), Vec::<(usize, usize, &Token)>::new());
+    for (index, token) in
+        wanted.iter().flat_map(|index| all[*index].tokens.iter().map(move |own| (*index, own)))
     {
-        text.replace_range(span.range.clone(), &" ".repeat(span.range.len()));
+        text.extend((token.is_spaced || token.starts_line).then_some(' '));
+        starts.push((text.len(), index, token));
+        // wgpu had this name before WebGPU chose another.
+        let is_old_name = token.text() == "push_constant" && text.trim_end().ends_with('<');
+        text += if is_old_name { "immediate" } else { token.text() };
     }
-    text
-}
-
-fn located(error: &naga::front::wgsl::ParseError, sources: &[Span]) -> Diagnostic {
-    let range = error.labels().find_map(|(span, _)| span.to_range()).unwrap_or(0..0);
-    let (diagnostic, mut start) = (Diagnostic::error(error.message()), 0);
-    for source in sources {
-        if range.end <= start + source.range.end {
-            let own = range.start.saturating_sub(start)..range.end.saturating_sub(start);
-            return diagnostic.at(&source.at(own));
-        }
-        start += source.range.end;
-    }
-    diagnostic
+    let located = |error: naga::front::wgsl::ParseError| {
+        let range = error.labels().find_map(|(span, _)| span.to_range()).unwrap_or(0..0);
+        let position =
+            starts.partition_point(|(start, ..)| *start <= range.start).saturating_sub(1);
+        let diagnostic = Diagnostic::error(error.message());
+        let Some((_, index, token)) = starts.get(position) else { return (diagnostic, None) };
+        let diagnostic = match error.message().starts_with("no definition in scope") {
+            true => diagnostic.for_lack_of(token.text()).help(
+                "if a module declares it, give that folder with `-I DIR`; if your engine adds it, give the text that it composes",
+            ),
+            false => diagnostic,
+        };
+        (diagnostic.at(token.span()), Some(*index))
+    };
+    let parsed = thread::scope(|scope| {
+        let parse = || naga::front::wgsl::parse_str(&text);
+        let parser = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, parse);
+        let parser = parser.map_err(|cause| {
+            (Diagnostic::error(format!("cannot start to read WGSL: {cause}")), None)
+        })?;
+        Ok(parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    parsed?.map_err(located)
 }

@@ -31,7 +31,7 @@ fn ohao(shader: &Path) -> Builder {
 
 fn outcome(builder: Builder) -> (bool, String) {
     let Checked { diagnostics, has_drift, is_incomplete, .. } =
-        commands::check(&builder, false).unwrap();
+        commands::check(&builder, commands::Style::Summary).unwrap();
     assert!(!is_incomplete, "{diagnostics:?}");
     (has_drift, format!("{diagnostics:?}"))
 }

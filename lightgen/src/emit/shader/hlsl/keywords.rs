@@ -17,7 +17,10 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
             || name.starts_with(WORDS_MEMBER)
     },
     is_indispensable: |name| ALWAYS_CALLED.has(name),
-    is_predeclared: |name| PREDECLARED.has(name),
+    is_predeclared: |name| {
+        let families = ["RAY_FLAG", "RAYTRACING_PIPELINE_FLAG", "STATE_OBJECT_FLAG"];
+        PREDECLARED.has(name) || families.iter().any(|prefix| name.starts_with(prefix))
+    },
     macros: BTreeSet::new(),
     misread_items: BTreeSet::new(),
     hiding_members: BTreeSet::new(),
@@ -71,7 +74,7 @@ static KEYWORDS: Words = Words::new(
     nointerpolation noperspective operator out packoffset pass pixelfragment point precise private \
     protected public register reinterpret_cast return row_major sample sampler_state shared short \
     signed sizeof snorm stateblock stateblock_state static static_cast string struct switch tbuffer \
-    technique technique10 technique11 template texture this This throw triangle triangleadj true try \
+    Technique technique technique10 technique11 template texture this This throw triangle triangleadj true try \
     typedef typename uniform union unorm unsigned using vector vertexfragment virtual void volatile while",
 );
 
@@ -81,5 +84,11 @@ static PREDECLARED: Words = Words::new(
     determinant distance dot dst exp exp2 f16tof32 f32tof16 faceforward firstbithigh firstbitlow floor \
     fma fmod frac frexp fwidth isfinite isinf isnan ldexp length lerp lit log log10 log2 mad main max \
     min modf noise normalize or pow printf radians rcp reflect refract reversebits round rsqrt saturate \
-    select sin sincos sinh smoothstep sqrt step tan tanh trunc vk",
+    select sin sincos sinh smoothstep sqrt step tan tanh trunc vk ext_result_id ext_type \
+    BuiltInTriangleIntersectionAttributes GlobalRootSignature LocalRootSignature ProceduralPrimitiveHitGroup \
+    RayDesc RayQuery RaytracingPipelineConfig RaytracingPipelineConfig1 RaytracingShaderConfig \
+    ResourceDescriptorHeap SamplerDescriptorHeap StateObjectConfig SubobjectToExportsAssociation TriangleHitGroup \
+    CANDIDATE_NON_OPAQUE_TRIANGLE CANDIDATE_PROCEDURAL_PRIMITIVE CANDIDATE_TYPE COMMITTED_NOTHING \
+    COMMITTED_PROCEDURAL_PRIMITIVE_HIT COMMITTED_STATUS COMMITTED_TRIANGLE_HIT HIT_KIND_NONE \
+    HIT_KIND_TRIANGLE_BACK_FACE HIT_KIND_TRIANGLE_FRONT_FACE SAMPLER_FEEDBACK_MIN_MIP SAMPLER_FEEDBACK_MIP_REGION_USED",
 );

@@ -17,7 +17,12 @@ impl Preprocessor<'_> {
         let near = self.open.iter().rev().map(|path| path.with_file_name(""));
         let mut folders: Vec<PathBuf> = near.chain(self.include_dirs.iter().cloned()).collect();
         folders.rotate_left(if written.starts_with('<') { self.open.len() } else { 0 });
-        folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_file()).ok_or(name)
+        folders
+            .iter()
+            .map(|folder| folder.join(&name))
+            .find(|path| path.is_file())
+            .map(crate::paths::tidy)
+            .ok_or(name)
     }
 
     pub(super) fn include(&mut self, directive: &Token, line: Stream<'_>) -> Result<()> {
@@ -46,7 +51,7 @@ impl Preprocessor<'_> {
         if self.once.contains(&real) {
             return Ok(());
         }
-        self.included.push(real);
+        self.trace.included.push(real);
         let source = text(&path, &read_bytes(&path)?)
             .map_err(|error: Diagnostic| error.label(at.span(), "included here"))?;
         // Opening a file costs far more than a token does.

@@ -76,7 +76,7 @@ fn check_accepts_the_generated_files() {
         for extension in ["wgsl", "glsl"] {
             for file in [generated.common(extension), generated.block("Bb", extension)] {
                 let builder = Builder::new().schema(generated.common("toml")).check(file);
-                let report = commands::check(&builder, false).unwrap();
+                let report = commands::check(&builder, commands::Style::Summary).unwrap();
                 assert!(!report.has_drift, "{:?}", report.diagnostics);
             }
         }

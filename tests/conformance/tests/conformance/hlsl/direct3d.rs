@@ -96,7 +96,11 @@ pub fn assert_as_noted(source: &str, offsets: &[(String, u64)]) {
             .lines()
             .filter(|line| [';', '['].iter().any(|end| line.contains(&format!(" {name}{end}"))));
         let noted: Vec<_> = declarations
-            .filter_map(|line| line.split_once("// at ")?.1.split(':').next()?.parse::<u64>().ok())
+            .filter_map(|line| {
+                // A block's own variable has no note.
+                let note = line.split_once("// at ").map_or("0", |(_, note)| note);
+                note.split(':').next()?.parse::<u64>().ok()
+            })
             .collect();
         assert!(
             noted.is_empty() || noted.contains(offset),

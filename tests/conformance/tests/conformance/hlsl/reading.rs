@@ -18,7 +18,7 @@ fn imported(builder: &Builder, shader: &Path) -> (String, Generated) {
 }
 
 fn assert_no_drift(builder: &Builder, context: &str) {
-    let checked = commands::check(builder, false).unwrap();
+    let checked = commands::check(builder, commands::Style::Summary).unwrap();
     assert!(!checked.has_drift && !checked.is_incomplete, "{context}: {:#?}", checked.diagnostics);
 }
 
@@ -98,7 +98,7 @@ fn vulkan_offsets_are_those_of_each_compiler_and_its_made_up_names_are_dropped()
                 continue;
             }
             let builder = generated.builder().hlsl_api(HlslApi::Vulkan).check(other);
-            let checked = commands::check(&builder, false).unwrap();
+            let checked = commands::check(&builder, commands::Style::Summary).unwrap();
             assert!(
                 checked.content.starts_with("compared 6 blocks in 1 file: 0 diff"),
                 "{route:?}: {} {:#?}",
@@ -106,7 +106,7 @@ fn vulkan_offsets_are_those_of_each_compiler_and_its_made_up_names_are_dropped()
                 checked.diagnostics
             );
             let for_direct3d = generated.builder().hlsl_api(HlslApi::Direct3d).check(&source);
-            assert!(commands::check(&for_direct3d, false).unwrap().has_drift);
+            assert!(commands::check(&for_direct3d, commands::Style::Summary).unwrap().has_drift);
         }
     }
 }
@@ -138,7 +138,8 @@ fn generated_hlsl_and_what_it_compiles_to_pass_the_check() {
             .unwrap_or_else(|log| panic!("{log}"));
         let file = file.with_extension("spv");
         fs::write(&file, words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>()).unwrap();
-        let checked = commands::check(&generated.builder().check(&file), false).unwrap();
+        let checked =
+            commands::check(&generated.builder().check(&file), commands::Style::Summary).unwrap();
         assert!(
             checked.content.starts_with("compared 6 blocks in 1 file: 0 diff"),
             "{route:?}: {} {:#?}",

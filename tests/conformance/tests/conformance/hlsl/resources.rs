@@ -79,7 +79,7 @@ fn a_pipeline_has_its_registers_and_its_bindings() {
         checks.push(generated.builder().check(&file));
     }
     for builder in checks {
-        let checked = commands::check(&builder, false).unwrap();
+        let checked = commands::check(&builder, commands::Style::Summary).unwrap();
         let summary = "compared 5 blocks in 1 file: 0 differences; 6 resources compared; 5 vertex inputs compared";
         assert!(
             checked.content.starts_with(summary),

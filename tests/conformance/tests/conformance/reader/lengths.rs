@@ -32,7 +32,9 @@ fn blocks_are_laid_out_as_glslang_lays_them_out() {
         let schema =
             bench.write("scene.toml", &commands::import(&Builder::new(), &shader).unwrap().content);
         let module = bench.compile("glslangValidator -V", &shader);
-        let checked = commands::check(&Builder::new().schema(schema).check(module), false).unwrap();
+        let checked =
+            commands::check(&Builder::new().schema(schema).check(module), commands::Style::Summary)
+                .unwrap();
         assert!(
             !checked.has_drift && checked.content.starts_with("compared 1 block"),
             "{text}\n{:?}",

@@ -14,7 +14,7 @@ const SCENE: &str = "[buffer.Scene]
 /// Whether it has drifted, and all that is said of it.
 fn check(bench: &Bench, schema: &str, module: &Path) -> (bool, String) {
     let builder = Builder::new().schema(bench.write("scene.toml", schema)).check(module);
-    let checked = commands::check(&builder, false).unwrap();
+    let checked = commands::check(&builder, commands::Style::Summary).unwrap();
     assert!(!checked.is_incomplete, "{:?}", checked.diagnostics);
     (checked.has_drift, format!("{:?}", checked.diagnostics))
 }

@@ -32,7 +32,8 @@ fn assert_no_drift(case: &Case, language: Language) {
         (builder, has_copies) = (builder.check(file), true);
     }
     if has_copies {
-        let checked = commands::check(&builder, false).unwrap_or_else(|error| panic!("{error}"));
+        let checked = commands::check(&builder, commands::Style::Summary)
+            .unwrap_or_else(|error| panic!("{error}"));
         assert!(!checked.has_drift && !checked.is_incomplete, "{:#?}", checked.diagnostics);
     }
 }

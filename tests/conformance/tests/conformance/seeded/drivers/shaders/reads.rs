@@ -167,7 +167,7 @@ impl<'a> Reads<'a> {
             Step::Attenuation(falloff) => {
                 let origin = self.language.type_name(Scalar::F32, Shape::Vector(3));
                 let sample = self.function(&format!("{falloff}_sample")).name;
-                (format!("{sample}({subject}, {origin}(0.0)).attenuation"), "")
+                (format!("{sample}({subject}, {origin}(0.0, 0.0, 0.0)).attenuation"), "")
             }
             _ => unreachable!("only hosts take this step"),
         };

@@ -1,0 +1,152 @@
+//! Reads an engine's shaders, in each variant that has a block of its own.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
+use std::path::PathBuf;
+
+use super::explorer::{Explorer, Reading, seems_to_declare_buffer};
+use crate::check::{Includes, Settings, headers};
+use crate::diagnostic::Diagnostic;
+use crate::foreign::{GIVEN, Macros};
+use crate::limits;
+use crate::source::{Span, identity, read_at_most};
+
+#[derive(Default)]
+pub(super) struct Survey {
+    /// A header has none of its own. Those of one file are together.
+    pub readings: Vec<Reading>,
+    pub unreadable: Vec<(PathBuf, Diagnostic)>,
+    /// Files with blocks that no search would find: headers that nothing includes.
+    pub strays: Vec<PathBuf>,
+    /// Macros that can be given to every shader, and so are in no variant.
+    pub common_macros: Macros,
+    pub unreached: Vec<Span>,
+}
+
+impl Survey {
+    pub fn of(settings: &Settings) -> Result<Self, Diagnostic> {
+        let (search, mut explorer, mut survey) =
+            (settings.search(), Explorer::new(settings), Self::default());
+        let absent = settings
+            .paths
+            .iter()
+            .find_map(|path| Some(Diagnostic::io("read", path, &path.metadata().err()?)));
+        if let Some(error) = absent {
+            return Err(error);
+        }
+        survey.unreadable = search.errors;
+        survey.add(&search.shaders, &mut explorer);
+        let opened: HashSet<&PathBuf> =
+            survey.readings.iter().flat_map(|own| &own.included).collect();
+        let has_block = |path: &PathBuf| {
+            read_at_most(path, limits::FILE_SIZE)
+                .is_ok_and(|bytes| seems_to_declare_buffer(&String::from_utf8_lossy(&bytes)))
+        };
+        let strays: Vec<_> = search
+            .skipped
+            .into_iter()
+            .filter(|own| !opened.contains(&identity(own)) && has_block(own))
+            .collect();
+        let before = survey.readings.len();
+        survey.add(&strays, &mut explorer);
+        survey.strays = survey.readings[before..].iter().map(|own| own.file.clone()).collect();
+        survey.strays.dedup();
+        survey.readings.sort_by(|a, b| a.file.cmp(&b.file));
+
+        let blocks = survey.readings.iter().flat_map(|own| &own.shader.blocks);
+        let places: BTreeSet<_> =
+            blocks.filter_map(|own| Some(own.body.span.as_ref()?.place())).collect();
+        let unreached = explorer.unreached.into_iter().filter(|((file, start), body)| {
+            places
+                .range((file.clone(), *start)..=(file.clone(), body.range.end.max(*start)))
+                .next()
+                .is_none()
+        });
+        survey.unreached = unreached.map(|(_, body)| body).collect();
+        survey.share_guesses(&explorer.tested);
+        Ok(survey)
+    }
+
+    fn add(&mut self, files: &[PathBuf], explorer: &mut Explorer<'_>) {
+        let (mut firsts, mut unreadable) = (Vec::new(), Vec::new());
+        for file in files {
+            let mut leads = VecDeque::new();
+            match explorer.first_reading(file, &mut leads) {
+                Ok(reading) => firsts.push((reading, leads)),
+                Err(error) => unreadable.push((file.clone(), error)),
+            }
+        }
+        let known = header_set(firsts.iter().map(|(own, _)| own), &HashSet::new());
+        let is_shader = |own: &Reading| !known.contains(&identity(&own.file));
+        firsts
+            .iter()
+            .filter(|(own, _)| is_shader(own))
+            .for_each(|(own, _)| _ = explorer.take_note(own));
+        let mut readings = Vec::new();
+        for (first, leads) in firsts {
+            let variants =
+                if is_shader(&first) { explorer.follow(&first.file, leads) } else { Vec::new() };
+            readings.extend([first].into_iter().chain(variants));
+        }
+        let known = header_set(readings.iter(), &header_set(readings.iter(), &HashSet::new()));
+        self.readings
+            .extend(readings.into_iter().filter(|own| !known.contains(&identity(&own.file))));
+        self.unreadable
+            .extend(unreadable.into_iter().filter(|(file, _)| !known.contains(&identity(file))));
+    }
+
+    /// A guess is given to all shaders where that can change no other one.
+    fn share_guesses(&mut self, tested: &BTreeSet<String>) {
+        let mut values = BTreeMap::<&String, BTreeSet<&String>>::new();
+        for Reading { macros, guessed, .. } in &self.readings {
+            // A name of one word may be a variable's elsewhere.
+            let own = macros.iter().filter(|(name, _)| {
+                guessed.contains(name) && name.contains('_') && !tested.contains(name)
+            });
+            own.for_each(|(name, value)| _ = values.entry(name).or_default().insert(value));
+        }
+        for shader in self.readings.iter().map(|own| &own.shader) {
+            let constants = shader.constants.iter().map(|own| (&own.name, &own.span));
+            let names = constants.chain(shader.unread.iter().map(|own| (&own.name, &own.span)));
+            for (name, _) in
+                names.filter(|(_, span)| span.as_ref().is_none_or(|own| own.source.label != GIVEN))
+            {
+                values.remove(name);
+            }
+        }
+        let agreed = values.into_iter().filter(|(_, own)| own.len() == 1);
+        self.common_macros = agreed
+            .filter_map(|(name, own)| Some((name.clone(), own.first()?.to_string())))
+            .collect();
+    }
+
+    /// The variants of each file that needs any.
+    pub fn variants(&self) -> impl Iterator<Item = (&PathBuf, Vec<Macros>)> {
+        let files = self.readings.chunk_by(|a, b| a.file == b.file).map(|readings| {
+            let own = |reading: &Reading| {
+                reading
+                    .macros
+                    .iter()
+                    .filter(|own| !self.common_macros.contains(own))
+                    .cloned()
+                    .collect()
+            };
+            (&readings[0].file, readings.iter().map(own).collect::<Vec<Macros>>())
+        });
+        files.filter(|(_, variants)| variants.iter().any(|own| !own.is_empty()))
+    }
+}
+
+/// The files that `check` will take for headers. It reads those `already` known without variants.
+fn header_set<'a>(
+    readings: impl Iterator<Item = &'a Reading>,
+    already: &HashSet<PathBuf>,
+) -> HashSet<PathBuf> {
+    let mut includes = Includes::new();
+    for reading in readings {
+        let file = identity(&reading.file);
+        if reading.macros.is_empty() || !already.contains(&file) {
+            includes.entry(file).or_default().extend(reading.included.iter().cloned());
+        }
+    }
+    headers(&includes).into_iter().cloned().collect()
+}
