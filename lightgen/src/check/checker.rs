@@ -240,9 +240,9 @@ impl<'a> Checker<'a> {
         let compared = candidates
             .into_iter()
             .map(|layout| (layout, views::differences(shader, block, &layout.record)));
-        let Some((layout, differences)) =
-            compared.min_by_key(|(_, found)| (error_count(found), found.len()))
-        else {
+        let Some((layout, differences)) = compared.min_by_key(|(own, found)| {
+            (error_count(found), own.buffer.space != block.space, found.len())
+        }) else {
             self.report.unmatched.push(name);
             return if is_given { Fate::Ignored } else { Fate::Unmatched };
         };

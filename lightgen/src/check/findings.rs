@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::compare::Difference;
 use super::omissions::{Omissions, quoted};
 use crate::diagnostic::Diagnostic;
-use crate::foreign::Macros;
+use crate::foreign::{Macros, UNWRAP};
 use crate::source::{Name, Span};
 
 pub(crate) struct Finding {
@@ -131,7 +131,7 @@ impl Report {
             self.declarations() > 0 || (self.constants > 0 && self.unmatched.is_empty());
         let error = Diagnostic::error("nothing in these shaders matches the schema");
         let error = match quoted(BTreeSet::from_iter(&self.unmatched)) {
-            names if names.is_empty() => error.note("no block was found"),
+            names if names.is_empty() => error.note("no block was found").help(UNWRAP),
             names => error.note(format!("the shaders have {names}")).help(
                 "name a block's buffer with `--match BLOCK=BUFFER`, or give the buffer `aliases`",
             ),

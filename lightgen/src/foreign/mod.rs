@@ -39,7 +39,7 @@ use crate::limits;
 use crate::output::{is_generated, preceding_files};
 use crate::source::{Source, Span, read_at_most};
 
-const UNWRAP: &str = "if your engine wraps or rewrites its shaders, give the text that it composes, or the compiled SPIR-V";
+pub(crate) const UNWRAP: &str = "if your engine wraps or rewrites its shaders, give the text that it composes, or the compiled SPIR-V";
 
 /// Reads the shaders of one run.
 pub(crate) struct Reader {

@@ -46,9 +46,10 @@ fn bare(line: &str) -> &str {
     line.split("*/").next().unwrap_or_default().trim_start_matches(['/', '*', '!', '<']).trim()
 }
 
-/// It is no rule across the page, and no code that was commented out.
+/// It is no rule across the page, no code that was commented out, and no text of another encoding.
 fn is_prose(line: &str) -> bool {
     line.contains(char::is_alphanumeric)
         && !line.ends_with([';', '{', '}'])
         && !line.starts_with("clang-format")
+        && !line.contains(char::REPLACEMENT_CHARACTER)
 }

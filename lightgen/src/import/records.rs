@@ -1,6 +1,6 @@
 //! A block's fields and its structs, with the keys that give them the shader's offsets.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write;
 
 use super::comments::doc;
@@ -25,6 +25,8 @@ pub(super) struct Records {
     pub references: BTreeMap<String, String>,
     /// Names for the structs that share theirs with a different one, by `signature`.
     pub titles: HashMap<String, Vec<String>>,
+    /// Those of the structs so far. One that comes again is under another rule.
+    signatures: HashSet<String>,
     /// The index of each struct, by the shader's name for it and its outline.
     declared: HashMap<(Option<String>, String), usize>,
 }
@@ -143,7 +145,11 @@ impl Records {
         let own = body.name.clone().unwrap_or(format!("Struct{}", self.declared.len() + 1));
         let mut wishes = self.titles.get(&signature(body)).cloned().unwrap_or(vec![own.clone()]);
         let for_this_rule = wishes.first().map(|best| format!("{best}_{rule}"));
-        wishes.extend(for_this_rule.clone());
+        let is_repeated = !self.signatures.insert(signature(body));
+        wishes.splice(
+            if is_repeated { 1..1 } else { wishes.len()..wishes.len() },
+            for_this_rule.clone(),
+        );
         let name = self.names.item(wishes.iter().map(String::as_str));
         if name != own && (for_this_rule.as_ref() == Some(&name) || !wishes.contains(&name)) {
             self.renamings.push(format!("`{name}` is the shader's struct `{own}`, under `{rule}`"));

@@ -127,7 +127,7 @@ fn wgsl_is_read_and_its_hazards_are_named() {
     );
     assert!(check("a.wgsl", &shader.replace("mat3x3", "mat3x2")).stderr.contains("two-row matrix"));
     assert_eq!(check("a.wgsl", "const COUNT: vec2<u32>= vec2u(2);").status, 1);
-    let run = check("a.wgsl", "#import bevy_pbr::mesh\n");
+    let run = check("a.wgsl", "#template mesh\n");
     assert!(run.status == 2 && run.stderr.contains("needs a preprocessor"));
 }
 

@@ -7,6 +7,7 @@ mod command_line;
 mod dependencies;
 mod design;
 mod drift;
+mod engines;
 mod expressions;
 mod generated_text;
 mod guarantees;

@@ -128,7 +128,8 @@ pub(super) fn declarators<'a>(
     match (tokens.next(), variables.last()) {
         (Some(other), _) if other.text() != ";" => Err(other
             .error(format!("unexpected `{}` in a declaration", other.text()))
-            .help("if a macro from the build stands here, give it with `-D NAME=VALUE`")),
+            .help("if a macro from the build stands here, give it with `-D NAME=VALUE`")
+            .help(crate::foreign::UNWRAP)),
         (None, Some(last)) => Err(last.name.error("this declaration never ends")),
         _ => Ok(variables),
     }

@@ -54,10 +54,11 @@ pub(super) fn agreed(
     for (name, Namesakes { values, shaders }) in all {
         let mut values: Vec<_> = values.into_values().collect();
         values.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-        let is_wanted =
-            filter.keeps(&[name], shaders.len(), shaders.len() > 1) | lengths.contains(name);
+        let is_specialised = values.iter().any(|(own, _)| own.provenance.is_specialised);
+        let is_wanted = filter.keeps(&[name], shaders.len(), shaders.len() > 1 && !is_specialised)
+            | lengths.contains(name);
         match &values[..] {
-            _ if !is_wanted => private += usize::from(shaders.len() == 1),
+            _ if !is_wanted => private += usize::from(!shaders.is_empty()),
             [(only, _)] if !unread.contains(name) => pinned.push((*only).clone()),
             _ => {
                 disputed.push(name);
@@ -67,7 +68,7 @@ pub(super) fn agreed(
     }
     losses.note_each("constants that have no one value are left out", disputed.iter());
     if private > 0 && filter.keeps_all() {
-        losses.note(format!("{private} constants are left out, since only one shader has each"));
+        losses.note(format!("constants that only one shader has, or that a pipeline sets, are left out: {private} in all"));
     }
     pinned.sort_by_cached_key(|own| own.span.as_ref().map(Span::place));
     pinned

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::explorer::Reading;
 use crate::foreign::{Block, Struct, Ty};
@@ -82,8 +82,11 @@ pub(super) fn items(readings: &[Reading]) -> Vec<Item<'_>> {
     items
 }
 
-/// A view that would suit two different wholes is too plain to be either's.
+/// A view that would suit two different wholes is too plain to be either's. Where a name has very
+/// many shapes, two are alike by chance, so a view must also be of its whole's own pipeline.
 fn joined(shapes: BTreeMap<Leaves, Vec<Use<'_>>>) -> Vec<Item<'_>> {
+    const MOST_SHAPES: usize = 8;
+    let is_common_name = shapes.len() > MOST_SHAPES;
     let (all, uses): (Vec<Leaves>, Vec<_>) = shapes.into_iter().unzip();
     let mut shapes: Vec<_> = all.iter().zip(uses).collect();
     shapes.sort_by_key(|(leaves, _)| std::cmp::Reverse(leaves.len()));
@@ -93,7 +96,13 @@ fn joined(shapes: BTreeMap<Leaves, Vec<Use<'_>>>) -> Vec<Item<'_>> {
         let holders =
             leaves.iter().map(|leaf| by_leaf.get(leaf.as_str()).map_or(&[][..], Vec::as_slice));
         let rarest = holders.min_by_key(|own| own.len()).unwrap_or_default();
-        let wholes = rarest.iter().copied().filter(|index| leaves.is_subset(items[*index].0));
+        let is_related = |whole: &Item<'_>| {
+            !is_common_name || !pipelines(&uses).is_disjoint(&pipelines(&whole.0))
+        };
+        let wholes = rarest
+            .iter()
+            .copied()
+            .filter(|index| leaves.is_subset(items[*index].0) && is_related(&items[*index].1));
         if let [only] = wholes.take(2).collect::<Vec<_>>()[..] {
             items[only].1.0.extend(uses);
             continue;
@@ -104,6 +113,11 @@ fn joined(shapes: BTreeMap<Leaves, Vec<Use<'_>>>) -> Vec<Item<'_>> {
         items.push((leaves, Item(uses)));
     }
     items.into_iter().map(|(_, item)| item).collect()
+}
+
+/// The stages of one pipeline are taken to differ only in their extensions.
+fn pipelines(uses: &[Use<'_>]) -> BTreeSet<PathBuf> {
+    uses.iter().map(|own| own.reading.file.with_extension("")).collect()
 }
 
 impl<'a> Item<'a> {

@@ -18,13 +18,12 @@ pub(super) fn lone<'a>(
     filter: &Filter,
     losses: &mut Losses,
 ) -> Vec<LoneStruct<'a>> {
-    // Each struct, the shaders that have it, and whether a block holds it.
+    // Each struct, whether a block holds it, and the shaders that have it so.
     let mut all = BTreeMap::<String, (LoneStruct<'a>, BTreeSet<&Path>, bool)>::new();
     let mut add = |own: LoneStruct<'a>, reading: &'a Reading, is_held| {
-        all.entry(signature(own.body))
-            .or_insert((own, BTreeSet::new(), is_held))
-            .1
-            .insert(&reading.file);
+        let (_, shaders, was_held) =
+            all.entry(signature(own.body)).or_insert((own, BTreeSet::new(), is_held));
+        shaders.extend((is_held == *was_held).then_some(reading.file.as_path()));
     };
     let blocks =
         readings.iter().flat_map(|own| own.shader.blocks.iter().map(move |block| (own, block)));
@@ -57,7 +56,7 @@ pub(super) fn lone<'a>(
         }
     }
     if unheld > 0 && filter.keeps_all() {
-        losses.note(format!("{unheld} structs are left out, since no block holds them"));
+        losses.note(format!("structs that no block holds are left out: {unheld} in all"));
     }
     kept
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::explorer::{Explorer, Reading, seems_to_declare_buffer};
 use crate::check::{Includes, Settings, headers};
 use crate::diagnostic::Diagnostic;
-use crate::foreign::{GIVEN, Macros};
+use crate::foreign::{GIVEN, Macros, Reader, Trace};
 use crate::limits;
 use crate::source::{Span, identity, read_at_most};
 
@@ -63,6 +63,7 @@ impl Survey {
         });
         survey.unreached = unreached.map(|(_, body)| body).collect();
         survey.share_guesses(&explorer.tested);
+        survey.read_with_common_macros(&explorer.reader, settings);
         Ok(survey)
     }
 
@@ -117,6 +118,17 @@ impl Survey {
         self.common_macros = agreed
             .filter_map(|(name, own)| Some((name.clone(), own.first()?.to_string())))
             .collect();
+    }
+
+    /// With those, `check` can work out more of what no block needs.
+    fn read_with_common_macros(&mut self, reader: &Reader, settings: &Settings) {
+        for reading in self.readings.iter_mut().filter(|_| !self.common_macros.is_empty()) {
+            let options = settings
+                .preprocessing(&reading.file, &[&self.common_macros[..], &reading.macros].concat());
+            if let Ok(shader) = reader.read(&reading.file, &options, &mut Trace::default()) {
+                reading.shader = shader;
+            }
+        }
     }
 
     /// The variants of each file that needs any.
