@@ -19,7 +19,7 @@ pub struct Diagnostic {
     labels: Vec<(Span, String)>,
     notes: Vec<String>,
     help: Vec<String>,
-    /// The name that a hand-written shader uses and does not declare.
+    /// The name that a hand-written shader uses and does not declare, or the file that it cannot include.
     #[cfg(feature = "check")]
     undeclared: Option<Box<str>>,
 }

@@ -31,7 +31,7 @@ pub(crate) use types::{LaneType, ShaderMember, Struct, Ty};
 #[cfg(feature = "cli")]
 pub(crate) use {
     preprocessor::GIVEN,
-    trace::{Branch, Conditions, words},
+    trace::{Branch, Conditions, Holds, words},
 };
 
 use crate::diagnostic::Diagnostic;

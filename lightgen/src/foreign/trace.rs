@@ -24,6 +24,8 @@ pub(crate) struct Trace {
 #[derive(Default)]
 pub(crate) struct Conditions {
     pub untaken: Vec<Branch>,
+    /// Where each of the other branches starts.
+    pub taken: Vec<Span>,
     /// Macros with which the shader would not come to its `#error`.
     pub escapes: Vec<Macros>,
     /// Every name in a condition.
@@ -33,10 +35,25 @@ pub(crate) struct Conditions {
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `import` explores"))]
 pub(crate) struct Branch {
     pub body: Span,
-    /// With these too, it would be taken.
-    pub macros: Macros,
-    /// It may add a buffer, or change one.
-    pub may_matter: bool,
+    /// With these too, it would be taken. `None` where the shader's own macros decide.
+    pub macros: Option<Macros>,
+    pub holds: Holds,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Holds {
+    /// Some of a struct's or a block's.
+    Members,
+    /// It may declare a buffer, or bring one in.
+    Data,
+    Nothing,
+}
+
+impl Holds {
+    /// For a branch between declarations.
+    pub(super) fn of(body: &Span) -> Self {
+        if words(body.text()).any(may_declare) { Self::Data } else { Self::Nothing }
+    }
 }
 
 /// Its words, but for those in line comments.

@@ -98,11 +98,8 @@ impl<'a> Draft<'a> {
     pub fn of(subject: &Subject<'a>, losses: &mut Losses) -> Self {
         let (shader, mut records) = (subject.shader, Records::default());
         // The blocks' own names come first.
-        let titles: Vec<String> = subject
-            .titles
-            .iter()
-            .map(|own| records.names.item(own.iter().map(String::as_str)))
-            .collect();
+        let titles: Vec<String> =
+            subject.titles.iter().map(|own| records.names.buffer(own)).collect();
         let instances: Vec<_> = shader
             .blocks
             .iter()

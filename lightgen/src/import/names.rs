@@ -52,6 +52,17 @@ impl Names {
         self.choose(wishes, "Item", camel)
     }
 
+    /// Hosts name a report after it, and there `A` and `A_` are one.
+    pub fn buffer(&mut self, wishes: &[String]) -> String {
+        let mut name = self.item(wishes.iter().map(String::as_str));
+        while is_valid(&name)
+            && !self.0.insert(format!("report {}", camel(&name).trim_end_matches('_')))
+        {
+            name = self.item(wishes.iter().map(String::as_str));
+        }
+        name
+    }
+
     pub fn field(&mut self, wish: &str) -> String {
         self.choose([wish].into_iter(), "field", snake)
     }

@@ -41,6 +41,8 @@ pub(in crate::foreign) struct Preprocessor<'a> {
     /// The chain of includes being read.
     open: Vec<PathBuf>,
     once: BTreeSet<PathBuf>,
+    /// The macros that the shader defines only where the build has not, if branches are being explored.
+    defaults: BTreeSet<String>,
 }
 
 /// An `#if` that is still open.
@@ -76,6 +78,7 @@ impl<'a> Preprocessor<'a> {
             trace,
             open: Vec::new(),
             once: BTreeSet::new(),
+            defaults: BTreeSet::new(),
         }
     }
 
@@ -166,7 +169,10 @@ impl<'a> Preprocessor<'a> {
             }
             "endif" => self.leave_branch(&conditionals.pop().ok_or_else(stray)?, name),
             _ if !is_active => {}
-            "define" => self.macros.define(Macro::parse(name, line)?),
+            "define" => {
+                self.note_default(line, conditionals.last());
+                self.macros.define(Macro::parse(name, line)?);
+            }
             "undef" => self.undefine(line.peek()),
             "include" => self.include(name, line)?,
             "version" => self.macros.predefined.stated_version = Version::parse(line),

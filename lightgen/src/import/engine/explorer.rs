@@ -1,17 +1,21 @@
 //! Finds the macros with which a shader can be read at all, and those with which it has other blocks.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::check::Settings;
 use crate::diagnostic::Diagnostic;
-use crate::foreign::{Branch, Conditions, Macros, Reader, Shader, Trace, words};
+use crate::foreign::{Branch, Conditions, Holds, Macros, Reader, Shader, Trace, words};
 use crate::source::{Place, Span, fnv1a};
+use crate::syntax::is_identifier;
 
 /// Readings in search of one that succeeds.
 const MOST_TRIES: usize = 24;
 /// Branches that are tried for one shader.
 const MOST_BRANCHES: usize = 96;
+/// A header's branch that gives nothing in so many shaders will give nothing in the others.
+const MOST_SHADERS: usize = 3;
 /// The later ones serve where a length is divided.
 const GUESSES: [&str; 3] = ["1", "4", "64"];
 
@@ -33,15 +37,19 @@ pub(super) struct Lead {
 }
 
 pub(super) struct Explorer<'a> {
-    pub reader: Reader,
-    pub settings: &'a Settings,
+    reader: Reader,
+    settings: &'a Settings,
     /// Every name that any condition tests.
     pub tested: BTreeSet<String>,
-    /// The branches that seem to declare a buffer, and that no reading has been led into.
+    /// The branches that seem to declare a buffer, and that no reading has taken.
     pub unreached: BTreeMap<Place, Span>,
     reached: HashSet<Place>,
-    /// The branches that have given their blocks.
-    fruitful: HashSet<Place>,
+    /// How many more shaders may try each branch that one has.
+    chances: HashMap<Place, usize>,
+    /// The files that the search came across, by name.
+    files: HashMap<&'a OsStr, Vec<&'a Path>>,
+    /// The folders that were found to hold includes.
+    pub include_dirs: Vec<PathBuf>,
     /// Each block so far: where it is declared, and a hash of what it is.
     blocks: HashSet<(Option<Place>, u32)>,
 }
@@ -61,6 +69,22 @@ pub(super) fn seems_to_declare_buffer(text: &str) -> bool {
     })
 }
 
+/// Whether these members are those of a block, or of a struct in one.
+fn is_held(members: &Span, shader: &Shader) -> bool {
+    let inner = shader
+        .blocks
+        .iter()
+        .flat_map(|own| own.body.nested_members())
+        .filter_map(|own| own.ty.held_struct());
+    let mut names =
+        shader.blocks.iter().map(|own| &own.body).chain(inner).flat_map(|own| &own.span);
+    names.any(|name| {
+        name.source.label == members.source.label
+            && name.range.start < members.range.start
+            && !name.at(name.range.start..members.range.start).text().contains('}')
+    })
+}
+
 fn declares(branch: &Branch, name: &str) -> bool {
     let words: Vec<&str> = words(branch.body.text()).collect();
     words.windows(2).any(|pair| {
@@ -69,14 +93,20 @@ fn declares(branch: &Branch, name: &str) -> bool {
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(settings: &'a Settings) -> Self {
+    pub fn new(settings: &'a Settings, found: impl Iterator<Item = &'a PathBuf>) -> Self {
+        let mut files = HashMap::<_, Vec<&Path>>::new();
+        found.for_each(|own| {
+            files.entry(own.file_name().unwrap_or_default()).or_default().push(own)
+        });
         Self {
+            files,
+            include_dirs: Vec::new(),
             reader: Reader::new(&settings.paths),
             settings,
             tested: BTreeSet::new(),
             unreached: BTreeMap::new(),
             reached: HashSet::new(),
-            fruitful: HashSet::new(),
+            chances: HashMap::new(),
             blocks: HashSet::new(),
         }
     }
@@ -108,21 +138,42 @@ impl<'a> Explorer<'a> {
             leads.pop_front().filter(|_| tried.len() < MOST_BRANCHES)
         {
             let place = body.place();
-            if self.fruitful.contains(&place) || !tried.insert(place.clone()) {
+            let chances = self.chances.entry(place.clone()).or_insert(MOST_SHADERS);
+            if *chances == 0 || !tried.insert(place.clone()) {
                 continue;
             }
+            *chances -= 1;
             let Ok(reading) = self.read(file, (macros, guessed), &mut leads, &mut { MOST_TRIES })
             else {
                 continue;
             };
-            self.unreached.remove(&place);
-            self.reached.insert(place.clone());
             if self.take_note(&reading) {
-                self.fruitful.insert(place);
+                self.chances.insert(place, 0);
                 found.push(reading);
             }
         }
         found
+    }
+
+    pub fn read_once(
+        &self,
+        file: &Path,
+        macros: &Macros,
+        trace: &mut Trace,
+    ) -> Result<Shader, Diagnostic> {
+        let mut options = self.settings.preprocessing(file, macros);
+        options.include_dirs.extend_from_slice(&self.include_dirs);
+        self.reader.read(file, &options, trace)
+    }
+
+    /// The folder from which this `name` leads to a file, if there is just one such, and it is new.
+    fn folder_of_include(&self, name: &Path) -> Option<PathBuf> {
+        let mut files = self.files.get(name.file_name()?)?.iter().filter(|own| own.ends_with(name));
+        let only = files.next().filter(|_| files.next().is_none())?;
+        only.ancestors()
+            .nth(name.components().count())
+            .map(PathBuf::from)
+            .filter(|own| !self.include_dirs.contains(own))
     }
 
     /// Where it fails, it is read again with each macro that may help. The error is the first.
@@ -134,20 +185,44 @@ impl<'a> Explorer<'a> {
         tries: &mut usize,
     ) -> Result<Reading, Diagnostic> {
         let mut trace = Trace { conditions: Some(Conditions::default()), ..Trace::default() };
-        let outcome =
-            self.reader.read(file, &self.settings.preprocessing(file, &macros), &mut trace);
-        let Conditions { untaken, escapes, tested } = trace.conditions.unwrap_or_default();
+        let outcome = self.read_once(file, &macros, &mut trace);
+        let Conditions { untaken, taken, escapes, tested } = trace.conditions.unwrap_or_default();
         self.tested.extend(tested);
+        for place in taken.iter().filter(|_| outcome.is_ok()).map(Span::place) {
+            self.unreached.remove(&place);
+            self.reached.insert(place);
+        }
         let with = |more: &Macros| [&macros[..], more].concat();
-        for Branch { body, macros, .. } in untaken.iter().filter(|own| own.may_matter) {
-            if !self.reached.contains(&body.place()) && seems_to_declare_buffer(body.text()) {
+        let is_promising = |own: &&Branch| match own.holds {
+            Holds::Members => outcome.as_ref().is_ok_and(|shader| is_held(&own.body, shader)),
+            Holds::Data => true,
+            Holds::Nothing => false,
+        };
+        for Branch { body, macros, .. } in untaken.iter().filter(is_promising) {
+            let tested = words(body.text().lines().next().unwrap_or_default()).skip(1);
+            let tested: Vec<&str> =
+                tested.filter(|own| is_identifier(own) && *own != "defined").collect();
+            let is_dead =
+                macros.is_none() && (tested.is_empty() || tested.contains(&"__cplusplus"));
+            let has_buffer = !is_dead
+                && !self.reached.contains(&body.place())
+                && seems_to_declare_buffer(body.text());
+            if has_buffer {
                 self.unreached.entry(body.place()).or_insert_with(|| body.clone());
             }
-            leads.push_back(Lead {
-                body: body.clone(),
-                macros: with(macros),
-                guessed: guessed.clone(),
+            // Another branch may define what this one tests.
+            let others = untaken.iter().filter(|own| {
+                has_buffer && macros.is_none() && tested.iter().any(|name| declares(own, name))
             });
+            let ways =
+                [(body, macros)].into_iter().chain(others.map(|own| (&own.body, &own.macros)));
+            leads.extend(ways.filter_map(|(body, macros)| {
+                Some(Lead {
+                    body: body.clone(),
+                    macros: with(macros.as_ref()?),
+                    guessed: guessed.clone(),
+                })
+            }));
         }
         let error = match outcome {
             Ok(shader) => {
@@ -161,14 +236,22 @@ impl<'a> Explorer<'a> {
             }
             Err(error) => error,
         };
+        if let Some(folder) =
+            error.undeclared().and_then(|name| self.folder_of_include(Path::new(name)))
+        {
+            self.include_dirs.push(folder);
+            return self.read(file, (macros, guessed), leads, tries);
+        }
         let declaring =
             untaken.iter().filter(|own| error.undeclared().is_some_and(|name| declares(own, name)));
         let remedies = escapes
             .iter()
-            .chain(declaring.map(|own| &own.macros))
+            .chain(declaring.flat_map(|own| &own.macros))
             .map(|own| (with(own), guessed.clone()));
         let is_macro = |name: &&str| {
-            !name.contains(char::is_lowercase) && macros.iter().all(|(own, _)| own != name)
+            is_identifier(name)
+                && !name.contains(char::is_lowercase)
+                && macros.iter().all(|(own, _)| own != name)
         };
         let guesses = error.undeclared().filter(is_macro).into_iter().flat_map(|name| {
             GUESSES.map(|value| {

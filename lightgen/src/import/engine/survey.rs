@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::explorer::{Explorer, Reading, seems_to_declare_buffer};
 use crate::check::{Includes, Settings, headers};
 use crate::diagnostic::Diagnostic;
-use crate::foreign::{GIVEN, Macros, Reader, Trace};
+use crate::foreign::{GIVEN, Macros, Trace};
 use crate::limits;
 use crate::source::{Span, identity, read_at_most};
 
@@ -19,13 +19,16 @@ pub(super) struct Survey {
     pub strays: Vec<PathBuf>,
     /// Macros that can be given to every shader, and so are in no variant.
     pub common_macros: Macros,
+    /// The folders that hold includes, beyond those that were given.
+    pub include_dirs: Vec<PathBuf>,
+    /// The branches that seem to declare a buffer, and that no variant takes.
     pub unreached: Vec<Span>,
 }
 
 impl Survey {
     pub fn of(settings: &Settings) -> Result<Self, Diagnostic> {
-        let (search, mut explorer, mut survey) =
-            (settings.search(), Explorer::new(settings), Self::default());
+        let (search, mut survey) = (settings.search(), Self::default());
+        let mut explorer = Explorer::new(settings, search.shaders.iter().chain(&search.skipped));
         let absent = settings
             .paths
             .iter()
@@ -43,8 +46,9 @@ impl Survey {
         };
         let strays: Vec<_> = search
             .skipped
-            .into_iter()
+            .iter()
             .filter(|own| !opened.contains(&identity(own)) && has_block(own))
+            .cloned()
             .collect();
         let before = survey.readings.len();
         survey.add(&strays, &mut explorer);
@@ -55,15 +59,17 @@ impl Survey {
         let blocks = survey.readings.iter().flat_map(|own| &own.shader.blocks);
         let places: BTreeSet<_> =
             blocks.filter_map(|own| Some(own.body.span.as_ref()?.place())).collect();
-        let unreached = explorer.unreached.into_iter().filter(|((file, start), body)| {
-            places
-                .range((file.clone(), *start)..=(file.clone(), body.range.end.max(*start)))
-                .next()
-                .is_none()
-        });
+        let unreached =
+            std::mem::take(&mut explorer.unreached).into_iter().filter(|((file, start), body)| {
+                places
+                    .range((file.clone(), *start)..=(file.clone(), body.range.end.max(*start)))
+                    .next()
+                    .is_none()
+            });
         survey.unreached = unreached.map(|(_, body)| body).collect();
         survey.share_guesses(&explorer.tested);
-        survey.read_with_common_macros(&explorer.reader, settings);
+        survey.read_with_common_macros(&explorer);
+        survey.include_dirs = explorer.include_dirs;
         Ok(survey)
     }
 
@@ -121,11 +127,10 @@ impl Survey {
     }
 
     /// With those, `check` can work out more of what no block needs.
-    fn read_with_common_macros(&mut self, reader: &Reader, settings: &Settings) {
+    fn read_with_common_macros(&mut self, explorer: &Explorer<'_>) {
         for reading in self.readings.iter_mut().filter(|_| !self.common_macros.is_empty()) {
-            let options = settings
-                .preprocessing(&reading.file, &[&self.common_macros[..], &reading.macros].concat());
-            if let Ok(shader) = reader.read(&reading.file, &options, &mut Trace::default()) {
+            let macros = [&self.common_macros[..], &reading.macros].concat();
+            if let Ok(shader) = explorer.read_once(&reading.file, &macros, &mut Trace::default()) {
                 reading.shader = shader;
             }
         }

@@ -79,7 +79,13 @@ impl Table<'_> {
         );
         add(
             "include_dirs",
-            options.preprocessing.include_dirs.iter().map(|own| self.path(own)).collect(),
+            options
+                .preprocessing
+                .include_dirs
+                .iter()
+                .chain(&survey.include_dirs)
+                .map(|own| self.path(own))
+                .collect(),
         );
         let guesses = survey.common_macros.iter().map(|(name, value)| format!("{name}={value}"));
         add("macros", spell_macros(&options.preprocessing.defines).chain(guesses).collect());

@@ -29,9 +29,10 @@ fn prefixes(file: &Path, root: &Path) -> Vec<String> {
     let folders = file.parent().into_iter().flat_map(|own| own.iter().rev());
     let parts = file.file_stem().into_iter().chain(folders).chain(file.extension());
     let parts = parts.map(|own| {
-        camel(&own.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
+        let words = own.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        camel(words.trim_start_matches(|c: char| !c.is_ascii_alphabetic()))
     });
-    parts.filter(|own| own.starts_with(|first: char| first.is_ascii_alphabetic())).collect()
+    parts.filter(|own| !own.is_empty()).collect()
 }
 
 /// For each claim, the names that would suit it. One that most of its name's users have keeps that name.
@@ -65,10 +66,17 @@ fn settled(claims: &[Claim]) -> Vec<Vec<String>> {
             .filter(is_unique)
             .map(before)
             .chain(suffixes.iter().filter(is_unique).map(|own| format!("{base}{own}")));
-        let double = suffixes
-            .iter()
-            .map(|own| format!("{stem}{base}{own}"))
-            .chain(prefixes.iter().skip(1).map(|own| format!("{own}{stem}{base}")));
+        let is_telling =
+            |mark: &&String| marks[&(name.as_str(), mark.as_str())] < rivals[name.as_str()];
+        let double =
+            suffixes.iter().filter(is_telling).map(|own| format!("{stem}{base}{own}")).chain(
+                prefixes
+                    .iter()
+                    .skip(1)
+                    .filter(is_telling)
+                    .filter(|own| **own != stem)
+                    .map(|own| format!("{own}{stem}{base}")),
+            );
         // The others differ from it only by their macros.
         let own = (*is_usual
             && marks.get(&(name.as_str(), stem.as_str())) == Some(&rivals[name.as_str()]))

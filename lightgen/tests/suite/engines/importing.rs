@@ -193,3 +193,47 @@ fn a_length_keeps_its_expression_only_where_the_schema_gives_it_the_same_value()
         ],
     );
 }
+
+#[test]
+fn defaults_and_macros_that_other_macros_set_do_not_hide_a_block() {
+    let shader = "#ifndef TEMPORAL\n#define TEMPORAL 0\n#endif\n#if TEMPORAL\nuniform Past { float x; };\n#endif
+        #if QUALITY == 3\n#define TAPS 1\n#else\n#define TAPS 0\n#endif\n#if TAPS\nuniform Taps { float y; };\n#endif
+        #if 0\nuniform Dead { float z; };\n#endif";
+    let scratch = with_files("", &[("own/a.frag", &format!("#version 450\n{shader}"))]);
+    assert_eq!(messages(&scratch, "import own", 0), "");
+    assert_has(
+        &imported(&scratch, "own"),
+        &["[buffer.Past]", "[buffer.Taps]", "[[], [\"TEMPORAL\"], [\"QUALITY=3\"]]"],
+    );
+}
+
+#[test]
+fn include_folders_and_modules_are_found_among_the_shaders() {
+    let scratch = with_files(
+        "",
+        &[
+            ("own/post/a.frag", "#version 450\n#include \"common/fog.h\""),
+            ("own/lib/common/fog.h", "layout(binding = 0) uniform Fog { float x; };"),
+            ("own/b.wgsl", "#import config\n@group(0) @binding(1) var<uniform> config: Config;"),
+            ("own/shared/config.wgsl", "struct Config { y: u32 }"),
+        ],
+    );
+    assert_has(
+        &imported(&scratch, "own"),
+        &["[buffer.Fog]", "[buffer.Config]", "include_dirs = [\"lib\"]"],
+    );
+    assert_eq!(messages(&scratch, "check scene.toml --strict", 0), "");
+}
+
+#[test]
+fn blocks_that_hosts_would_name_alike_still_generate() {
+    let scratch = with_files(
+        "",
+        &[
+            ("own/a.comp", "buffer Cells { uint a[]; };"),
+            ("own/b.comp", "buffer Cells_ { float b[]; };"),
+        ],
+    );
+    imported(&scratch, "own");
+    scratch.ok("generate scene.toml --out generated");
+}

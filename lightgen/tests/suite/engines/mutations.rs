@@ -157,7 +157,9 @@ impl Engine {
         let each = self.members().filter_map(|(own, index, line)| {
             let line = code(line);
             let end = match is_wgsl(line) {
-                true => line.rfind('>').filter(|end| line[..*end].contains(", ")),
+                true => line
+                    .rfind('>')
+                    .filter(|end| line[..*end].rsplit('>').next().unwrap().contains(", ")),
                 false => line.rfind(']').filter(|_| !line.contains("[]")),
             }?;
             Some((&own.file, vec![(index, format!("{} + 1{}", &line[..end], &line[end..]))]))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Conditional, Preprocessor};
 use crate::foreign::tokens::{Stream, Token};
-use crate::foreign::trace::{self, Branch, LONGEST_CHAIN, Macros};
+use crate::foreign::trace::{self, Branch, Holds, LONGEST_CHAIN, Macros};
 
 impl Preprocessor<'_> {
     /// The last branch of this `conditional` reaches up to `end`.
@@ -12,12 +12,11 @@ impl Preprocessor<'_> {
         let Some((start, _)) = conditional.tests.last().filter(|_| !conditional.is_active) else {
             return;
         };
-        let Some(macros) = self.macros_for(conditional, true) else { return };
+        let macros = self.macros_for(conditional, true);
         let body = start.span().to(end.span());
-        let may_matter =
-            trace::words(body.text()).any(trace::may_declare) || self.is_among_members();
+        let holds = if self.is_among_members() { Holds::Members } else { Holds::of(&body) };
         if let Some(conditions) = &mut self.trace.conditions {
-            conditions.untaken.push(Branch { body, macros, may_matter });
+            conditions.untaken.push(Branch { body, macros, holds });
         }
     }
 
@@ -31,6 +30,17 @@ impl Preprocessor<'_> {
         let escapes = escapes.collect();
         if let Some(conditions) = &mut self.trace.conditions {
             conditions.escapes = escapes;
+        }
+    }
+
+    /// `#ifndef NAME` around `#define NAME VALUE` gives only a default.
+    pub(super) fn note_default(&mut self, line: Stream<'_>, around: Option<&Conditional>) {
+        let mut tested = around.into_iter().flat_map(|own| &own.tests).flat_map(|(_, line)| line);
+        if line.0.len() > 1
+            && !self.macros.defined.contains_key(line.peek())
+            && tested.any(|own| own.text() == line.peek())
+        {
+            self.defaults.insert(line.peek().into());
         }
     }
 
@@ -55,11 +65,16 @@ impl Preprocessor<'_> {
         let (undefined, numbers) = self.operands(tests.iter().flat_map(|(_, line)| line));
         let budget = self.macros.budget;
         let found = trace::solve(&undefined, &numbers, |macros| {
+            let before: Vec<_> = macros
+                .iter()
+                .filter_map(|(name, _)| self.macros.defined.remove_entry(name))
+                .collect();
             let is_valid = self.define_all(macros).is_ok();
             let mut test = |(word, line): &(Token, Vec<Token>)| self.test(word, Stream(line)).ok();
             let is_reached = earlier.iter().all(|own| test(own) == Some(false));
             let would_be_taken = is_reached && test(last) == Some(true);
             macros.iter().for_each(|(name, _)| _ = self.macros.defined.remove(name));
+            self.macros.defined.extend(before);
             is_valid && would_be_taken == is_taken
         });
         // The reading must go on as it would have.
@@ -67,7 +82,7 @@ impl Preprocessor<'_> {
         found
     }
 
-    /// The undefined names and the numbers in these tokens, and in the macros that they use.
+    /// The names that the build may set, and the numbers in these tokens, and in the macros that they use.
     fn operands<'t>(
         &self,
         tokens: impl Iterator<Item = &'t Token>,
@@ -83,6 +98,10 @@ impl Preprocessor<'_> {
                 _ if !seen.insert(text)
                     || is_reserved
                     || self.macros.predefined.may_define(text) => {}
+                Some(_) if self.defaults.contains(text) => {
+                    undefined.insert(text.to_owned());
+                    numbers.insert(0);
+                }
                 Some(known) => waiting.extend(known.body.iter().map(Token::text)),
                 None if crate::syntax::is_identifier(text) => _ = undefined.insert(text.to_owned()),
                 None => numbers.extend(text.trim_end_matches(['u', 'U']).parse::<u32>()),

@@ -29,7 +29,9 @@ impl Preprocessor<'_> {
         let at = line.0.first().unwrap_or(directive);
         let written = if at.is_word() { self.macros.expand(line.0)? } else { line.0.to_vec() };
         let path = self.find(&written).map_err(|name| {
-            at.error(format!("cannot find `{name}`")).help("give its folder with `-I DIR`")
+            at.error(format!("cannot find `{name}`"))
+                .for_lack_of(&name)
+                .help("give its folder with `-I DIR`")
         })?;
         // A guard may end a cycle, so one shows only by its depth.
         let real = identity(&path);

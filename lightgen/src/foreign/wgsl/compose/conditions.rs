@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use crate::foreign::constant::{Dialect, Environment, Evaluated, evaluate};
 use crate::foreign::preprocessor::{GIVEN, Preprocessing};
 use crate::foreign::tokens::{Result, Stream, Syntax, Token, tokenize};
-use crate::foreign::trace::{self, Branch, LONGEST_CHAIN, Macros, Trace};
+use crate::foreign::trace::{self, Branch, Holds, LONGEST_CHAIN, Macros, Trace};
 use crate::source::{Source, Span};
 
 pub(super) struct Flags<'a> {
@@ -77,10 +77,11 @@ impl<'a> Flags<'a> {
     }
 
     /// The last branch of the `chain` was this `body`.
-    pub fn leave_branch(&mut self, chain: &Chain, body: Span, may_matter: bool) {
-        let is_wanted = self.trace.conditions.is_some()
-            && !chain.is_active
-            && chain.tests.len() <= LONGEST_CHAIN;
+    pub fn leave_branch(&mut self, chain: &Chain, body: Span, holds: Holds) {
+        if let Some(conditions) = self.trace.conditions.as_mut().filter(|_| chain.is_active) {
+            return conditions.taken.push(body);
+        }
+        let is_wanted = self.trace.conditions.is_some() && chain.tests.len() <= LONGEST_CHAIN;
         let Some((last, earlier)) = chain.tests.split_last().filter(|_| is_wanted) else { return };
         let operands = || chain.tests.iter().flat_map(Test::tokens);
         let is_undefined = |own: &&Token| {
@@ -96,8 +97,8 @@ impl<'a> Flags<'a> {
             let passes = |test| self.passes(test, macros).ok();
             earlier.iter().all(|own| passes(own) == Some(false)) && passes(last) == Some(true)
         });
-        if let Some((conditions, macros)) = self.trace.conditions.as_mut().zip(macros) {
-            conditions.untaken.push(Branch { body, macros, may_matter });
+        if let Some(conditions) = &mut self.trace.conditions {
+            conditions.untaken.push(Branch { body, macros, holds });
         }
     }
 

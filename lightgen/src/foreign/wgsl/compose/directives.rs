@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::conditions::{Chain, Flags, Test};
 use super::finder::{Finder, ModulePath};
 use crate::foreign::tokens::{Result, Stream, Syntax, Token, tokenize};
-use crate::foreign::{read_bytes, text, trace};
+use crate::foreign::trace::Holds;
+use crate::foreign::{read_bytes, text};
 use crate::limits;
 use crate::source::identity;
 
@@ -110,13 +111,12 @@ impl Directives<'_> {
                     let Open { branch, chain } = open.pop().ok_or_else(stray)?;
                     if let Some(chain) = &chain {
                         let body = branch.span().to(name.span());
-                        let declares = || {
-                            is_root
-                                && braces == 0
-                                && trace::words(body.text()).any(trace::may_declare)
+                        let holds = match () {
+                            _ if is_in_struct => Holds::Members,
+                            _ if is_root && braces == 0 => Holds::of(&body),
+                            _ => Holds::Nothing,
                         };
-                        let may_matter = is_in_struct || declares();
-                        self.flags.leave_branch(chain, body, may_matter);
+                        self.flags.leave_branch(chain, body, holds);
                     }
                     if name.text() == "endif" {
                         continue;

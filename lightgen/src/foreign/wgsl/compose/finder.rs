@@ -17,7 +17,7 @@ const ROOTS: [&str; 4] = ["src/shaders", "shaders", "src", ""];
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct ModulePath(Vec<String>);
 
-/// The files in a folder that have each `#define_import_path`.
+/// The files in a folder that have each `#define_import_path`. One that has none goes by its name.
 type Declared = HashMap<String, Vec<PathBuf>>;
 
 pub(in crate::foreign) struct Finder {
@@ -84,8 +84,9 @@ fn declared_in(folder: &Path) -> Declared {
         let mut lines = text.lines().map(|line| line.trim_start_matches('\u{feff}').trim_start());
         let path = lines
             .find_map(|line| line.strip_prefix("#define_import_path")?.split_whitespace().next());
-        path.into_iter()
-            .for_each(|path| declared.entry(path.into()).or_default().push(file.clone()));
+        let path =
+            path.map(String::from).or(file.file_stem().map(|own| own.to_string_lossy().into()));
+        declared.entry(path.unwrap_or_default()).or_default().push(file);
     }
     declared
 }

@@ -3,7 +3,7 @@
 use super::conditions::{Chain, Flags, Test};
 use super::directives::LOOSE_IMPORT;
 use crate::foreign::tokens::{Result, Stream, Token};
-use crate::foreign::trace;
+use crate::foreign::trace::Holds;
 use crate::limits;
 
 /// An import, a directive or a declaration.
@@ -83,20 +83,21 @@ impl Splitter<'_, '_> {
             let body = taken(&mut tokens, |own| {
                 if has_body { own.enclosed().map(drop) } else { Ok(_ = own.next()) }
             })?;
-            if let Some(chain) = chain.as_ref().filter(|own| !own.is_active) {
+            if let Some(chain) = &chain {
                 let span = first.span().to(body.last().unwrap_or(first).span());
-                let may_matter = self.is_root
-                    && keyword != "fn"
-                    && trace::words(span.text()).any(trace::may_declare);
-                self.flags.leave_branch(chain, span, may_matter);
-                continue;
+                let holds =
+                    if self.is_root && keyword != "fn" { Holds::of(&span) } else { Holds::Nothing };
+                self.flags.leave_branch(chain, span, holds);
+                if !chain.is_active {
+                    continue;
+                }
             }
             let rest = match keyword {
                 "{" => {
                     self.add(Stream(body).enclosed()?, depth + 1)?;
                     continue;
                 }
-                "struct" => [head, &self.list(body, true)?].concat(),
+                "struct" => [head, &self.list(body, Holds::Members)?].concat(),
                 "fn" if !self.is_root => {
                     head.iter().skip_while(|own| own.text() != "fn").take(2).cloned().collect()
                 }
@@ -105,7 +106,7 @@ impl Splitter<'_, '_> {
                     signature.until(&["fn"]);
                     let name = signature.until(&["("]);
                     let parameters = taken(&mut signature, |own| own.enclosed().map(drop))?;
-                    [name, &self.list(parameters, false)?, signature.0, body].concat()
+                    [name, &self.list(parameters, Holds::Nothing)?, signature.0, body].concat()
                 }
                 _ => [head, body].concat(),
             };
@@ -115,7 +116,7 @@ impl Splitter<'_, '_> {
     }
 
     /// Members or parameters, with their brackets.
-    fn list(&mut self, tokens: &[Token], may_matter: bool) -> Result<Vec<Token>> {
+    fn list(&mut self, tokens: &[Token], holds: Holds) -> Result<Vec<Token>> {
         let [open, inside @ .., close] = tokens else { return Ok(tokens.to_vec()) };
         let (mut rest, mut chain, mut kept) = (Stream(inside), None, vec![open.clone()]);
         while let Some(first) = rest.0.first() {
@@ -125,7 +126,7 @@ impl Splitter<'_, '_> {
                 Some(chain) => self.flags.leave_branch(
                     chain,
                     first.span().to(entry.last().unwrap_or(first).span()),
-                    may_matter,
+                    holds,
                 ),
                 None => kept.extend(attributes.into_iter().chain(entry.iter().cloned())),
             }
