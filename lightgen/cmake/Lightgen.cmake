@@ -61,13 +61,13 @@ endfunction()
 
 # Adds the test `name`, which fails when hand-written shaders drift from the schema.
 #
-#   lightgen_check(name SCHEMA file SHADERS path... [OPTIONS option...])
+#   lightgen_check(name SCHEMA file [SHADERS path...] [OPTIONS option...])
 #
 # Paths start at the source folder. OPTIONS are those of `lightgen check`, such as `--strict`.
 function(lightgen_check name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "SCHEMA" "SHADERS;OPTIONS")
-  if(NOT arg_SCHEMA OR NOT arg_SHADERS OR arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "Write lightgen_check(name SCHEMA file SHADERS path... "
+  if(NOT arg_SCHEMA OR arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "Write lightgen_check(name SCHEMA file [SHADERS path...] "
                         "[OPTIONS option...])")
   endif()
   add_test(

@@ -164,3 +164,24 @@ keywords! {
         WriteOnly = "writeonly",
     }
 }
+
+keywords! {
+    /// What hand-written HLSL or Slang is compiled for, which decides its offsets.
+    #[non_exhaustive]
+    pub enum HlslApi: "API" {
+        /// Direct3D 11 or 12.
+        Direct3d = "direct3d",
+        /// Vulkan, with the compiler's usual layout: DXC's for HLSL, and Slang's for a `.slang` file.
+        Vulkan = "vulkan",
+        /// Vulkan, with `-fvk-use-scalar-layout`.
+        VulkanScalar = "vulkan-scalar",
+    }
+}
+
+impl std::str::FromStr for HlslApi {
+    type Err = crate::diagnostic::Error;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        Ok(<Self as Keyword>::parse(word)?)
+    }
+}

@@ -89,6 +89,6 @@ mod tests;
 pub use builder::Builder;
 pub use diagnostic::{Diagnostic, Error};
 #[cfg(feature = "check")]
-pub use foreign::HlslApi;
+pub use keyword::HlslApi;
 pub use output::{Change, File, Output};
 pub use targets::Target;

@@ -7,8 +7,8 @@ use super::globs::{Glob, Globs};
 use super::matches::{Match, Matches, STRUCT_KEY};
 use super::options::Options;
 use crate::diagnostic::Diagnostic;
-use crate::foreign::{HlslApi, Macros, Preprocessing, Search};
-use crate::keyword::Keyword;
+use crate::foreign::{Macros, Preprocessing, Search};
+use crate::keyword::HlslApi;
 use crate::paths::{absolute, tidy};
 use crate::source::{Name, Source, Span};
 use crate::syntax::{CheckTable, is_identifier};
@@ -117,9 +117,7 @@ impl Settings {
         add_each(&mut self.variants, &table.variants, root, |list| {
             list.iter().map(|own| macros(own)).collect()
         })?;
-        add_each(&mut self.hlsl_apis, &table.hlsl_api, root, |own| {
-            HlslApi::parse(&own.value).map_err(|error| error.at(&own.span))
-        })?;
+        add_each(&mut self.hlsl_apis, &table.hlsl_api, root, |own| Ok(*own))?;
         for (written, list) in &table.matches {
             let glob = glob(written.as_ref(), root)?;
             for own in list {

@@ -20,7 +20,6 @@ use std::path::{Path, PathBuf};
 pub(crate) use constant::{Kind, Lane, Number};
 pub(crate) use language::is_probably_hlsl;
 use language::{Language, is_one_of};
-pub use preprocessor::HlslApi;
 pub(crate) use preprocessor::Preprocessing;
 pub(crate) use resources::{Handle, Input};
 pub(crate) use search::Search;

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::constant::{Evaluated, Number, Provenance};
-use super::preprocessor::HlslApi;
 use super::resources::{Handle, Input};
 use super::tokens::Token;
 use super::types::Struct;
 use crate::diagnostic::Diagnostic;
 use crate::foreign::tokens::Result;
+use crate::keyword::HlslApi;
 use crate::keyword::{Access, RuleName, Space, keywords};
 use crate::layout::fit::Holding;
 use crate::model::BlockForm;

@@ -33,7 +33,7 @@ pub(super) fn table(node: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Opti
         variants: by_glob(&mut table, "variants", &variants, "[[], [\"SKINNED\", \"BONES=4\"]]"),
         matches: by_glob(&mut table, "matches", &strings, "[\"Args=BlurArgs\"]"),
         any_binding: table.optional("any_binding", strings).unwrap_or_default(),
-        hlsl_api: by_glob(&mut table, "hlsl_api", &|node| node.string(), "\"vulkan\""),
+        hlsl_api: by_glob(&mut table, "hlsl_api", &|node| Ok(node.keyword()?.value), "\"vulkan\""),
         is_row_major: table.flag("hlsl_row_major").is_some(),
     })
 }

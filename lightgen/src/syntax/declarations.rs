@@ -39,7 +39,7 @@ pub(crate) struct CheckTable {
     pub variants: ByGlob<Vec<Vec<Name>>>,
     pub matches: ByGlob<Vec<Name>>,
     pub any_binding: Vec<Name>,
-    pub hlsl_api: ByGlob<Name>,
+    pub hlsl_api: ByGlob<crate::keyword::HlslApi>,
     pub is_row_major: bool,
 }
 

@@ -2,13 +2,15 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use crate::process::{Cost, binary, cost, median, workspace};
 
 /// Spaces separate the arguments.
 fn lightgen(folder: &Path, arguments: &str) -> Cost {
-    cost(Command::new(binary()).args(arguments.split(' ')).current_dir(folder))
+    cost(
+        Command::new(binary()).args(arguments.split(' ')).current_dir(folder).stderr(Stdio::null()),
+    )
 }
 
 pub fn shipped() {
@@ -71,6 +73,27 @@ fn shaders(folder: &Path, count: usize) -> &'static str {
     "check scene.toml ."
 }
 
+/// Each has a header's block, a variant, and blocks and a struct of its own under names that all use.
+fn engine(folder: &Path, count: usize) -> &'static str {
+    let header =
+        "#define SLOTS 8\nlayout(binding = 0) uniform Scene { mat4 view; vec4 tints[SLOTS]; };";
+    fs::write(folder.join("scene.h"), header).unwrap();
+    for n in 0..count {
+        let shader = format!(
+            "#version 450\n#include \"scene.h\"\nconst int PASS = {n};\nstruct Entry {{ vec4 value{n}; }};
+            layout(push_constant) uniform Args {{ vec2 size; float gain{n}; }} args;
+            #ifdef LISTED\nlayout(binding = 1) buffer List{n} {{ Entry entries[]; }} list;\n#endif"
+        );
+        fs::write(folder.join(format!("pass{n}.frag")), shader).unwrap();
+    }
+    "import . --out scene.toml"
+}
+
+fn imported_engine(folder: &Path, count: usize) -> &'static str {
+    lightgen(folder, engine(folder, count));
+    "check scene.toml"
+}
+
 fn lights(folder: &Path, count: usize) -> &'static str {
     fs::copy(workspace().join("schema/gltf.toml"), folder.join("scene.toml")).unwrap();
     let lights: Vec<_> =
@@ -81,10 +104,12 @@ fn lights(folder: &Path, count: usize) -> &'static str {
 }
 
 pub fn scaling() {
-    let inputs: [(&str, Input, usize); 4] = [
+    let inputs: [(&str, Input, usize); 6] = [
         ("`generate`, lights with their buffers and falloffs", items, 40),
         ("`generate`, fields of one buffer", fields, 900),
         ("`check`, shaders", shaders, 500),
+        ("`import`, shaders with shared and own blocks", engine, 150),
+        ("`check` of those, with the imported table", imported_engine, 150),
         ("`pack`, lights", lights, 5000),
     ];
     println!("| Input | From | Time at ten times | Memory at ten times |\n|-|-|-|-|");

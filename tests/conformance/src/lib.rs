@@ -40,7 +40,7 @@ pub use wesl::Wesl;
 /// The manual's examples.
 #[cfg(doctest)]
 mod manual {
-    #[doc = include_str!("../../../docs/adopting.md")]
+    #[doc = include_str!("../../../docs/checking.md")]
     struct Adopting;
     #[doc = include_str!("../../../docs/derive.md")]
     struct Derive;

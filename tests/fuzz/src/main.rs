@@ -29,6 +29,8 @@ body = '''";
 libfuzzer_sys::fuzz_target!(|input: &[u8]| match TARGET.as_str() {
     "schema" => schema(input),
     "expression" => schema(&[FUNCTION.as_bytes(), input, b"\n'''"].concat()),
+    "hlsl" => engine(input, &["a.hlsl", "a.slang"]),
+    "engine" => engine(input, &["a.wesl", "a.wgsl", "a.frag"]),
     _ => shader(input),
 });
 
@@ -74,5 +76,23 @@ fn shader(input: &[u8]) {
             .iter()
             .flat_map(|found| &found.diagnostics)
             .for_each(|message| drop(message.to_string()));
+    }
+}
+
+/// The first byte chooses among the `names`, and a form feed starts a second file, `b`.
+fn engine(input: &[u8], names: &[&str]) {
+    let Some((language, bytes)) = input.split_first() else { return };
+    let name = names[usize::from(*language) % names.len()];
+    let mut parts = bytes.splitn(2, |byte| *byte == b'\x0C');
+    let files = [name.to_owned(), name.replace("a.", "b.")]
+        .map(|own| save(&own, parts.next().unwrap_or_default()));
+    let builder = files.iter().fold(Builder::new(), Builder::check);
+    if let Some(imported) =
+        accept(commands::import_engine(&builder, &Default::default(), Path::new("scratch")))
+    {
+        imported.warnings.iter().for_each(|warning| drop(warning.to_string()));
+        let builder = Builder::new().schema(save("scene.toml", imported.content.as_bytes()));
+        let found = commands::check(&builder, commands::Style::Sarif).unwrap();
+        assert!(!found.has_drift, "{:?}", found.diagnostics);
     }
 }

@@ -3,8 +3,8 @@
 use super::scope::Scope;
 use super::syntax::{Function, Record, Variable};
 use super::types::Element;
-use crate::foreign::preprocessor::HlslApi;
 use crate::foreign::resources::Input;
+use crate::keyword::HlslApi;
 use crate::model::Shape;
 use crate::naming::camel;
 use crate::naming::hlsl::Dimensions;

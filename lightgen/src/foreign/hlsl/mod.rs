@@ -17,10 +17,11 @@ mod variables;
 
 use std::path::PathBuf;
 
-use super::preprocessor::{HlslApi, HlslCompiler, Predefined, Preprocessing, Preprocessor, settle};
+use super::preprocessor::{HlslCompiler, Predefined, Preprocessing, Preprocessor, settle};
 use super::shader::Shader;
 use super::tokens::{Result, Stream};
 use super::trace::Trace;
+use crate::keyword::HlslApi;
 use crate::source::Span;
 
 /// `sources` are read as one, in order.

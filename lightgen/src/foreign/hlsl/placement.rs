@@ -1,7 +1,8 @@
 //! The layout rule that each compiler applies to each kind of buffer.
 
-use crate::foreign::preprocessor::{HlslApi, HlslCompiler};
+use crate::foreign::preprocessor::HlslCompiler;
 use crate::foreign::types::Ty;
+use crate::keyword::HlslApi;
 use crate::keyword::{RuleName, Space};
 use crate::layout_rule::{Extent, LayoutRule};
 

@@ -29,6 +29,9 @@ pub(super) enum NamedValue<'a> {
 /// Things are kept by the address of their name's token.
 type Key = *const Token;
 
+/// Each struct so far, under each way of placing it.
+type Placed = HashMap<(Key, Placement), Result<Rc<Struct>>>;
+
 pub(super) struct Scope<'a> {
     pub compiler: HlslCompiler,
     pub is_row_major: bool,
@@ -37,7 +40,7 @@ pub(super) struct Scope<'a> {
     types: HashMap<String, NamedType<'a>>,
     values: HashMap<String, NamedValue<'a>>,
     open_namespaces: &'a [String],
-    pub placed: RefCell<HashMap<(Key, Placement), Result<Rc<Struct>>>>,
+    pub placed: RefCell<Placed>,
     pub evaluated: RefCell<HashMap<Key, Result<Evaluated>>>,
     depth: Cell<usize>,
 }

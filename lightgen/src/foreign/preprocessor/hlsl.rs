@@ -1,6 +1,6 @@
 //! The macros that DXC and Slang define.
 
-use super::options::HlslApi;
+use crate::keyword::HlslApi;
 
 /// DXC defines it with `-enable-16bit-types`, under which a `half` takes 2 bytes.
 pub(in crate::foreign) const HALF_MACRO: &str = "__HLSL_ENABLE_16_BIT";

@@ -11,6 +11,5 @@ mod predefined;
 pub(super) use directives::{Expansion, Preprocessor};
 pub(super) use doubts::settle;
 pub(super) use hlsl::{HALF_MACRO, HlslCompiler, PACK_MATRIX};
-pub use options::HlslApi;
 pub(crate) use options::{GIVEN, Preprocessing};
 pub(super) use predefined::{Predefined, Version};

@@ -13,6 +13,9 @@ const STACK_SIZE: usize = 64 << 20;
 /// Each that naga refuses costs another parse.
 const MOST_REFUSED: usize = 64;
 
+/// naga's error, and the index of the declaration that it is in.
+struct Refusal(Diagnostic, Option<usize>);
+
 pub(super) struct Parsed {
     pub module: naga::Module,
     /// The index of each declaration that naga was not given, with the cause.
@@ -43,7 +46,7 @@ pub(super) fn module(
     let Some(unresolved) = unresolved else {
         return parse(all, &wanted)
             .map(|module| Parsed { module, left_out })
-            .map_err(|(error, _)| error);
+            .map_err(|refusal| refusal.0);
     };
     let used =
         outline.used_by(|own| own.shapes_buffers || own.is_resource() || own.keyword == "enable");
@@ -65,22 +68,22 @@ pub(super) fn module(
     }
     let mut refusals = 0;
     loop {
-        match parse(all, &wanted) {
+        let Refusal(error, index) = match parse(all, &wanted) {
             Ok(module) => return Ok(Parsed { module, left_out }),
-            Err((error, Some(index))) if refusals < MOST_REFUSED => {
-                leave_out(index, error, &mut wanted)?
-            }
-            Err((error, _)) => return Err(error),
+            Err(refusal) => *refusal,
+        };
+        match index.filter(|_| refusals < MOST_REFUSED) {
+            Some(index) => leave_out(index, error, &mut wanted)?,
+            None => return Err(error),
         }
         refusals += 1;
     }
 }
 
-/// An error comes with the index of the declaration that it is in.
 fn parse(
     all: &[Declaration<'_>],
     wanted: &BTreeSet<usize>,
-) -> std::result::Result<naga::Module, (Diagnostic, Option<usize>)> {
+) -> std::result::Result<naga::Module, Box<Refusal>> {
     let (mut text, mut starts) = (String::new(), Vec::<(usize, usize, &Token)>::new());
     for (index, token) in
         wanted.iter().flat_map(|index| all[*index].tokens.iter().map(move |own| (*index, own)))
@@ -96,22 +99,27 @@ fn parse(
         let position =
             starts.partition_point(|(start, ..)| *start <= range.start).saturating_sub(1);
         let diagnostic = Diagnostic::error(error.message());
-        let Some((_, index, token)) = starts.get(position) else { return (diagnostic, None) };
+        let Some((_, index, token)) = starts.get(position) else {
+            return Refusal(diagnostic, None);
+        };
         let diagnostic = match error.message().starts_with("no definition in scope") {
             true => diagnostic.for_lack_of(token.text()).help(
                 "if a module declares it, give that folder with `-I DIR`; if your engine adds it, give the text that it composes",
             ),
             false => diagnostic,
         };
-        (diagnostic.at(token.span()), Some(*index))
+        Refusal(diagnostic.at(token.span()), Some(*index))
     };
     let parsed = thread::scope(|scope| {
         let parse = || naga::front::wgsl::parse_str(&text);
         let parser = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, parse);
-        let parser = parser.map_err(|cause| {
-            (Diagnostic::error(format!("cannot start to read WGSL: {cause}")), None)
-        })?;
-        Ok(parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        parser.map(|own| own.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
-    parsed?.map_err(located)
+    match parsed {
+        Ok(parsed) => parsed.map_err(|error| located(error).into()),
+        Err(cause) => {
+            Err(Refusal(Diagnostic::error(format!("cannot start to read WGSL: {cause}")), None)
+                .into())
+        }
+    }
 }

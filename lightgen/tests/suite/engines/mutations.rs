@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{ENGINE, copy_of};
 
@@ -49,7 +49,7 @@ fn is_padding(line: &str) -> bool {
     })
 }
 
-fn declarations_in(file: &PathBuf, lines: &[String]) -> Vec<Declaration> {
+fn declarations_in(file: &Path, lines: &[String]) -> Vec<Declaration> {
     let starts = lines.iter().enumerate().filter_map(|(header, line)| {
         let opens = code(line).ends_with('{')
             || lines.get(header + 1).is_some_and(|next| code(next) == "{");
@@ -62,7 +62,7 @@ fn declarations_in(file: &PathBuf, lines: &[String]) -> Vec<Declaration> {
         let inside =
             (header + 1..lines.len()).take_while(|index| !code(&lines[*index]).starts_with('}'));
         let members = inside.filter(|index| code(&lines[*index]).ends_with([';', ','])).collect();
-        Declaration { file: file.clone(), name: name.into(), is_block, header, members }
+        Declaration { file: file.into(), name: name.into(), is_block, header, members }
     });
     each.collect()
 }

@@ -51,7 +51,7 @@ pub fn schemas() -> Vec<String> {
     let examples = pages.flat_map(|page| blocks(&page, "toml"));
     let schemas = examples.filter_map(|example| match example.lines().next() {
         // `linking` has the one that needs another.
-        Some("[build-dependencies]" | "[package]" | "# shading.toml") => None,
+        Some("[build-dependencies]" | "[package]" | "# shading.toml" | "[check]") => None,
         _ if example.contains("serde::") => None,
         Some("[falloff.lamp]" | "[rust]" | "[cpp]") => Some(example + lamps),
         _ => Some(example),

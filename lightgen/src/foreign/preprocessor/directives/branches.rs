@@ -9,9 +9,10 @@ use crate::foreign::trace::{self, Branch, Holds, LONGEST_CHAIN, Macros};
 impl Preprocessor<'_> {
     /// The last branch of this `conditional` reaches up to `end`.
     pub(super) fn leave_branch(&mut self, conditional: &Conditional, end: &Token) {
-        let Some((start, _)) = conditional.tests.last().filter(|_| !conditional.is_active) else {
-            return;
-        };
+        let Some((start, _)) = conditional.tests.last() else { return };
+        if let Some(conditions) = self.trace.conditions.as_mut().filter(|_| conditional.is_active) {
+            return conditions.taken.push(start.span().clone());
+        }
         let macros = self.macros_for(conditional, true);
         let body = start.span().to(end.span());
         let holds = if self.is_among_members() { Holds::Members } else { Holds::of(&body) };

@@ -13,10 +13,12 @@ use super::drivers::shaders::{Language, source};
 use super::{USUAL_SEEDS, pipelines};
 
 /// The keys and words that the generator leaves to other tests.
-const EXEMPT: [&str; 1] = [
+const EXEMPT: &str = concat!(
     // It names another crate, which the drivers lack; `build_script` builds with bytemuck.
-    "derives",
-];
+    "derives ",
+    // These describe shaders and no item. `drivers/copies.rs` has `import` write the table for each seed.
+    "check root paths exclude include_dirs macros variants matches any_binding hlsl_api hlsl_row_major direct3d vulkan vulkan-scalar",
+);
 
 fn children(node: &Json) -> impl Iterator<Item = &Json> {
     let values = node.as_object().into_iter().flat_map(|table| table.values());
@@ -76,7 +78,7 @@ fn the_usual_seeds_use_the_whole_language_and_reach_every_target() {
     }
     assert_eq!(
         unused,
-        EXEMPT.map(String::from).into(),
+        EXEMPT.split(' ').map(String::from).collect(),
         "the generator must draw each new key and word"
     );
     let cases = USUAL_SEEDS.count();
