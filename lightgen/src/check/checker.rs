@@ -73,10 +73,14 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// The buffers that a block of the shader at `path` may be, and whether the user has said so.
-    pub fn candidates(&self, path: &Path, block: &Block) -> (Vec<&'a BufferLayout>, bool) {
+    /// The buffers that a block of this variant of a shader may be, and whether the user has said so.
+    pub fn candidates(
+        &self,
+        shader: (&Path, &Macros),
+        block: &Block,
+    ) -> (Vec<&'a BufferLayout>, bool) {
         let matches = &self.settings.matches;
-        let found = match matches.of_block(path, block) {
+        let found = match matches.of_block(shader, block) {
             Some(names) => {
                 return (
                     names.into_iter().flat_map(|name| self.index.buffer(name)).collect(),
@@ -96,8 +100,8 @@ impl<'a> Checker<'a> {
         let (before, mut compared, mut unmatched) = (count(&self.report), Vec::new(), Vec::new());
         for block in &shader.blocks {
             let fate = match block.space {
-                Space::Loose => self.loose(path, block),
-                _ => self.block(path, shader, block),
+                Space::Loose => self.loose((path, variant), block),
+                _ => self.block((path, variant), shader, block),
             };
             compared.extend((fate == Fate::Compared).then_some(block));
             unmatched.extend((fate == Fate::Unmatched).then_some(block));
@@ -202,8 +206,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn loose(&mut self, path: &Path, block: &Block) -> Fate {
-        let (mut buffers, _) = self.candidates(path, block);
+    fn loose(&mut self, (path, variant): (&Path, &Macros), block: &Block) -> Fate {
+        let (mut buffers, _) = self.candidates((path, variant), block);
         buffers.retain(|layout| layout.buffer.space == Space::Loose);
         let has_buffers = !buffers.is_empty();
         let loose::Outcome { compared, unmatched } =
@@ -218,7 +222,7 @@ impl<'a> Checker<'a> {
         fate
     }
 
-    fn block(&mut self, path: &Path, shader: &Shader, block: &Block) -> Fate {
+    fn block(&mut self, (path, variant): (&Path, &Macros), shader: &Shader, block: &Block) -> Fate {
         let slot = block.slot.map(|(set, binding)| format!("{set}.{binding}"));
         let name = block
             .body
@@ -227,7 +231,7 @@ impl<'a> Checker<'a> {
             .or(block.instance.clone())
             .or(slot)
             .unwrap_or(block.space.to_string());
-        let (candidates, is_given) = self.candidates(path, block);
+        let (candidates, is_given) = self.candidates((path, variant), block);
         let is_nameless = block.body.name.is_none() && block.instance.is_none();
         if block.space == Space::Push && is_nameless && candidates.len() > 1 && !is_given {
             let warning = Diagnostic::warning(

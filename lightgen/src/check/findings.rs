@@ -182,7 +182,7 @@ impl Report {
         };
         let unmet = format!("no shader has the schema's {}{blocks}", quoted(&self.omissions.unmet));
         let skipped = format!(
-            "not read, since a folder is searched only for shaders' usual names: {}",
+            "not read, since a folder is searched only for shaders' usual names, and not through links: {}",
             quoted(self.omissions.skipped.iter().map(|path| path.display()))
         );
         let lines = [(self.omissions.unmet.len(), unmet), (self.omissions.skipped.len(), skipped)];

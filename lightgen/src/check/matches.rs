@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::globs::{Glob, Globs};
-use crate::foreign::Block;
+use crate::foreign::{Block, Macros};
 use crate::keyword::Space;
 use crate::source::Span;
 
@@ -17,6 +17,8 @@ pub(crate) struct Match {
     pub key: String,
     /// `None` if the block is left out.
     pub buffer: Option<String>,
+    /// It holds only in the variants that have these macros.
+    pub condition: Macros,
     pub span: Option<Span>,
     pub is_used: Cell<bool>,
 }
@@ -35,6 +37,7 @@ impl Match {
         Self {
             key: key.into(),
             buffer: buffer.map(String::from),
+            condition: Macros::new(),
             span: span.cloned(),
             is_used: Cell::new(false),
         }
@@ -67,13 +70,25 @@ impl Matches {
     }
 
     /// The buffers that it may be, which are none if it is left out. `None` if nothing was said of it.
-    pub(super) fn of_block(&self, shader: &Path, block: &Block) -> Option<Vec<&str>> {
+    pub(super) fn of_block(
+        &self,
+        (shader, variant): (&Path, &Macros),
+        block: &Block,
+    ) -> Option<Vec<&str>> {
         let flags: Vec<_> =
             self.flags.iter().filter(|own| own.closeness(block).is_some()).collect();
         let files = [(home(&block.body.span, shader), false), (shader, true)];
         let entries = files.into_iter().flat_map(|(file, is_shader)| {
             self.by_glob.of(file).into_iter().filter_map(move |((is_exact, length), own)| {
-                Some(((is_exact, is_exact && is_shader, length, own.closeness(block)?), own))
+                let holds = own.condition.iter().all(|wanted| variant.contains(wanted));
+                let rank = (
+                    is_exact,
+                    is_exact && is_shader,
+                    length,
+                    own.closeness(block)?,
+                    own.condition.len(),
+                );
+                holds.then_some((rank, own))
             })
         });
         let entries: Vec<_> = entries.collect();

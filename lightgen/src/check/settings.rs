@@ -53,11 +53,17 @@ fn parse_match(written: &Name) -> Result<Match> {
         .value
         .split_once('=')
         .ok_or_else(|| error("write `BLOCK=BUFFER`, or `BLOCK=` to leave it out"))?;
+    let (buffer, condition) = buffer.split_once(" if ").unwrap_or((buffer, ""));
+    let condition = condition
+        .split(',')
+        .filter(|own| !own.trim().is_empty())
+        .map(|own| written.span.with(own.into()));
+    let condition = macros(&condition.collect::<Vec<_>>())?;
     match (key.trim(), Some(buffer.trim()).filter(|own| !own.is_empty())) {
         (key, Some(_)) if key.starts_with(STRUCT_KEY) => {
             Err(error("a struct can only be left out; to match it, give the schema's `aliases`"))
         }
-        (key, buffer) => Ok(Match::new(key, buffer, Some(&written.span))),
+        (key, buffer) => Ok(Match { condition, ..Match::new(key, buffer, Some(&written.span)) }),
     }
 }
 

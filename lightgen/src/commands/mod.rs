@@ -8,7 +8,7 @@ mod shaders;
 
 pub use answer::Answer;
 pub use schemas::{call_function, layout_report, pack, placed_schema, plot, unpack};
-pub use shaders::{Checked, Style, check, import, import_engine};
+pub use shaders::{Checked, Style, check, import, import_engine, refuse_shader_as_schema};
 
 pub use crate::import::Limit;
 pub use crate::output::named::{is_taken, save, write_output};

@@ -75,3 +75,16 @@ pub fn import_engine(
     let (content, warnings) = import::engine(&builder.check, limit, folder)?;
     Ok(Answer { content, warnings, inputs: builder.check.paths.clone() })
 }
+
+/// A shell makes `--out shaders/*.frag` write over the first of them.
+pub fn refuse_shader_as_schema(out: &Path) -> Result<(), Error> {
+    let error = Diagnostic::error(format!(
+        "`{}` is a shader's name, so no schema is written there",
+        out.display()
+    ));
+    match crate::foreign::has_shader_extension(out) || out.extension().is_some_and(|own| own == "h")
+    {
+        true => Err(error.help("give `--out` a file that ends in `.toml`").into()),
+        false => Ok(()),
+    }
+}

@@ -58,7 +58,7 @@ pub(super) fn is_wgsl(path: &Path) -> bool {
     is_one_of(path, WGSL)
 }
 
-pub(super) fn has_shader_extension(path: &Path) -> bool {
+pub(crate) fn has_shader_extension(path: &Path) -> bool {
     [WGSL, HLSL, SLANG, OTHERS].iter().any(|extensions| is_one_of(path, extensions))
 }
 

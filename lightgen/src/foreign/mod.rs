@@ -29,6 +29,7 @@ pub(crate) use trace::{Macros, Trace};
 pub(crate) use types::{LaneType, ShaderMember, Struct, Ty};
 #[cfg(feature = "cli")]
 pub(crate) use {
+    language::has_shader_extension,
     preprocessor::GIVEN,
     trace::{Branch, Conditions, Holds, words},
 };

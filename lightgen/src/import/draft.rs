@@ -105,6 +105,16 @@ impl<'a> Draft<'a> {
             .iter()
             .map(|block| records.names.instance(block.instance.as_deref()?))
             .collect();
+        // So do the members that are globals, which another shader may have as constants.
+        let nameless =
+            shader.blocks.iter().filter(|own| own.form.is_nameless || own.space == Space::Loose);
+        for name in nameless
+            .flat_map(|own| &own.body.members)
+            .flat_map(|own| &own.name)
+            .filter(|_| subject.root.is_some())
+        {
+            records.names.instance(name);
+        }
         records.lengths =
             Lengths::new(Constants::of(&shader.constants, &mut records.names, losses));
         records.references = references(&shader.blocks, &titles);

@@ -51,6 +51,7 @@ pub(crate) fn resolve(
     let needs = needs(&declarations, files, defines);
     let used: HashSet<&str> = needs.values().flat_map(|needed| needed.keys().copied()).collect();
     let folding = Folding::default();
+    let wanted = wanted_functions(files, diagnostics);
     for name in dependency_order(&needs, diagnostics) {
         let Declaration { item, file, .. } = declarations[name];
         let is_library = files[file].is_library;
@@ -64,7 +65,7 @@ pub(crate) fn resolve(
         let header = Header {
             name: item.name.clone(),
             doc: item.doc.clone(),
-            is_imported: file + 1 != files.len(),
+            is_imported: file + 1 != files.len() && !wanted.contains(name),
             uses: uses.map(|&key| declarations[key].item.name.value.clone()).collect(),
         };
         let scope = Scope {
@@ -294,4 +295,21 @@ fn define(
             return Ok(None);
         }
     }))
+}
+
+/// The imported functions that the schema asks for by name, and so has as its own.
+fn wanted_functions<'a>(files: &'a Documents, diagnostics: &mut Diagnostics) -> HashSet<&'a str> {
+    let Some((root, imported)) = files.split_last() else { return HashSet::new() };
+    let items =
+        imported.iter().filter(|file| !file.is_library).flat_map(|file| &file.document.items);
+    let functions = items
+        .filter(|item| matches!(item.kind, ItemKind::Function(_)))
+        .map(|item| item.name.value.as_str());
+    let wanted = root.document.imports.iter().flat_map(|import| &import.functions);
+    for name in wanted.clone().filter(|name| !functions.clone().any(|own| own == name.value)) {
+        let error =
+            Diagnostic::error(format!("no imported schema has a function `{name}`")).at(&name.span);
+        diagnostics.push(error.suggest(&name.value, functions.clone()));
+    }
+    wanted.map(|name| name.value.as_str()).collect()
 }

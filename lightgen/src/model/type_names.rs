@@ -60,6 +60,11 @@ impl Scope<'_> {
         let (name, span) = (ty.name.value.as_str(), &ty.span);
         match (name, ty.element.as_deref(), &ty.length) {
             ("array", Some(element), length) => self.array(element, length.as_ref()),
+            _ if self.find(name, span).is_ok_and(|own| own.is_none())
+                && let Some((sort, help)) = unsupported(name) =>
+            {
+                fault(format!("`{name}` is {sort}, which no buffer can hold"), span, help)
+            }
             ("option", ..) => fault(
                 "`option` must be a field's whole type, around one other",
                 span,
@@ -141,4 +146,28 @@ impl Scope<'_> {
         });
         Ok(Type::Array(Box::new(element_type), length.transpose()?))
     }
+}
+
+/// What a shader language means by a type that no field can have, and what to write instead.
+fn unsupported(name: &str) -> Option<(&'static str, &'static str)> {
+    const BIND: &str = "bind it as an entry of a `[group.X]`, and keep only its index here";
+    let lower = name.to_lowercase();
+    let stems = ["", "i", "u", "rw"].map(|prefix| lower.strip_prefix(prefix).unwrap_or_default());
+    let has_shape = |word: &str| {
+        let mut shapes = stems.iter().filter_map(|stem| stem.strip_prefix(word));
+        shapes
+            .any(|rest| ["_", "1d", "2d", "3d", "cube"].iter().any(|start| rest.starts_with(start)))
+    };
+    Some(match lower.as_str() {
+        _ if has_shape("texture") || has_shape("image") => ("a texture", BIND),
+        own if has_shape("sampler") || ["sampler", "samplerstate"].contains(&own) => {
+            ("a sampler", BIND)
+        }
+        "acceleration_structure" | "accelerationstructureext" | "binding_array" => {
+            ("a resource", BIND)
+        }
+        "ptr" => ("a pointer", "store an index, or a `u64` with `points_to`"),
+        "string" | "str" => ("text", "store an index, or an enum"),
+        _ => return None,
+    })
 }

@@ -47,6 +47,8 @@ pub(crate) struct Import {
     pub path: Spanned<String>,
     /// Set if the importer uses that schema's output.
     pub link: Option<LinkPaths>,
+    /// Those to generate even if nothing calls them.
+    pub functions: Vec<Name>,
 }
 
 /// Where an importer finds the output of a linked schema. `None` stands for beside its own.

@@ -15,6 +15,8 @@ pub(crate) enum ExprKind {
     Binary(BinaryOp, Box<Expr>, Box<Expr>),
     /// A constructor or a function.
     Call(Box<TypeExpr>, Vec<Expr>),
+    /// An argument such as `position = p`.
+    Named(Name, Box<Expr>),
     /// A swizzle, or a member of an enum or of flags.
     Member(Box<Expr>, Name),
     Index(Box<Expr>, Box<Expr>),
@@ -38,6 +40,7 @@ impl Expr {
                 right.walk(visit);
             }
             ExprKind::Bits(parts) => parts.iter().for_each(|inner| inner.walk(visit)),
+            ExprKind::Named(_, value) => value.walk(visit),
             ExprKind::Call(_, arguments) => arguments.iter().for_each(|inner| inner.walk(visit)),
         }
     }

@@ -11,9 +11,13 @@ const PATH_KEYS: [&str; 4] = ["rust", "typescript", "cpp", "wesl"];
 
 pub(super) fn read(node: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<Import> {
     if !node.value.is_table() {
-        return Some(Import { path: diagnostics.ok(node.string())?, link: None });
+        return Some(Import {
+            path: diagnostics.ok(node.string())?,
+            link: None,
+            functions: Vec::new(),
+        });
     }
-    let keys = [&["path", "link"][..], &PATH_KEYS].concat();
+    let keys = [&["path", "link", "functions"][..], &PATH_KEYS].concat();
     let mut table = Table::open(node, node.span.with("this import".into()), &keys, diagnostics)?;
     let has_paths = PATH_KEYS.iter().any(|key| table.optional(key, |_| Ok(())).is_some());
     let link = match has_paths {
@@ -27,7 +31,21 @@ pub(super) fn read(node: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Optio
         wesl: table.optional("wesl", |node| module_path(node, "WESL", "engine_core::view")),
     };
     let path = table.required("path", "\"view.toml\"", TomlValue::string)?;
-    Some(Import { path, link: link.is_some_and(|key| key.value).then_some(paths) })
+    let link = link.is_some_and(|key| key.value).then_some(paths);
+    let functions =
+        table.optional("functions", |node| match (&link, path.value.starts_with("std:")) {
+            (None, false) => node.list(TomlValue::name),
+            (Some(_), _) => {
+                Err(Diagnostic::error("a linked schema's output has its functions already")
+                    .at(&node.span))
+            }
+            (None, true) => Err(Diagnostic::error(
+                "a built-in library's functions are generated only where they are called",
+            )
+            .at(&node.span)
+            .help("write a function that calls the one you want")),
+        });
+    Some(Import { path, link, functions: functions.unwrap_or_default() })
 }
 
 fn module_path(node: &TomlValue<'_>, language: &str, example: &str) -> Result<Name, Diagnostic> {

@@ -152,7 +152,7 @@ impl Loader<'_> {
     fn import(
         &mut self,
         importer: &Path,
-        Import { path, link }: &Import,
+        Import { path, link, .. }: &Import,
     ) -> Result<usize, Diagnostic> {
         match (path.value.starts_with("std:"), link) {
             (true, None) => self.library(path),

@@ -280,7 +280,20 @@ impl<'a> Parser<'a> {
     pub(super) fn arguments(&mut self) -> Result<Vec<Expr>> {
         let mut arguments = Vec::new();
         while !self.take(")") {
-            arguments.push(self.expr(0, Context::Open)?);
+            let is_equals = |ahead: usize| {
+                self.tokens.get(self.next + ahead).is_some_and(|own| own.text == "=")
+            };
+            let is_named = is_equals(1) && !is_equals(2);
+            let name = is_named.then(|| self.name("a slot's name")).transpose()?;
+            self.next += usize::from(is_named);
+            let value = self.expr(0, Context::Open)?;
+            arguments.push(match name {
+                Some(name) => Expr {
+                    span: name.span.to(&value.span),
+                    kind: ExprKind::Named(name, Box::new(value)),
+                },
+                None => value,
+            });
             if !self.sees(")") && !self.take(",") {
                 return Err(self.expected("`,` or `)`"));
             }

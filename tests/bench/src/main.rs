@@ -10,19 +10,26 @@ mod process;
 mod refusal;
 mod typescript;
 
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
-const BENCHMARKS: [(&str, fn()); 9] = [
+const BENCHMARKS: [(&str, fn()); 10] = [
     ("packing", packing::run),
     ("typescript", typescript::run),
     ("cpp", cpp::run),
     ("falloff", falloff::run),
+    ("shading", shading),
     ("generation", generation::shipped),
     ("scaling", generation::scaling),
     ("refusal", refusal::run),
     ("cold-build", cold_build::run),
     ("derive", derive::run),
 ];
+
+/// The time is the device's, so the sample needs no release build.
+fn shading() {
+    let arguments = ["run", "--quiet", "-p", "lightgen-renderer", "--example", "shading"];
+    process::succeed(Command::new(env!("CARGO")).args(arguments));
+}
 
 fn main() -> ExitCode {
     let (wanted, names) =

@@ -5,6 +5,7 @@
 
 mod batch;
 mod cpp;
+mod first_picture;
 mod generated;
 mod gles;
 mod glslang;
@@ -22,6 +23,7 @@ mod wesl;
 
 pub use batch::Batch;
 pub use cpp::{Dialect, Executable, SANITIZERS, include};
+pub use first_picture::assert_is_first_picture;
 pub use generated::Generated;
 pub use gles::{Gles, GlesProgram};
 pub use glslang::Glslang;
@@ -41,7 +43,7 @@ pub use wesl::Wesl;
 #[cfg(doctest)]
 mod manual {
     #[doc = include_str!("../../../docs/checking.md")]
-    struct Adopting;
+    struct Checking;
     #[doc = include_str!("../../../docs/derive.md")]
     struct Derive;
     #[doc = include_str!("../../../docs/running.md")]

@@ -1,12 +1,16 @@
-//! A renderer with no hand-written offset or light struct.
+//! A clustered renderer with no hand-written offset, binding, location or bit position.
 
 mod gpu;
 mod lights;
+mod meshes;
 mod stage;
+mod uploads;
 
 pub use gpu::Renderer;
-pub use lights::{DEFAULT_SCENE, load_lights};
-pub use stage::stage_for;
+pub use lights::{default_lights, load_lights};
+pub use meshes::{TILE_SIDE, tile_texel};
+pub use stage::Stage;
+pub use uploads::Uploads;
 
 /// What `build.rs` generates from `scene.toml`.
 pub mod scene {

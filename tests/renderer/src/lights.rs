@@ -1,13 +1,46 @@
-//! A glTF file's lights, in world space.
+//! A glTF file's lights, in world space, and a swarm of small ones.
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 use gltf::khr_lights_punctual::Kind;
 
 use crate::Result;
 use crate::scene::{Light, LightDirectional, LightPoint, LightSpot};
 
-/// A spot, two points and a directional light.
-pub const DEFAULT_SCENE: &[u8] = include_bytes!("../lights.gltf");
+/// The four lights of `lights.gltf`, among this many small points and spots.
+pub fn default_lights(count: u16) -> Result<Vec<Light>> {
+    let swarm = (0..count).map(|index| {
+        // Each is a golden angle further round than the one before, so that they spread evenly.
+        let (number, hue) = (f32::from(index), f32::from(index) * 2.1);
+        let [x, z] =
+            (Vec2::from_angle(2.399_963 * number) * 16.0 * (number / f32::from(count)).sqrt())
+                .into();
+        let color =
+            [0.0, 2.1, 4.2].map(|phase: f32| (0.5 + 0.5 * (hue / 7.0 + phase).cos()).powi(2));
+        match index % 4 {
+            0 => {
+                let (position, direction) = ([x, 1.2, z], [0.3, -1.0, 0.0]);
+                LightSpot {
+                    color,
+                    intensity: 6.0,
+                    position,
+                    direction,
+                    range: 1.8,
+                    inner_cone_angle: 0.15,
+                    outer_cone_angle: 0.3,
+                }
+                .into()
+            }
+            _ => LightPoint {
+                color,
+                intensity: 0.16,
+                position: [x, 0.2 + 0.1 * f32::from(index % 5), z],
+                range: 0.9,
+            }
+            .into(),
+        }
+    });
+    Ok(load_lights(include_bytes!("../lights.gltf"))?.into_iter().chain(swarm).collect())
+}
 
 /// The lights of the default scene in a `.gltf` or a `.glb`, in the order of their nodes.
 pub fn load_lights(file: &[u8]) -> Result<Vec<Light>> {

@@ -67,6 +67,7 @@ fn main() -> ExitCode {
 fn import(
     Import { shaders, preprocessing, only, shared, out }: Import,
 ) -> Result<ExitCode, Failure> {
+    out.as_deref().map(commands::refuse_shader_as_schema).transpose()?;
     let builder = preprocessing.apply(Builder::new());
     let answer = match &shaders[..] {
         [shader] if !shader.is_dir() && only.is_empty() && !shared => {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use super::clues::{declared_names, held_declarations, seems_to_declare_buffer};
 use crate::check::Settings;
 use crate::diagnostic::Diagnostic;
 use crate::foreign::{Branch, Conditions, Holds, Macros, Reader, Shader, Trace, words};
@@ -52,44 +53,6 @@ pub(super) struct Explorer<'a> {
     pub include_dirs: Vec<PathBuf>,
     /// Each block so far: where it is declared, and a hash of what it is.
     blocks: HashSet<(Option<Place>, u32)>,
-}
-
-/// Whether this text seems to have a block, and not just a sampler or a variable called `buffer`.
-pub(super) fn seems_to_declare_buffer(text: &str) -> bool {
-    text.lines().map(str::trim_start).filter(|line| !line.starts_with("//")).any(|line| {
-        let has = |wanted: &[&str]| words(line).any(|word| wanted.contains(&word));
-        let is_glsl = ["layout", "uniform", "buffer "].iter().any(|start| line.starts_with(start))
-            && has(&["uniform", "buffer"])
-            && (line.contains('{') || !line.contains(';'));
-        is_glsl
-            || has(&["cbuffer"])
-            || ["var<uniform", "var<storage", "StructuredBuffer<"]
-                .iter()
-                .any(|own| line.contains(own))
-    })
-}
-
-/// Whether these members are those of a block, or of a struct in one.
-fn is_held(members: &Span, shader: &Shader) -> bool {
-    let inner = shader
-        .blocks
-        .iter()
-        .flat_map(|own| own.body.nested_members())
-        .filter_map(|own| own.ty.held_struct());
-    let mut names =
-        shader.blocks.iter().map(|own| &own.body).chain(inner).flat_map(|own| &own.span);
-    names.any(|name| {
-        name.source.label == members.source.label
-            && name.range.start < members.range.start
-            && !name.at(name.range.start..members.range.start).text().contains('}')
-    })
-}
-
-fn declares(branch: &Branch, name: &str) -> bool {
-    let words: Vec<&str> = words(branch.body.text()).collect();
-    words.windows(2).any(|pair| {
-        pair[1] == name && ["define", "struct", "const", "alias", "int", "uint"].contains(&pair[0])
-    })
 }
 
 impl<'a> Explorer<'a> {
@@ -176,6 +139,47 @@ impl<'a> Explorer<'a> {
             .filter(|own| !self.include_dirs.contains(own))
     }
 
+    /// The branches that may add a block, or change one of those that are `held`, each with its macros.
+    fn worth_reading<'b>(
+        &mut self,
+        untaken: &'b [Branch],
+        held: &[Span],
+    ) -> Vec<(&'b Span, &'b Macros)> {
+        let used: HashSet<&str> = held.iter().flat_map(|own| words(own.text())).collect();
+        let mut found = Vec::new();
+        for Branch { body, macros, holds } in untaken {
+            let is_inside = |own: &Span| {
+                own.source.label == body.source.label && own.range.contains(&body.range.start)
+            };
+            let is_promising = match holds {
+                Holds::Members => held.iter().any(is_inside),
+                Holds::Data => true,
+                Holds::Nothing => {
+                    macros.is_some() && !declared_names(body.text()).is_disjoint(&used)
+                }
+            };
+            found.extend(macros.as_ref().filter(|_| is_promising).map(|own| (body, own)));
+            let tested = words(body.text().lines().next().unwrap_or_default()).skip(1);
+            let tested: HashSet<&str> =
+                tested.filter(|own| is_identifier(own) && *own != "defined").collect();
+            let is_dead = macros.is_none() && (tested.is_empty() || tested.contains("__cplusplus"));
+            if *holds != Holds::Data
+                || is_dead
+                || self.reached.contains(&body.place())
+                || !seems_to_declare_buffer(body.text())
+            {
+                continue;
+            }
+            self.unreached.entry(body.place()).or_insert_with(|| body.clone());
+            // Another branch may define what this one tests.
+            let others = untaken.iter().filter(|own| {
+                macros.is_none() && !declared_names(own.body.text()).is_disjoint(&tested)
+            });
+            found.extend(others.filter_map(|own| Some((&own.body, own.macros.as_ref()?))));
+        }
+        found
+    }
+
     /// Where it fails, it is read again with each macro that may help. The error is the first.
     fn read(
         &mut self,
@@ -193,37 +197,13 @@ impl<'a> Explorer<'a> {
             self.reached.insert(place);
         }
         let with = |more: &Macros| [&macros[..], more].concat();
-        let is_promising = |own: &&Branch| match own.holds {
-            Holds::Members => outcome.as_ref().is_ok_and(|shader| is_held(&own.body, shader)),
-            Holds::Data => true,
-            Holds::Nothing => false,
-        };
-        for Branch { body, macros, .. } in untaken.iter().filter(is_promising) {
-            let tested = words(body.text().lines().next().unwrap_or_default()).skip(1);
-            let tested: Vec<&str> =
-                tested.filter(|own| is_identifier(own) && *own != "defined").collect();
-            let is_dead =
-                macros.is_none() && (tested.is_empty() || tested.contains(&"__cplusplus"));
-            let has_buffer = !is_dead
-                && !self.reached.contains(&body.place())
-                && seems_to_declare_buffer(body.text());
-            if has_buffer {
-                self.unreached.entry(body.place()).or_insert_with(|| body.clone());
-            }
-            // Another branch may define what this one tests.
-            let others = untaken.iter().filter(|own| {
-                has_buffer && macros.is_none() && tested.iter().any(|name| declares(own, name))
-            });
-            let ways =
-                [(body, macros)].into_iter().chain(others.map(|own| (&own.body, &own.macros)));
-            leads.extend(ways.filter_map(|(body, macros)| {
-                Some(Lead {
-                    body: body.clone(),
-                    macros: with(macros.as_ref()?),
-                    guessed: guessed.clone(),
-                })
-            }));
-        }
+        let held = outcome.as_ref().map(held_declarations).unwrap_or_default();
+        let found = self.worth_reading(&untaken, &held).into_iter();
+        leads.extend(found.map(|(body, macros)| Lead {
+            body: body.clone(),
+            macros: with(macros),
+            guessed: guessed.clone(),
+        }));
         let error = match outcome {
             Ok(shader) => {
                 return Ok(Reading {
@@ -242,8 +222,9 @@ impl<'a> Explorer<'a> {
             self.include_dirs.push(folder);
             return self.read(file, (macros, guessed), leads, tries);
         }
-        let declaring =
-            untaken.iter().filter(|own| error.undeclared().is_some_and(|name| declares(own, name)));
+        let declaring = untaken.iter().filter(|own| {
+            error.undeclared().is_some_and(|name| declared_names(own.body.text()).contains(name))
+        });
         let remedies = escapes
             .iter()
             .chain(declaring.flat_map(|own| &own.macros))

@@ -3,6 +3,7 @@
 //! The shaders are merged into one, which is then imported as any other is.
 
 mod bindings;
+mod clues;
 mod constants;
 mod explorer;
 mod items;
@@ -168,7 +169,14 @@ fn tell_of_survey(survey: &Survey, lengths: &HashSet<&str>, root: &Path, losses:
             .warnings
             .push(error.clone().into_warning(&format!("`{}` is left out", file.display())));
     }
-    let mut guesses = BTreeMap::new();
+    for link in &survey.links {
+        let warning = Diagnostic::warning(format!(
+            "`{}` is a link to a folder, so it was not searched",
+            link.display()
+        ));
+        losses.warnings.push(warning.help("to import it too, give its path"));
+    }
+    let mut guesses = BTreeMap::from_iter(survey.common_macros.iter().cloned());
     for Reading { macros, guessed, .. } in &survey.readings {
         guesses.extend(
             macros

@@ -44,19 +44,22 @@ pub(super) fn lone<'a>(
         .flat_map(|body| body.nested_members().into_iter().filter_map(|own| own.ty.held_struct()));
     let bodies = items.iter().flat_map(|item| &item.0).map(|own| &own.block.body);
     let imported: HashSet<String> = inner.chain(bodies).map(|own| signature(own)).collect();
-    let (has_blocks, mut kept, mut unheld) = (blocks.count() > 0, Vec::new(), 0);
+    let (has_blocks, mut kept, mut unheld) = (blocks.count() > 0, Vec::new(), BTreeSet::new());
     for (signature, (own, shaders, is_held)) in all {
         let is_usual = !has_blocks || is_held && !filter.keeps_all();
         let is_wanted =
             filter.keeps(&Vec::from_iter(own.body.name.as_deref()), shaders.len(), is_usual);
         match imported.contains(&signature) {
             false if is_wanted => kept.push(own),
-            false => unheld += usize::from(!is_held),
+            false => unheld.extend(own.body.name.as_ref().filter(|_| !is_held)),
             true => {}
         }
     }
-    if unheld > 0 && filter.keeps_all() {
-        losses.note(format!("structs that no block holds are left out: {unheld} in all"));
+    if filter.keeps_all() {
+        losses.note_each(
+            "structs that no block holds are left out, unless `--only` names them",
+            unheld.iter(),
+        );
     }
     kept
 }

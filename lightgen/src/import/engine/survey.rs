@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::path::PathBuf;
 
-use super::explorer::{Explorer, Reading, seems_to_declare_buffer};
+use super::clues::seems_to_declare_buffer;
+use super::explorer::{Explorer, Reading};
 use crate::check::{Includes, Settings, headers};
 use crate::diagnostic::Diagnostic;
 use crate::foreign::{GIVEN, Macros, Trace};
@@ -23,6 +24,8 @@ pub(super) struct Survey {
     pub include_dirs: Vec<PathBuf>,
     /// The branches that seem to declare a buffer, and that no variant takes.
     pub unreached: Vec<Span>,
+    /// Links to folders, which a search does not follow.
+    pub links: Vec<PathBuf>,
 }
 
 impl Survey {
@@ -37,6 +40,12 @@ impl Survey {
             return Err(error);
         }
         survey.unreadable = search.errors;
+        survey.links = search
+            .skipped
+            .iter()
+            .filter(|own| own.is_dir() && !settings.paths.contains(own))
+            .cloned()
+            .collect();
         survey.add(&search.shaders, &mut explorer);
         let opened: HashSet<&PathBuf> =
             survey.readings.iter().flat_map(|own| &own.included).collect();
@@ -129,6 +138,7 @@ impl Survey {
     /// With those, `check` can work out more of what no block needs.
     fn read_with_common_macros(&mut self, explorer: &Explorer<'_>) {
         for reading in self.readings.iter_mut().filter(|_| !self.common_macros.is_empty()) {
+            reading.macros.retain(|own| !self.common_macros.contains(own));
             let macros = [&self.common_macros[..], &reading.macros].concat();
             if let Ok(shader) = explorer.read_once(&reading.file, &macros, &mut Trace::default()) {
                 reading.shader = shader;
@@ -138,16 +148,9 @@ impl Survey {
 
     /// The variants of each file that needs any.
     pub fn variants(&self) -> impl Iterator<Item = (&PathBuf, Vec<Macros>)> {
-        let files = self.readings.chunk_by(|a, b| a.file == b.file).map(|readings| {
-            let own = |reading: &Reading| {
-                reading
-                    .macros
-                    .iter()
-                    .filter(|own| !self.common_macros.contains(own))
-                    .cloned()
-                    .collect()
-            };
-            (&readings[0].file, readings.iter().map(own).collect::<Vec<Macros>>())
+        let files = self.readings.chunk_by(|a, b| a.file == b.file);
+        let files = files.map(|readings| {
+            (&readings[0].file, Vec::from_iter(readings.iter().map(|own| own.macros.clone())))
         });
         files.filter(|(_, variants)| variants.iter().any(|own| !own.is_empty()))
     }

@@ -8,6 +8,7 @@ use super::ties::Ties;
 use crate::check::{Options, spell_macros};
 use crate::import::tables::string;
 use crate::paths::{absolute, relative, with_slashes};
+use crate::source::identity;
 
 pub(super) struct Table<'a> {
     pub options: &'a Options,
@@ -56,7 +57,7 @@ impl Table<'_> {
         let root = if self.root.is_absolute() && folder.as_os_str().is_empty() {
             self.root.into()
         } else {
-            relative(self.root, folder)
+            relative(&identity(self.root), &identity(&folder.join(".")))
         };
         let mut text = format!("\n[check]\nroot = {}\n", string(&with_slashes(&root)));
         let mut add = |key: &str, values: Vec<String>| {

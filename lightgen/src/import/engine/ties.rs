@@ -1,11 +1,12 @@
 //! The matches with which `check` takes each block for the buffer that it became.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::explorer::Reading;
 use super::items::Use;
-use crate::check::{Checker, Glob, Match, Report, STRUCT_KEY, home};
+use crate::check::{Checker, Glob, Match, Report, STRUCT_KEY, home, spell_macros};
+use crate::foreign::Macros;
 use crate::paths::absolute;
 
 /// For each file, `BLOCK=BUFFER`s.
@@ -17,31 +18,53 @@ enum Way {
     NameInHeader,
     InstanceInHeader,
     InstanceInShader,
+    InstanceInVariant,
+}
+
+/// All of a match but its buffer.
+#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Key {
+    file: PathBuf,
+    block: String,
+    condition: Macros,
 }
 
 impl Way {
-    fn key(self, Use { reading, block }: Use<'_>) -> (PathBuf, String) {
+    fn key(self, Use { reading, block }: Use<'_>) -> Key {
         let (name, instance) = (block.body.name.clone(), block.instance.clone());
         let key = if self == Self::NameInHeader { name.or(instance) } else { instance.or(name) };
         let key = key.or(block.slot.map(|(set, binding)| format!("{set}.{binding}")));
-        let file = if self == Self::InstanceInShader {
-            &reading.file
-        } else {
-            home(&block.body.span, &reading.file)
-        };
-        (absolute(file), key.unwrap_or(block.space.to_string()))
+        Key {
+            file: absolute(match self {
+                Self::NameInHeader | Self::InstanceInHeader => {
+                    home(&block.body.span, &reading.file)
+                }
+                Self::InstanceInShader | Self::InstanceInVariant => &reading.file,
+            }),
+            block: key.unwrap_or(block.space.to_string()),
+            condition: if self == Self::InstanceInVariant {
+                reading.macros.clone()
+            } else {
+                Macros::new()
+            },
+        }
     }
 }
 
 fn tie(
     checker: &mut Checker<'_>,
     ties: &mut Ties,
-    (file, key): (&Path, &str),
+    Key { file, block, condition }: &Key,
     buffer: Option<&str>,
 ) {
-    if ties.entry(file.into()).or_default().insert(format!("{key}={}", buffer.unwrap_or_default()))
-    {
-        checker.settings.matches.add(Glob::Path(file.into()), Match::new(key, buffer, None));
+    let mut text = format!("{block}={}", buffer.unwrap_or_default());
+    text.extend(
+        (!condition.is_empty())
+            .then(|| format!(" if {}", Vec::from_iter(spell_macros(condition)).join(", "))),
+    );
+    if ties.entry(file.clone()).or_default().insert(text) {
+        let given = Match { condition: condition.clone(), ..Match::new(block, buffer, None) };
+        checker.settings.matches.add(Glob::Path(file.clone()), given);
     }
 }
 
@@ -49,9 +72,10 @@ fn tie(
 /// wrong are tied.
 pub(super) fn of_blocks(checker: &mut Checker<'_>, uses: &[(Use<'_>, Option<&str>)]) -> Ties {
     let mut ties = Ties::new();
-    let ways = [Way::NameInHeader, Way::InstanceInHeader, Way::InstanceInShader];
-    // A match may catch a block that was right without it, so each way has a second turn.
-    for (turn, way) in ways.into_iter().chain(ways).enumerate() {
+    let ways =
+        [Way::NameInHeader, Way::InstanceInHeader, Way::InstanceInShader, Way::InstanceInVariant];
+    // A match may catch a block that was right without it, so each way has more turns.
+    for (turn, way) in ways.repeat(3).into_iter().enumerate() {
         let keys: Vec<_> = uses.iter().map(|(own, _)| way.key(*own)).collect();
         let mut meant = HashMap::<_, BTreeSet<Option<&str>>>::new();
         keys.iter()
@@ -60,25 +84,19 @@ pub(super) fn of_blocks(checker: &mut Checker<'_>, uses: &[(Use<'_>, Option<&str
         let is_wrong = |(Use { reading, block }, buffer): &(Use<'_>, Option<&str>)| {
             let is_renamed =
                 turn == 0 && buffer.zip(block.body.name.as_deref()).is_some_and(|(a, b)| a != b);
-            let found = || {
-                checker
-                    .candidates(&reading.file, block)
-                    .0
-                    .into_iter()
-                    .map(|own| own.buffer.name().value.as_str())
-            };
-            is_renamed || !found().eq(*buffer)
+            let found = || checker.candidates((&reading.file, &reading.macros), block).0;
+            is_renamed || !found().iter().map(|own| own.buffer.name().value.as_str()).eq(*buffer)
         };
         let wrong: BTreeSet<_> =
             keys.iter().zip(uses).filter(|(_, own)| is_wrong(own)).map(|(key, _)| key).collect();
         if wrong.is_empty() {
             break;
         }
-        // Variants of one shader may differ, and then it has all of their buffers.
+        // Blocks that nothing tells apart may each be any of their buffers.
         for key in
-            wrong.into_iter().filter(|key| meant[key].len() == 1 || way == Way::InstanceInShader)
+            wrong.into_iter().filter(|key| meant[key].len() == 1 || way == Way::InstanceInVariant)
         {
-            meant[key].iter().for_each(|buffer| tie(checker, &mut ties, (&key.0, &key.1), *buffer));
+            meant[key].iter().for_each(|buffer| tie(checker, &mut ties, key, *buffer));
         }
     }
     ties
@@ -92,7 +110,12 @@ pub(super) fn rehearse(checker: &mut Checker<'_>, readings: &[Reading], ties: &m
     };
     let report = run(checker);
     for (file, name) in &report.differing_structs {
-        tie(checker, ties, (&absolute(file), &format!("{STRUCT_KEY}{name}")), None);
+        let key = Key {
+            file: absolute(file),
+            block: format!("{STRUCT_KEY}{name}"),
+            condition: Macros::new(),
+        };
+        tie(checker, ties, &key, None);
     }
     if report.differing_structs.is_empty() { report } else { run(checker) }
 }

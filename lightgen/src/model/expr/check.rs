@@ -87,6 +87,11 @@ impl<'a> Checker<'a> {
                 &expr.span,
                 "here, use `>>` and `&`",
             ),
+            ExprKind::Named(..) => fault(
+                "only an encoder takes a value by name, after a kind's slots",
+                &expr.span,
+                "write, for example, `GpuLamp_from_Bulb(light, position = p)`; to compare, use `==`",
+            ),
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, expr),
             ExprKind::Name(_) | ExprKind::Member(..) | ExprKind::Index(..) => {
                 self.part(expr)?.read(&expr.span)

@@ -237,3 +237,71 @@ fn blocks_that_hosts_would_name_alike_still_generate() {
     imported(&scratch, "own");
     scratch.ok("generate scene.toml --out generated");
 }
+
+#[test]
+fn each_variant_is_held_to_its_own_buffer() {
+    for (name, shader, (old, new)) in [
+        (
+            "a.frag",
+            "uniform Frame {\n#ifdef SK\nvec4 bones;\n#endif\nvec4 z; };",
+            ("ifdef", "ifndef"),
+        ),
+        (
+            "a.frag",
+            "#ifdef HIGH\n#define N 16\n#else\n#define N 4\n#endif\nuniform Frame { vec4 a[N]; };",
+            ("16", "4"),
+        ),
+        (
+            "a.hlsl",
+            "#if WIDE\ntypedef float4 T;\n#else\ntypedef float T;\n#endif\ncbuffer Frame { T a; };",
+            ("float4", "int4"),
+        ),
+        (
+            "a.wesl",
+            "@if(H) const N = 8;\n@else const N = 2;\n@group(0) @binding(0) var<storage> a: array<f32, N>;",
+            ("8", "9"),
+        ),
+    ] {
+        let (scratch, path) = (with_files("", &[]), format!("own/{name}"));
+        scratch.write(&path, shader);
+        assert_has(&imported(&scratch, "own"), &[" if "]);
+        assert_eq!(messages(&scratch, "check scene.toml --strict", 0), "");
+        scratch.write(&path, shader.replace(old, new));
+        assert_has(&messages(&scratch, "check scene.toml", 1), &["differs from the schema's"]);
+    }
+}
+
+#[test]
+fn a_constant_gives_way_to_another_shaders_global() {
+    let constant = "#version 450\nconst float gamma = 2.2;";
+    let scratch = with_files(
+        "",
+        &[
+            ("own/a.frag", "uniform Tone { float gamma; };"),
+            ("own/b.frag", constant),
+            ("own/c.frag", constant),
+        ],
+    );
+    imported(&scratch, "own");
+    scratch.ok("generate scene.toml --out generated");
+}
+
+#[test]
+fn no_schema_is_written_over_a_shader() {
+    let scratch = with_files("", &[("own/a.frag", &block("A", "float x;")), ("own/b.frag", "")]);
+    let before = scratch.contents();
+    scratch.refuses("import --out own/a.frag own/b.frag", "is a shader's name");
+    assert_eq!(scratch.contents(), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_folder_is_named() {
+    let scratch = with_files(
+        "",
+        &[("own/a.frag", &block("A", "float x;")), ("lib/b.frag", &block("B", "float y;"))],
+    );
+    std::os::unix::fs::symlink("../lib", scratch.path("own/linked")).unwrap();
+    assert_has(&messages(&scratch, "import own", 0), &["`own/linked` is a link to a folder"]);
+    assert_has(&imported(&scratch, "own own/linked"), &["[buffer.B]"]);
+}

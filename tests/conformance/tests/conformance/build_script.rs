@@ -62,7 +62,7 @@ buffer.Lights = { space = "uniform", fields = ["colors: array<vec4f, COUNT>"] }
 "#;
 
 fn build_script() -> String {
-    crate::manual::blocks("docs/getting-started.md", "rust")[0].replace("lights.toml", "scene.toml")
+    crate::manual::blocks("docs/start-rust.md", "rust")[0].replace("lights.toml", "scene.toml")
 }
 
 pub struct UserCrate {

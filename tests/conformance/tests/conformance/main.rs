@@ -32,5 +32,6 @@ mod reflection;
 mod replay;
 mod scenes;
 mod seeded;
+mod starting;
 mod typescript;
 mod writing;

@@ -78,13 +78,6 @@ fn the_readme_shows_its_schemas_output() {
 }
 
 #[test]
-fn getting_started() {
-    let page = "docs/getting-started.md";
-    run(page, &[read(STARTER)], "");
-    naga_module(&(generate(&read(STARTER)).joined("Scene", "wgsl") + &blocks(page, "wgsl")[0]));
-}
-
-#[test]
 fn hlsl() {
     let page = "docs/hlsl.md";
     let generated = generate(&blocks(page, "toml")[0]);

@@ -1,5 +1,6 @@
 //! Calls of a packing's encoders.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Checker;
@@ -11,9 +12,9 @@ use crate::model::definitions::{
     Call, Function, Membership, Packing, Slot, StructType, Term, Usage, ValueType,
 };
 use crate::model::fault::{Resolved, fault, located};
-use crate::model::packing::Writer;
+use crate::model::packing::{WholeSlot, Writer};
 use crate::source::Name;
-use crate::syntax::Expr;
+use crate::syntax::{Expr, ExprKind};
 
 impl Checker<'_> {
     /// A call such as `GpuLamp_with_color(light, color)`.
@@ -55,7 +56,7 @@ impl Checker<'_> {
         Ok(Call { function, arguments }.into_term())
     }
 
-    /// They are a kind's decoded slots, or else the struct to change, if any, and a value for each slot.
+    /// They are a kind's decoded slots and any changes to them, or else the struct to change, if any, and a value for each slot.
     fn writers_arguments(
         &self,
         writer: &Writer<'_>,
@@ -63,16 +64,25 @@ impl Checker<'_> {
         given: &[Expr],
         expr: &Expr,
     ) -> Resolved<Vec<Term>> {
-        if let (Some(form), [only]) = (writer.form, given)
+        if let (Some(form), [only, changes @ ..]) = (writer.form, given)
+            && changes.iter().all(|own| matches!(own.kind, ExprKind::Named(..)))
             && let Part::Term(Term::Struct(slots)) = self.part(only)?
             && matches!(&slots.ty, StructType::Slots(_, own) if Rc::ptr_eq(own, form))
         {
             let own = |part: &Slot| form.slots.iter().find(|own| std::ptr::eq(own.as_ref(), part));
-            return Ok(writer
-                .parts()
-                .filter_map(own)
-                .map(|part| Term::Number(slots.slot(part)))
-                .collect());
+            let mut changed = self.changed_slots(writer, changes)?;
+            let mut arguments = Vec::new();
+            for slot in &writer.slots {
+                let kept = slot
+                    .parts
+                    .iter()
+                    .filter_map(|part| own(part))
+                    .map(|part| Term::Number(slots.slot(part)));
+                arguments.extend(
+                    changed.remove(&slot.name.to_string()).unwrap_or_else(|| kept.collect()),
+                );
+            }
+            return Ok(arguments);
         }
         let (light, values) = given.split_at(given.len().min(writer.form.is_none().into()));
         let ty = ValueType::Struct(ty);
@@ -96,17 +106,47 @@ impl Checker<'_> {
         let mut arguments =
             light.iter().map(|light| self.pass(light, &ty)).collect::<Resolved<Vec<_>>>()?;
         for (slot, value) in writer.slots.iter().zip(values) {
-            let Some(Membership { whole, .. }) = &slot.part_of else {
-                arguments.push(self.pass(value, &ValueType::Number(slot.ty().0, slot.ty().1))?);
-                continue;
-            };
-            for (part, number) in self.parts(value)? {
-                if part.is_none_or(|part| part.whole.to_string() != whole.to_string()) {
-                    return located(Err(format!("expected `{whole}`")), &value.span);
-                }
-                arguments.push(Term::Number(number));
-            }
+            arguments.extend(self.slot_value(slot, value)?);
         }
         Ok(arguments)
+    }
+
+    /// The new value of each slot that is named.
+    fn changed_slots(
+        &self,
+        writer: &Writer<'_>,
+        changes: &[Expr],
+    ) -> Resolved<HashMap<String, Vec<Term>>> {
+        let names: Vec<String> = writer.slots.iter().map(|slot| slot.name.to_string()).collect();
+        let mut changed = HashMap::new();
+        for change in changes {
+            let ExprKind::Named(name, value) = &change.kind else { continue };
+            let Some(index) = names.iter().position(|own| *own == name.value) else {
+                let error = Diagnostic::error(format!("`{}` has no slot `{name}`", writer.name))
+                    .at(&name.span);
+                return Err(error.suggest(&name.value, names.iter().map(String::as_str)).into());
+            };
+            if changed
+                .insert(name.value.clone(), self.slot_value(&writer.slots[index], value)?)
+                .is_some()
+            {
+                return located(Err(format!("`{name}` is given twice")), &name.span);
+            }
+        }
+        Ok(changed)
+    }
+
+    /// One term for each of the slot's parts.
+    fn slot_value(&self, slot: &WholeSlot<'_>, value: &Expr) -> Resolved<Vec<Term>> {
+        let Some(Membership { whole, .. }) = &slot.part_of else {
+            return Ok(vec![self.pass(value, &ValueType::Number(slot.ty().0, slot.ty().1))?]);
+        };
+        let parts = self.parts(value)?.into_iter().map(|(part, number)| {
+            match part.is_some_and(|part| part.whole.to_string() == whole.to_string()) {
+                true => Ok(Term::Number(number)),
+                false => located(Err(format!("expected `{whole}`")), &value.span),
+            }
+        });
+        parts.collect()
     }
 }

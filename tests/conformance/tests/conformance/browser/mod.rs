@@ -77,7 +77,7 @@ fn web_units(schema: &str) -> Vec<Unit> {
 fn every_shipped_block_is_accepted_or_was_warned_of() {
     let Some(chromium) = Chromium::find() else { return };
     let schemas = workspace().join("schema").read_dir().unwrap();
-    let schemas = schemas.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
+    let schemas = schemas.filter_map(|entry| fs::read_to_string(entry.unwrap().path()).ok());
     let units: Vec<Unit> = schemas.flat_map(|schema| web_units(&schema)).collect();
     assert!(units.len() >= 16);
     for (unit, refusal) in

@@ -121,7 +121,12 @@ fn check_kind(
 #[test]
 fn shaders_encode_what_the_host_does_and_encode_it_again_unchanged() {
     let (mut random, mut checked) = (fastrand::Rng::with_seed(0), 0);
-    for file in workspace().join("schema").read_dir().unwrap() {
+    for file in workspace()
+        .join("schema")
+        .read_dir()
+        .unwrap()
+        .filter(|own| own.as_ref().unwrap().path().is_file())
+    {
         let schema: toml::Table =
             fs::read_to_string(file.unwrap().path()).unwrap().parse().unwrap();
         for (packing, table) in schema["packing"].as_table().unwrap() {
