@@ -747,14 +747,20 @@ mod generated_babylon_lite {
                 lights: ListReport::default(),
             };
             prefix(out, report.size)?;
+            let mut free_lights = out[16..1040][..Self::LIGHTS_CAPACITY * 64]
+                .chunks_exact_mut(64);
             for light in lights {
                 let light: &Light = light.borrow();
                 if let Some(entry) = LightEntry::from_light(light) {
-                    if let Some(index) = report.lights.admit(Self::LIGHTS_CAPACITY) {
-                        Self::store_lights_entry(&entry, index, out);
+                    match free_lights.next() {
+                        Some(slot) => {
+                            store_entry(&entry, 0, slot, 64, 64, LightEntry::store)
+                        }
+                        None => report.lights.dropped += 1,
                     }
                 }
             }
+            report.lights.stored = Self::LIGHTS_CAPACITY - free_lights.len();
             self.store(report.lights.stored, prefix(out, report.size)?);
             Ok(report)
         }

@@ -827,14 +827,19 @@ mod generated_gltf {
                 .min(
                     out.len().saturating_sub(Self::LIGHTS_OFFSET) / Self::LIGHTS_STRIDE,
                 );
+            let mut free_lights = out[16..][..room * 32].chunks_exact_mut(32);
             for light in lights {
                 let light: &Light = light.borrow();
                 if let Some(entry) = CompactLight::from_light(light) {
-                    if let Some(index) = report.lights.admit(room) {
-                        Self::store_lights_entry(&entry, index, out);
+                    match free_lights.next() {
+                        Some(slot) => {
+                            store_entry(&entry, 0, slot, 32, 32, CompactLight::store)
+                        }
+                        None => report.lights.dropped += 1,
                     }
                 }
             }
+            report.lights.stored = room - free_lights.len();
             report.size = Self::size_for(report.lights.stored);
             self.store(report.lights.stored, prefix(out, report.size)?);
             ListReport::whole(
@@ -1005,14 +1010,20 @@ mod generated_gltf {
                 lights: ListReport::default(),
             };
             prefix(out, report.size)?;
+            let mut free_lights = out[16..16368][..Self::LIGHTS_CAPACITY * 32]
+                .chunks_exact_mut(32);
             for light in lights {
                 let light: &Light = light.borrow();
                 if let Some(entry) = CompactLight::from_light(light) {
-                    if let Some(index) = report.lights.admit(Self::LIGHTS_CAPACITY) {
-                        Self::store_lights_entry(&entry, index, out);
+                    match free_lights.next() {
+                        Some(slot) => {
+                            store_entry(&entry, 0, slot, 32, 32, CompactLight::store)
+                        }
+                        None => report.lights.dropped += 1,
                     }
                 }
             }
+            report.lights.stored = Self::LIGHTS_CAPACITY - free_lights.len();
             self.store(report.lights.stored, prefix(out, report.size)?);
             Ok(report)
         }
@@ -1165,14 +1176,19 @@ mod generated_gltf {
                 .min(
                     out.len().saturating_sub(Self::LIGHTS_OFFSET) / Self::LIGHTS_STRIDE,
                 );
+            let mut free_lights = out[16..][..room * 64].chunks_exact_mut(64);
             for light in lights {
                 let light: &Light = light.borrow();
                 if let Some(entry) = PunctualLight::from_light(light) {
-                    if let Some(index) = report.lights.admit(room) {
-                        Self::store_lights_entry(&entry, index, out);
+                    match free_lights.next() {
+                        Some(slot) => {
+                            store_entry(&entry, 0, slot, 64, 64, PunctualLight::store)
+                        }
+                        None => report.lights.dropped += 1,
                     }
                 }
             }
+            report.lights.stored = room - free_lights.len();
             report.size = Self::size_for(report.lights.stored);
             self.store(report.lights.stored, prefix(out, report.size)?);
             ListReport::whole(
@@ -1343,14 +1359,20 @@ mod generated_gltf {
                 lights: ListReport::default(),
             };
             prefix(out, report.size)?;
+            let mut free_lights = out[16..16336][..Self::LIGHTS_CAPACITY * 64]
+                .chunks_exact_mut(64);
             for light in lights {
                 let light: &Light = light.borrow();
                 if let Some(entry) = PunctualLight::from_light(light) {
-                    if let Some(index) = report.lights.admit(Self::LIGHTS_CAPACITY) {
-                        Self::store_lights_entry(&entry, index, out);
+                    match free_lights.next() {
+                        Some(slot) => {
+                            store_entry(&entry, 0, slot, 64, 64, PunctualLight::store)
+                        }
+                        None => report.lights.dropped += 1,
                     }
                 }
             }
+            report.lights.stored = Self::LIGHTS_CAPACITY - free_lights.len();
             self.store(report.lights.stored, prefix(out, report.size)?);
             Ok(report)
         }

@@ -1362,14 +1362,19 @@ mod generated_ohao {
                 .min(
                     out.len().saturating_sub(Self::LIGHTS_OFFSET) / Self::LIGHTS_STRIDE,
                 );
+            let mut free_lights = out[16..][..room * 80].chunks_exact_mut(80);
             for light in lights {
                 let light: &Light = light.borrow();
                 if let Some(entry) = GpuLight::from_light(light) {
-                    if let Some(index) = report.lights.admit(room) {
-                        Self::store_lights_entry(&entry, index, out);
+                    match free_lights.next() {
+                        Some(slot) => {
+                            store_entry(&entry, 0, slot, 80, 80, GpuLight::store)
+                        }
+                        None => report.lights.dropped += 1,
                     }
                 }
             }
+            report.lights.stored = room - free_lights.len();
             report.size = Self::size_for(report.lights.stored);
             self.store(report.lights.stored, prefix(out, report.size)?);
             ListReport::whole(
@@ -1575,14 +1580,20 @@ mod generated_ohao {
                 lights: ListReport::default(),
             };
             prefix(out, report.size)?;
+            let mut free_lights = out[0..1024][..Self::LIGHTS_CAPACITY * 128]
+                .chunks_exact_mut(128);
             for light in lights {
                 let light: &Light = light.borrow();
                 if let Some(entry) = LightData::from_light(light) {
-                    if let Some(index) = report.lights.admit(Self::LIGHTS_CAPACITY) {
-                        Self::store_lights_entry(&entry, index, out);
+                    match free_lights.next() {
+                        Some(slot) => {
+                            store_entry(&entry, 0, slot, 128, 128, LightData::store)
+                        }
+                        None => report.lights.dropped += 1,
                     }
                 }
             }
+            report.lights.stored = Self::LIGHTS_CAPACITY - free_lights.len();
             if report.lights.stored == 0 {
                 let light = Light::FallbackSun(LightFallbackSun {
                     position: [0.0, 5.0, 5.0],

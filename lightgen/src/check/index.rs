@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::names::plain;
 use super::pairing;
-use crate::foreign::Block;
+use crate::foreign::{Block, Struct};
 use crate::keyword::Space;
 use crate::layout::{BufferLayout, Layout, RecordLayout};
 use crate::model::{Record, Type};
@@ -22,6 +22,8 @@ pub(super) struct Index<'a> {
     by_name: ByName<'a, BufferLayout>,
     by_variable: ByName<'a, BufferLayout>,
     structs: ByName<'a, RecordLayout>,
+    /// By a name, and the names of the fields.
+    by_fields: HashMap<Vec<String>, Vec<&'a RecordLayout>>,
     /// The structs whose fields some buffer keeps apart, as loose uniforms or flattened.
     taken_apart: HashSet<*const Record>,
 }
@@ -75,7 +77,18 @@ impl<'a> Index<'a> {
                 .chain(fields.iter().filter(|_| fields.len() == 1).map(|only| &only.name))
         };
         let structs = layouts.iter().flat_map(|layout| &layout.structs).map(Rc::as_ref);
+        let mut by_fields = HashMap::<_, Vec<_>>::new();
+        for own in structs.clone() {
+            for name in names(&own.record) {
+                let fields = own.record.fields.iter().map(|field| &field.name);
+                by_fields
+                    .entry([name].into_iter().chain(fields).map(|own| plain(&own.value)).collect())
+                    .or_default()
+                    .push(own);
+            }
+        }
         Self {
+            by_fields,
             loose_fields: loose_fields
                 .map(|own| (own.name.value.as_str(), (&own.name, &own.ty)))
                 .collect(),
@@ -98,6 +111,19 @@ impl<'a> Index<'a> {
 
     pub fn structs_called(&self, name: Option<&str>) -> &[&'a RecordLayout] {
         self.structs.get(name)
+    }
+
+    /// Those of its name. Where there are several, those with just its members are the likeliest.
+    pub fn structs_like(&self, own: &Struct) -> &[&'a RecordLayout] {
+        let all = self.structs_called(own.name.as_deref());
+        let key = || {
+            own.name
+                .iter()
+                .chain(own.members.iter().flat_map(|own| &own.name))
+                .map(|own| plain(own))
+                .collect::<Vec<_>>()
+        };
+        (all.len() > 1).then(|| self.by_fields.get(&key())).flatten().map_or(all, Vec::as_slice)
     }
 
     /// A shader declares such a struct with no padding, since that declaration is never in memory.

@@ -99,7 +99,7 @@ impl Checker<'_> {
             !self.is_in_memory(layout) || (may_be_apart && keeps_order(first.own, layout))
         };
         let (apart, namesakes): (Vec<_>, Vec<_>) =
-            self.index.structs_called(name).iter().copied().partition(has_no_offsets);
+            self.index.structs_like(first.own).iter().copied().partition(has_no_offsets);
         let by_members =
             apart.into_iter().map(|layout| (layout, true, member_differences(first.own, layout)));
         // A header may declare a buffer's type, and leave its binding to the shaders.

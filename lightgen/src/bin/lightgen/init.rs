@@ -18,10 +18,12 @@ impl Host {
     fn targets(self) -> &'static str {
         match self {
             Self::Rust => {
-                r#"["rust", "wgsl", "glsl"] # Or "typescript", "cpp", "glsl-es" and "spirv"."#
+                r#"["rust", "wgsl", "glsl"] # Or "typescript", "cpp", "glsl-es", "hlsl" and "spirv"."#
             }
             Self::Typescript => r#"["typescript", "wgsl", "glsl-es"] # For WebGPU and WebGL 2."#,
-            Self::Cpp => r#"["cpp", "glsl"] # For Vulkan. There are also "wgsl" and "glsl-es"."#,
+            Self::Cpp => {
+                r#"["cpp", "glsl"] # For Vulkan. There are also "hlsl", "wgsl" and "glsl-es"."#
+            }
         }
     }
 

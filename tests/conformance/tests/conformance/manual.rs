@@ -71,10 +71,75 @@ fn every_schema_generates_without_a_warning() {
 
 #[test]
 fn the_readme_shows_its_schemas_output() {
-    let schemas = blocks("README.md", "toml");
+    // These tests call the schema `case`, which WESL reserves.
+    let schemas = [blocks("README.md", "toml")[0].replace("\"wesl\", ", "")];
     run("README.md", &schemas, "");
     let glsl = generate(&schemas[0]).joined("Material", "glsl");
     assert!(glsl.contains(&blocks("README.md", "glsl")[0]), "{glsl}");
+}
+
+#[test]
+fn the_offsets_beside_the_rules_are_true() {
+    let offsets = |schema: &str, buffer: &str| -> Vec<u64> {
+        let layout = Generated::from_text(schema, &[Target::Rust]).unwrap().layout();
+        layout["buffers"][buffer]["fields"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|own| own["offset"].as_u64().unwrap())
+            .collect()
+    };
+    let (page, schemas) = (read("docs/layout.md"), blocks("docs/layout.md", "toml"));
+    for rule in ["std140", "std430", "wgsl", "scalar", "cbuffer", "structured"] {
+        let [_, b, c, d] = offsets(&schemas[0].replace("std140", rule), "Mixed")[..] else {
+            panic!()
+        };
+        assert!(page.contains(&format!("| `{rule}` | {b} | {c} | {d} |")), "{rule}");
+    }
+    assert_eq!(offsets(&schemas[1], "Placed"), [0, 16, 40]);
+    assert_eq!(
+        offsets(&blocks("docs/schema.md", "toml")[2], "Frame"),
+        [0, 4, 8, 16, 64, 96, 108, 112]
+    );
+}
+
+#[test]
+fn links_lead_to_files_and_headings() {
+    let pages = workspace().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    for page in pages
+        .filter(|own| own.extension().is_some_and(|end| end == "md"))
+        .chain([workspace().join("README.md")])
+    {
+        let text = fs::read_to_string(&page).unwrap();
+        let prose = text.split("```").step_by(2).collect::<String>();
+        for link in prose
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
+            .filter(|own| !own.contains("://"))
+        {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target =
+                if file.is_empty() { page.clone() } else { page.with_file_name("").join(file) };
+            let anchor = |line: &str| {
+                line.trim_start_matches(['#', ' '])
+                    .to_lowercase()
+                    .replace(' ', "-")
+                    .replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+            };
+            let has_heading = || {
+                fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .any(|own| own.starts_with('#') && anchor(own) == heading)
+            };
+            assert!(
+                target.exists() && (heading.is_empty() || has_heading()),
+                "{}: {link}",
+                page.display()
+            );
+        }
+    }
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use crate::plan::descriptions::Cell;
+
 pub(crate) const WIDTH: usize = 100;
 
 pub(crate) fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
@@ -20,5 +22,15 @@ pub(crate) fn plus(base: &str, offset: u64) -> String {
         ("0", _) => offset.to_string(),
         (_, 0) => base.into(),
         _ => format!("{base} + {offset}"),
+    }
+}
+
+/// A value of a description's table. Only its strings differ between the languages.
+pub(crate) fn cell<'a>(cell: &'a Cell, quoted: fn(&'a str) -> String) -> String {
+    match cell {
+        Cell::Code(code) => code.to_string(),
+        Cell::Bytes(bytes) => bytes.to_string(),
+        Cell::Flag(flag) => flag.to_string(),
+        Cell::Text(text) => quoted(text),
     }
 }

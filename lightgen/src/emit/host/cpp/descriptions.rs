@@ -3,6 +3,7 @@
 use super::module::{Module, Part};
 use super::names;
 use super::text::{braced, comment, quoted};
+use crate::emit::host::braces::text::cell;
 use crate::emit::host::braces::text::indented;
 use crate::emit::host::braces::wrap::wrapped;
 use crate::plan::descriptions::{Cell, Constant, Description, Table, rows_of};
@@ -23,14 +24,14 @@ pub(super) fn declare(module: &Module<'_>, descriptions: &[Description<'_>]) {
                 comment("", note),
                 cell_type(value),
                 names::escaped(name),
-                cell(value)
+                cell(value, quoted)
             )
         });
         let tables = tables.iter().map(|Table { name, note, row, rows }| {
             let (ty, length) = (module.home.path(&row_name(row.name)), rows.len());
             let rows: String = rows
                 .iter()
-                .map(|cells| wrapped(&(braced(cells.iter().map(cell)) + ","), 2))
+                .map(|cells| wrapped(&(braced(cells.iter().map(|own| cell(own, quoted))) + ","), 2))
                 .collect();
             let value = if rows.is_empty() { "{}".into() } else { format!("{{{{\n{rows}}}}}") };
             format!(
@@ -56,14 +57,5 @@ fn cell_type(cell: &Cell) -> &'static str {
         Cell::Bytes(_) => "std::uint64_t",
         Cell::Flag(_) => "bool",
         Cell::Text(_) => "const char*",
-    }
-}
-
-fn cell(cell: &Cell) -> String {
-    match cell {
-        Cell::Code(code) => code.to_string(),
-        Cell::Bytes(bytes) => bytes.to_string(),
-        Cell::Flag(flag) => flag.to_string(),
-        Cell::Text(text) => quoted(text),
     }
 }

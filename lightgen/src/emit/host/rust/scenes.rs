@@ -6,10 +6,12 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::codec::{column_arguments, column_range};
+use super::print::number;
 use super::support::{Helper, Support};
 use super::{lights, names};
 use crate::model::Packing;
-use crate::plan::{Input, Inputs, List, RecordPlan};
+use crate::plan::{Column, FieldPlan, Input, Inputs, List, RecordPlan};
 
 /// The statements that read an input and fill its lists and options; `None` for a plain slice.
 pub(super) fn fill(
@@ -30,27 +32,40 @@ pub(super) fn fill(
         }
         Input::Scene(scene) => scene,
     };
-    support.need(Helper::Admit);
     let (mut before, mut each, mut after) = (Vec::new(), Vec::new(), Vec::new());
     for (field, packing) in &scene.fills {
         let (name, first) =
             (names::parameter(field.field), names::method("first", field.field, ""));
         let keep = match field.list() {
             None => {
+                support.need(Helper::Admit);
                 before.push(quote!(let mut #first = None;));
                 quote! { if report.#name.admit(1).is_some() { #first = Some(entry); } }
             }
             Some(list) => {
                 let (store, room) = (names::method("store", list.field, "_entry"), room(list));
                 before.extend(list.growth.map(|_| quote!(let room = #room;)));
+                let room = if list.growth.is_some() { quote!(room) } else { quote!(#room) };
+                let keep = match &list.columns[..] {
+                    // Only one list at a time can borrow `out`.
+                    [column] if scene.fills.len() == 1 && column.codec.size == column.stride => {
+                        let [start, keep, end] = in_turn(field, column, &room, support);
+                        before.push(start);
+                        after.push(end);
+                        keep
+                    }
+                    _ => {
+                        support.need(Helper::Admit);
+                        quote! { if let Some(index) = report.#name.admit(#room) { Self::#store(&entry, index, out); } }
+                    }
+                };
                 after.extend(list.fallback.map(|fallback| {
                     let value = lights::authored(packing, fallback);
                     let keep = quote! { Self::#store(&entry, 0, out); report.#name.stored = 1; };
                     let stored = with_entry(packing, &quote!(&light), &keep);
                     quote! { if report.#name.stored == 0 { let light = #value; #stored } }
                 }));
-                let room = if list.growth.is_some() { quote!(room) } else { quote!(#room) };
-                quote! { if let Some(index) = report.#name.admit(#room) { Self::#store(&entry, index, out); } }
+                keep
             }
         };
         each.push(match plan.takes {
@@ -66,6 +81,25 @@ pub(super) fn fill(
         Inputs::Stored => quote! { for entry in #name { #(#each)* } },
     };
     Some(quote! { #(#before)* #read #(#after)* })
+}
+
+/// What comes before, in and after a loop that takes each entry's bytes in turn. With no bounds to
+/// check for each light, it is up to a fifth faster than one that takes them by index.
+fn in_turn(
+    field: &FieldPlan<'_>,
+    column: &Column<'_>,
+    room: &TokenStream,
+    support: &Support,
+) -> [TokenStream; 3] {
+    let (name, free) = (names::parameter(field.field), names::method("free", field.field, ""));
+    let (bytes, stride, rest) =
+        (column_range(column), number(column.stride), column_arguments(column, support));
+    let store = support.call(Helper::StoreEntry, quote!(store_entry(&entry, 0, slot, #rest)));
+    [
+        quote!(let mut #free = out[#bytes][..#room * #stride].chunks_exact_mut(#stride);),
+        quote! { match #free.next() { Some(slot) => #store, None => report.#name.dropped += 1 } },
+        quote!(report.#name.stored = #room - #free.len();),
+    ]
 }
 
 /// Runs `body` with `entry` bound to the packed form of `light`, unless its kind is skipped.

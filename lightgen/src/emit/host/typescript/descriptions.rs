@@ -7,13 +7,14 @@ use super::module::Module;
 use super::text::{array, jsdoc, key, object, quoted};
 use super::{names, types};
 use crate::diagnostic::Diagnostics;
+use crate::emit::host::braces::text::cell;
 use crate::emit::host::braces::text::indented;
 use crate::emit::host::braces::wrap::wrapped;
 use crate::emit::unbindable::in_webgpu;
 use crate::layout::{Layout, Selection, VertexLayout};
 use crate::model::{Entry, Group, Resource};
 use crate::naming::Namespace;
-use crate::plan::descriptions::{Cell, Description, EntryFacts, describe};
+use crate::plan::descriptions::{Description, EntryFacts, describe};
 use crate::source::Name;
 
 fn resources_type(group: &Name) -> String {
@@ -44,14 +45,13 @@ pub(super) fn declare(module: &Module<'_>, description: &Description<'_>, layout
     let constants = description
         .constants
         .iter()
-        .map(|own| entry(&jsdoc("", own.note), &own.name, &cell(&own.value)));
+        .map(|own| entry(&jsdoc("", own.note), &own.name, &cell(&own.value, quoted)));
     let tables = description.tables.iter().map(|table| {
         let keys: Vec<String> =
             table.row.columns.iter().map(|(name, ..)| name.to_lower_camel_case()).collect();
-        let rows = table
-            .rows
-            .iter()
-            .map(|cells| object(keys.iter().map(String::as_str).zip(cells.iter().map(cell))));
+        let rows = table.rows.iter().map(|cells| {
+            object(keys.iter().map(String::as_str).zip(cells.iter().map(|own| cell(own, quoted))))
+        });
         entry(&jsdoc("", table.note), table.name, &lines(rows))
     });
     let is_described = |name: &Name| name.value == description.header.name.value;
@@ -95,15 +95,6 @@ pub(super) fn declare(module: &Module<'_>, description: &Description<'_>, layout
     );
     if let Some(group) = group.filter(|group| group.entries.iter().all(is_in_webgpu)) {
         declare_binder(module, group, layout);
-    }
-}
-
-fn cell(cell: &Cell) -> String {
-    match cell {
-        Cell::Code(code) => code.to_string(),
-        Cell::Bytes(bytes) => bytes.to_string(),
-        Cell::Flag(flag) => flag.to_string(),
-        Cell::Text(text) => quoted(text),
     }
 }
 
