@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         LightPoint { color: [0.1, 0.4, 1.0], position: [1.5, 1.0, 0.0], ..Default::default() }
             .into(),
     ];
-    let (bytes, _report) = Scene::default().pack(&lights)?;
+    let (bytes, _report) = Scene::default().pack(lights)?;
     let source = [lights::WGSL, Scene::WGSL, SHADER].concat();
 
     // The rest is plain wgpu.
