@@ -15,8 +15,12 @@ use crate::reflection::{self, assert_agree};
 fn samples() -> impl Iterator<Item = Generated> {
     let folders = ["schema", "lightgen/tests/schemas/valid"]
         .map(|folder| fs::read_dir(workspace().join(folder)).unwrap());
-    let paths: Vec<PathBuf> =
-        folders.into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
+    let paths: Vec<PathBuf> = folders
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_file())
+        .collect();
     paths.into_iter().map(|path| Generated::from_file(&path, &[]).unwrap())
 }
 
