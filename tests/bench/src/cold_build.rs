@@ -1,7 +1,6 @@
 //! The CPU time of a minimal crate's first debug build, and what that adds to a renderer's.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use crate::process::{cost, workspace};
@@ -11,7 +10,9 @@ const SCHEMA: &str = "[buffer.Tint]\nspace = 'uniform'\nfields = ['color: vec4f'
 /// The peers' build scripts are empty, which flatters them: their output would need wgpu too.
 const NOTHING: &str = "fn main() {}";
 
-fn build(folder: &Path, dependencies: &str, Way { manifest, build_script, main, .. }: &Way) -> f64 {
+fn build(dependencies: &str, Way { manifest, build_script, main, .. }: &Way) -> f64 {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
     let manifest = format!(
         "[package]\nname = 'user'\nedition = '2024'\n[[bin]]\nname = 'user'\npath = 'main.rs'\n{dependencies}{manifest}"
     );
@@ -79,18 +80,14 @@ fn ways() -> [Way; 5] {
 }
 
 pub fn run() {
-    let engine = tempfile::tempdir().unwrap();
     let nothing = Way { name: "", manifest: String::new(), build_script: None, main: NOTHING };
-    let base = build(engine.path(), ENGINE, &nothing);
-    println!(
-        "wgpu and serde take {base:.0} s.\n\n| Through | Alone | Added to wgpu and serde |\n|-|-|-|"
-    );
+    let engine = build(ENGINE, &nothing);
+    println!("wgpu and serde take {engine:.0} s.\n");
+    println!("| Through | Alone | Added to wgpu and serde |\n|-|-|-|");
     for way in ways() {
-        let [alone, added] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        // Each starts from the engine's build, with its files' times.
-        cost(Command::new("cp").arg("-a").arg(engine.path().join(".")).arg(added.path()));
-        let (alone, added) =
-            (build(alone.path(), "[dependencies]\n", &way), build(added.path(), ENGINE, &way));
+        // Both builds are from nothing. A new dependency can turn on features of `syn`, and on top
+        // of the engine's build it would then be charged for building wgpu a second time.
+        let (alone, added) = (build("[dependencies]\n", &way), build(ENGINE, &way) - engine);
         println!("| {} | {alone:.0} s | {added:.0} s |", way.name);
     }
 }
