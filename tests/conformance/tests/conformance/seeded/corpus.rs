@@ -61,8 +61,14 @@ impl Case {
         let mut dice = Dice(Rng::with_seed(seed));
         _ = fs::remove_dir_all(folder);
         fs::create_dir_all(folder).unwrap();
+        // Few drawn buffers can be loose uniforms, so some seeds draw until they have one.
+        let is_wanted = |schema: &Schema| {
+            let is_loose = |buffer: &Rc<Record>| buffer.space == Some(Space::Loose);
+            (!seed.is_multiple_of(20) || schema.buffers.iter().any(is_loose))
+                && is_usable(schema, folder)
+        };
         let structure = std::iter::repeat_with(|| dice.0.u64(..))
-            .find(|structure| is_usable(&draw(*structure, Names::plain()), folder))
+            .find(|structure| is_wanted(&draw(*structure, Names::plain())))
             .unwrap();
         let generated = |names| {
             let schema = draw(structure, names);

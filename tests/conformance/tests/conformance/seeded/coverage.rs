@@ -16,8 +16,6 @@ use super::{USUAL_SEEDS, pipelines};
 const EXEMPT: &str = concat!(
     // It names another crate, which the drivers lack; `build_script` builds with bytemuck.
     "derives ",
-    // It only chooses what is printed; `tests/renderer` runs functions that it chose.
-    "functions ",
     // These describe shaders and no item. `drivers/copies.rs` has `import` write the table for each seed.
     "check root paths exclude include_dirs macros variants matches any_binding hlsl_api hlsl_row_major direct3d vulkan vulkan-scalar",
 );

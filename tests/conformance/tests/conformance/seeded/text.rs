@@ -5,8 +5,8 @@ use std::fmt::{self, Display, Formatter};
 use serde_json::Value as Json;
 
 use super::model::{
-    Enum, Field, Form, Format, Formula, Length, Light, Packing, Record, Role, Scalar, Shape, Slot,
-    Space, Storage, Type,
+    Enum, Field, Form, Format, Formula, Length, Light, Packing, Record, Rewriter, Role, Scalar,
+    Shape, Slot, Space, Storage, Type,
 };
 
 pub fn joined<T: Display>(parts: impl IntoIterator<Item = T>) -> String {
@@ -245,25 +245,52 @@ impl Record {
 }
 
 impl Packing {
-    /// Its dispatcher and its falloff. Where a kind has no slot to give, the dispatcher gives its
-    /// position among the kinds.
-    pub fn functions_text(&self, parameter: &str) -> String {
-        let (mut text, packing) = (String::new(), &self.name);
-        if let Some(name) = &self.dispatcher {
-            text += &format!(
-                "[function.{name}]\nparams = [\"{parameter}: {packing}\"]\nreturns = \"f32\"\n"
-            );
-            for (position, (kind, _, slots)) in self.forms().enumerate() {
-                let body =
-                    self.dispatched(slots).map_or(position.to_string(), |slot| slot.name.clone());
-                text += &format!("kinds.{kind} = \"{body}\"\n");
-            }
+    /// Its dispatcher, its falloff and what they call, given three names for parameters.
+    pub fn functions_text(&self, parameters: &[String; 3]) -> String {
+        let dispatcher =
+            self.dispatcher.iter().map(|name| self.dispatch_text(name, &parameters[0]));
+        let falloff = self.falloff.iter().map(|name| self.falloff_text(name, parameters));
+        dispatcher.chain(falloff).collect()
+    }
+
+    /// Where a kind has no slot to give, the dispatcher gives its position among the kinds.
+    fn dispatch_text(&self, dispatcher: &str, light: &str) -> String {
+        let packing = &self.name;
+        let heading = |name: &str, returns: &str| {
+            format!(
+                "[function.{name}]\nparams = [\"{light}: {packing}\"]\nreturns = \"{returns}\"\n"
+            )
+        };
+        let mut text = heading(self.rewriter.as_ref().map_or(dispatcher, |own| &own.reader), "f32");
+        for (position, (kind, _, slots)) in self.forms().enumerate() {
+            let body =
+                self.dispatched(slots).map_or(position.to_string(), |slot| slot.name.clone());
+            text += &format!("kinds.{kind} = \"{body}\"\n");
         }
-        if let Some(name) = &self.falloff {
-            text += &format!("[falloff.{name}]\nof = \"{packing}\"\n");
-            for (position, (kind, ..)) in self.forms().enumerate() {
-                text += &format!("kinds.{kind} = {{ {} }}\n", self.falloff_inputs(position).0);
-            }
+        let Some(Rewriter { name, reader, replaces }) = &self.rewriter else { return text };
+        text += &heading(name, packing);
+        for (kind, _, slots) in self.forms() {
+            let replaced = self.dispatched(slots).filter(|_| *replaces);
+            let named = replaced.map(|slot| format!(", {} = 1", slot.name)).unwrap_or_default();
+            text += &format!("kinds.{kind} = \"{packing}_from_{kind}({light}{named})\"\n");
+        }
+        text + &heading(dispatcher, "f32") + &format!("body = \"{reader}({name}({light}))\"\n")
+    }
+
+    fn falloff_text(&self, name: &str, [light, position, normal]: &[String; 3]) -> String {
+        let packing = &self.name;
+        let mut text = format!("[falloff.{name}]\nof = \"{packing}\"\n");
+        for (index, (kind, ..)) in self.forms().enumerate() {
+            let panel = self.panel.iter().filter(|_| index == 0);
+            let function = panel.map(|panel| format!("function = '{panel}'"));
+            let keys = joined(function.chain([self.falloff_inputs(index).0]));
+            text += &format!("kinds.{kind} = {{ {keys} }}\n");
+        }
+        if let Some(panel) = &self.panel {
+            text += &format!(
+                "[function.{panel}]\nparams = ['{light}: {packing}', '{position}: vec3f', '{normal}: vec3f']\n\
+                returns = 'vec3f'\nbody = 'transpose(mat3x3f({normal}, {position}, {normal})) * reflect({position}, {normal})'\n"
+            );
         }
         text
     }

@@ -143,7 +143,8 @@ impl Schema {
         let callee = draw.dice.one_in(3).then(|| draw.function(None));
         let shared_count = draw.items.len();
 
-        let functions = (0..draw.dice.0.u8(..3)).map(|_| draw.function(callee.as_ref())).collect();
+        let mut functions: Vec<_> =
+            (0..draw.dice.0.u8(..3)).map(|_| draw.function(callee.as_ref())).collect();
         let buffers: Vec<_> = (0..draw.dice.pick(&[1, 1, 2])).map(|_| draw.buffer()).collect();
         let unheld = draw.dice.one_in(4).then(|| draw.unheld_struct());
         draw.functions_of_types();
@@ -154,10 +155,15 @@ impl Schema {
         let has_free = draw.structs.iter().map(Rc::as_ref).chain(packed).any(is_free);
         draw.rules.extend(has_free.then_some("std430"));
 
-        let imported_count =
-            if draw.dice.0.bool() { draw.dice.0.usize(..=shared_count) } else { 0 };
+        // Importing all that is shared brings the callee, which the import can then name.
+        let named = callee.filter(|callee| callee.folded.is_none() && draw.dice.0.bool());
+        let imported_count = match named {
+            Some(_) => shared_count,
+            None if draw.dice.0.bool() => draw.dice.0.usize(..=shared_count),
+            None => 0,
+        };
         let (imported, own) = draw.items.split_at(imported_count);
-        let is_linked = imported_count > 0 && !draw.dice.one_in(3);
+        let is_linked = imported_count > 0 && named.is_none() && !draw.dice.one_in(3);
         let (has_twins, has_shader_text) = (draw.dice.one_in(3), draw.dice.one_in(4));
         let cpp_types = if draw.dice.one_in(3) { CPP_TYPES } else { "" };
         let mut imported = (imported_count > 0).then(|| imported.join("\n"));
@@ -170,9 +176,14 @@ impl Schema {
             // Its structs are laid out by themselves there.
             draw.rules.extend((!is_portable).then_some("std430"));
         }
+        let import = match &named {
+            Some(own) => format!(r#"{{ path = "common.toml", functions = ["{}"] }}"#, own.name),
+            None if imported.is_some() => import(draw.dice, is_linked).into(),
+            None => String::new(),
+        };
+        functions.extend(named);
         let text = format!(
-            "format = 1\n{TARGETS}import = [{}]\nrust.repr_c = {has_twins}\nrust.shader_text = {has_shader_text}\n{}{}{cpp_types}{}\n{}",
-            if imported.is_some() { import(draw.dice, is_linked) } else { "" },
+            "format = 1\n{TARGETS}import = [{import}]\nrust.repr_c = {has_twins}\nrust.shader_text = {has_shader_text}\n{}{}{cpp_types}{}\n{}",
             if draw.dice.one_in(8) { "rust.plain_derives = [\"Clone\"]\n" } else { "" },
             stated_limits(draw.dice),
             cpp_options(draw.dice, has_twins),
@@ -295,7 +306,8 @@ impl Draw<'_> {
     fn functions_of_types(&mut self) {
         self.items.extend(self.structs.iter().filter_map(|record| record.accessor_text()));
         for packing in &self.packings {
-            self.items.push(packing.functions_text(&self.names.next("parameter")));
+            let parameters = [(); 3].map(|()| self.names.next("parameter"));
+            self.items.push(packing.functions_text(&parameters));
         }
     }
 }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::places::{Room, Taken};
 use super::{Draw, Place, WORD_SCALARS};
 use crate::seeded::model::{
-    Field, Form, Format, Formula, Keys, Length, Light, PackedKind, Packing, Record, Scalar, Shape,
-    Slot, Source, Storage, Type,
+    Field, Form, Format, Formula, Keys, Length, Light, PackedKind, Packing, Record, Rewriter,
+    Scalar, Shape, Slot, Source, Storage, Type,
 };
 use crate::seeded::oracle::clamped;
 
@@ -150,6 +150,12 @@ impl Draw<'_> {
         let mut function =
             |role| (base_count > 0 && self.dice.one_in(3)).then(|| self.names.next(role));
         let (dispatcher, falloff) = (function("dispatcher"), function("falloff"));
+        let rewriter = (dispatcher.is_some() && self.dice.0.bool()).then(|| Rewriter {
+            name: self.names.next("rewriter"),
+            reader: self.names.next("reader"),
+            replaces: self.dice.0.bool(),
+        });
+        let panel = (falloff.is_some() && self.dice.0.bool()).then(|| self.names.next("panel"));
         let (source, is_written) = (source.clone(), self.dice.0.bool());
         let packing = Packing {
             name,
@@ -160,7 +166,9 @@ impl Draw<'_> {
             omitted,
             kinds,
             dispatcher,
+            rewriter,
             falloff,
+            panel,
             is_written,
         };
         self.items.push(packing.to_string());

@@ -4,6 +4,6 @@ mod packings;
 mod records;
 mod types;
 
-pub use packings::{Form, Formula, Light, PackedKind, Packing, Slot, Source, Storage};
+pub use packings::{Form, Formula, Light, PackedKind, Packing, Rewriter, Slot, Source, Storage};
 pub use records::{Field, Keys, Record, Role, Space};
 pub use types::{Enum, Format, Length, Scalar, Shape, Type};

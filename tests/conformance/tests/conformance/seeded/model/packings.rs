@@ -33,9 +33,22 @@ pub struct Packing {
     pub kinds: Vec<PackedKind>,
     /// A function with a body for each kind.
     pub dispatcher: Option<String>,
+    /// Where there is one, the dispatcher reads the light that this gives.
+    pub rewriter: Option<Rewriter>,
     pub falloff: Option<String>,
+    /// The function that the falloff names for its first kind.
+    pub panel: Option<String>,
     /// Shaders get its encoders.
     pub is_written: bool,
+}
+
+/// A function that encodes a light anew, and may replace the slot that the dispatcher returns.
+pub struct Rewriter {
+    pub name: String,
+    /// The function that reads the result, which the dispatcher calls.
+    pub reader: String,
+    /// It sets that slot to 1.
+    pub replaces: bool,
 }
 
 pub struct PackedKind {

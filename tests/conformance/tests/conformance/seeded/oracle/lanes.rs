@@ -34,6 +34,14 @@ impl PartialEq for Lane {
 }
 
 impl Expected {
+    /// Past 16 bits a shader may give the next code.
+    pub fn encoded_again(self) -> Self {
+        match self {
+            Self::Near(value, slack) => Self::Near(value, slack + 1.0 / 65535.0),
+            other => other,
+        }
+    }
+
     pub fn admits(self, found: Lane) -> bool {
         match (self, found) {
             (Self::Exactly(lane), _) => lane == found,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::{Value as Json, json};
 
-use super::values::{lanes_or_default, slot_value, stored};
+use super::values::{dispatched_value, lanes_or_default, slot_value, stored};
 use super::{Expected, lanes};
 use crate::seeded::model::{
     Field, Form, Format, Packing, Record, Role, Scalar, Shape, Slot, Space, Type,
@@ -246,12 +246,10 @@ impl Walk {
         }
         if let Some(call) = packing.dispatcher.clone().map(Step::Call) {
             match packing.dispatched(own) {
-                Some(slot) => self.add(
-                    Some(call),
-                    slot.ty.clone(),
-                    slot_value(packing, slot, light),
-                    Audience::Everyone,
-                ),
+                Some(slot) => {
+                    let expected = dispatched_value(packing, slot, light);
+                    self.add(Some(call), slot.ty.clone(), expected, Audience::Everyone);
+                }
                 None => self.add_number(call, Scalar::F32, position, Audience::Everyone),
             }
         }

@@ -59,3 +59,15 @@ pub(super) fn slot_value(packing: &Packing, slot: &Slot, light: &Json) -> Vec<Ex
     let held = if let Storage::Lanes(held) = slot.storage { held } else { scalar };
     stored(&lanes, &slot.ty, slot.storage.format(), held)
 }
+
+/// What a packing's dispatcher gives, for a kind that has this slot to give.
+pub(super) fn dispatched_value(packing: &Packing, slot: &Slot, light: &Json) -> Vec<Expected> {
+    let given = slot_value(packing, slot, light);
+    match &packing.rewriter {
+        None => given,
+        Some(rewriter) if rewriter.replaces => {
+            stored(&[Lane::Float(1.0)], &slot.ty, slot.storage.format(), Scalar::F32)
+        }
+        Some(_) => given.into_iter().map(Expected::encoded_again).collect(),
+    }
+}

@@ -282,11 +282,7 @@ fn rewritten<'a>(reads: &Reads<'a>, sample: &'a Sample, packed: &Packed) -> Vec<
     let checks = readings.filter_map(|reading| {
         let (expression, (scalar, shape)) =
             (reads.rewritten(&sample.buffer, reading)?, reading.ty.lanes());
-        // Past 16 bits a shader may give the next code.
-        let expected = reading.expected.iter().map(|&lane| match lane {
-            Expected::Near(value, slack) => Expected::Near(value, slack + 1.0 / 65535.0),
-            other => other,
-        });
+        let expected = reading.expected.iter().copied().map(Expected::encoded_again);
         Some(Check {
             expression,
             scalar,
