@@ -2357,12 +2357,12 @@ ShadowUniforms SceneLights_shadow() {
 
             #[inline]
             pub fn max<T: PartialOrd>(a: T, b: T) -> T {
-                if b > a || a.partial_cmp(&a).is_none() { b } else { a }
+                if a >= b || b.partial_cmp(&b).is_none() { a } else { b }
             }
 
             #[inline]
             pub fn min<T: PartialOrd>(a: T, b: T) -> T {
-                if b < a || a.partial_cmp(&a).is_none() { b } else { a }
+                if a <= b || b.partial_cmp(&b).is_none() { a } else { b }
             }
 
             #[inline]

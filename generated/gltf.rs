@@ -3915,12 +3915,12 @@ cbuffer LightUniform : register(LIGHTGEN_LIGHT_UNIFORM_REGISTER) {
 
             #[inline]
             pub fn max<T: PartialOrd>(a: T, b: T) -> T {
-                if b > a || a.partial_cmp(&a).is_none() { b } else { a }
+                if a >= b || b.partial_cmp(&b).is_none() { a } else { b }
             }
 
             #[inline]
             pub fn min<T: PartialOrd>(a: T, b: T) -> T {
-                if b < a || a.partial_cmp(&a).is_none() { b } else { a }
+                if a <= b || b.partial_cmp(&b).is_none() { a } else { b }
             }
 
             #[inline]

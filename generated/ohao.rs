@@ -4918,12 +4918,12 @@ uint ObjectPushConstants_emissiveTexIdx() {
 
             #[inline]
             pub fn max<T: PartialOrd>(a: T, b: T) -> T {
-                if b > a || a.partial_cmp(&a).is_none() { b } else { a }
+                if a >= b || b.partial_cmp(&b).is_none() { a } else { b }
             }
 
             #[inline]
             pub fn min<T: PartialOrd>(a: T, b: T) -> T {
-                if b < a || a.partial_cmp(&a).is_none() { b } else { a }
+                if a <= b || b.partial_cmp(&b).is_none() { a } else { b }
             }
 
             #[inline]

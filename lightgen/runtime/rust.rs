@@ -480,10 +480,11 @@ pub(super) fn store_each<T>(
 ) {
     let padded = entries.len().min(out.len() / stride);
     let (slots, rest) = out.split_at_mut(padded * stride);
-    for (slot, entry) in slots.chunks_exact_mut(stride).zip(entries.clone()) {
+    // Over a mapped slice, `for` tests three ends for each entry, and `for_each` one.
+    slots.chunks_exact_mut(stride).zip(entries.clone()).for_each(|(slot, entry)| {
         store(&entry, &mut slot[..size]);
         slot[size..].fill(0);
-    }
+    });
     match entries.skip(padded).next() {
         Some(last) if size < stride => store(&last, rest),
         _ if rest.is_empty() => {}

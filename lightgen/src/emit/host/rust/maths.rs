@@ -115,12 +115,13 @@ fn builtin_definition(
 ) -> TokenStream {
     let t = values::scalar(scalar);
     let zero = if scalar.is_float() { quote!(0.0) } else { quote!(0) };
-    let extreme = |beats: TokenStream| quote! { <T: PartialOrd>(a: T, b: T) -> T { if b #beats a || a.partial_cmp(&a).is_none() { b } else { a } } };
+    // A NaN loses. `b` is often a constant, and then its test for one compiles to nothing.
+    let extreme = |holds: TokenStream| quote! { <T: PartialOrd>(a: T, b: T) -> T { if a #holds b || b.partial_cmp(&b).is_none() { a } else { b } } };
     match builtin {
         Builtin::All => quote! { <const N: usize>(v: [bool; N]) -> bool { !v.contains(&false) } },
         Builtin::Any => quote! { <const N: usize>(v: [bool; N]) -> bool { v.contains(&true) } },
-        Builtin::Min => extreme(quote!(<)),
-        Builtin::Max => extreme(quote!(>)),
+        Builtin::Min => extreme(quote!(<=)),
+        Builtin::Max => extreme(quote!(>=)),
         Builtin::Clamp => {
             let (min, max) = (need(Builtin::Min), need(Builtin::Max));
             quote! { <T: PartialOrd>(x: T, low: T, high: T) -> T { #min(#max(x, low), high) } }
