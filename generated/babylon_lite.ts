@@ -356,7 +356,7 @@ export const MeshUniforms = {
   LI_OFFSET: 80,
   LI_STRIDE: 4,
   LI_CAPACITY: 16,
-  /** From one copy to the next at dynamic offsets, given the device's least alignment. */
+  /** From one copy to the next at dynamic offsets, given the device's minimum offset alignment. */
   dynamicStride: (alignment: number): number => Math.ceil(144 / (alignment || 1)) * (alignment || 1),
 } as const;
 
@@ -481,7 +481,7 @@ export const LightsUniforms = {
   LIGHTS_OFFSET: 16,
   LIGHTS_STRIDE: 64,
   LIGHTS_CAPACITY: 16,
-  /** From one copy to the next at dynamic offsets, given the device's least alignment. */
+  /** From one copy to the next at dynamic offsets, given the device's minimum offset alignment. */
   dynamicStride: (alignment: number): number => Math.ceil(1040 / (alignment || 1)) * (alignment || 1),
 } as const;
 

@@ -579,7 +579,7 @@ export const CompactUniform = {
   LIGHTS_OFFSET: 16,
   LIGHTS_STRIDE: 32,
   LIGHTS_CAPACITY: 511,
-  /** From one copy to the next at dynamic offsets, given the device's least alignment. */
+  /** From one copy to the next at dynamic offsets, given the device's minimum offset alignment. */
   dynamicStride: (alignment: number): number => Math.ceil(16368 / (alignment || 1)) * (alignment || 1),
 } as const;
 
@@ -806,7 +806,7 @@ export const LightUniform = {
   LIGHTS_OFFSET: 16,
   LIGHTS_STRIDE: 64,
   LIGHTS_CAPACITY: 255,
-  /** From one copy to the next at dynamic offsets, given the device's least alignment. */
+  /** From one copy to the next at dynamic offsets, given the device's minimum offset alignment. */
   dynamicStride: (alignment: number): number => Math.ceil(16336 / (alignment || 1)) * (alignment || 1),
 } as const;
 

@@ -1177,7 +1177,7 @@ export const LightUniformBuffer = {
   AMBIENT_INTENSITY_OFFSET: 1028,
   SHADOW_BIAS_OFFSET: 1032,
   SHADOW_STRENGTH_OFFSET: 1036,
-  /** From one copy to the next at dynamic offsets, given the device's least alignment. */
+  /** From one copy to the next at dynamic offsets, given the device's minimum offset alignment. */
   dynamicStride: (alignment: number): number => Math.ceil(1040 / (alignment || 1)) * (alignment || 1),
 } as const;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::records::{Count, Growth, List, LiveEntries, RecordPlan};
 use crate::keyword::Overflow;
 use crate::layout::{BufferLayout, Declared, FieldLayout, WORD};
-use crate::model::{Field, Role, Type};
+use crate::model::{Field, Record, Role, Type};
 use crate::scalar::Scalar;
 
 /// A buffer's plain array of more bytes than this is packed like a list, to keep it off the stack.
@@ -66,9 +66,27 @@ fn can_be_zeroed(ty: &Type) -> bool {
 
 /// Whether a value of this type holds a list for which too many entries are an error.
 pub(crate) fn can_overflow(ty: &Type) -> bool {
-    let Type::Struct(record) = ty.innermost() else { return false };
+    holds_list(ty, Overflow::Error)
+}
+
+fn holds_list(ty: &Type, overflow: Overflow) -> bool {
+    matches!(ty.innermost(), Type::Struct(record) if has_list(record, overflow))
+}
+
+fn has_list(record: &Record, overflow: Overflow) -> bool {
     let mut fields = record.fields.iter();
-    fields.any(|field| field.role == Role::List(Overflow::Error) || can_overflow(&field.ty))
+    fields.any(|field| field.role == Role::List(overflow) || holds_list(&field.ty, overflow))
+}
+
+/// How many entries to show of a list with no count, where the result is to be packed again.
+/// Packing restores the zeroed entries at the end, so those need not be shown.
+#[derive(Clone, Copy)]
+pub(crate) enum Shown {
+    All,
+    /// Those up to the last that is not zeroed.
+    Used,
+    /// A runtime array's length is its size, except that an empty one has room for an entry.
+    AllUnlessSingle,
 }
 
 impl List<'_> {
@@ -80,6 +98,19 @@ impl List<'_> {
     /// it has room for, and says how many it had none for.
     pub fn is_appended(&self) -> bool {
         matches!(self.live_entries, LiveEntries::Counted(Count { ty: Type::Atomic(_), .. }))
+    }
+
+    pub fn shown(&self) -> Shown {
+        match self.live_entries {
+            LiveEntries::All if self.is_plain_array => Shown::All,
+            LiveEntries::All if self.growth.is_some() => Shown::AllUnlessSingle,
+            _ => Shown::Used,
+        }
+    }
+
+    /// Packing would replace an empty list with its fallback, so one zeroed entry is shown.
+    pub fn shows_one_at_least(&self) -> bool {
+        self.fallback.is_some() && matches!(self.live_entries, LiveEntries::All)
     }
 
     /// A scene can be read only once, so too many lights are found only after the others are stored.
@@ -96,10 +127,11 @@ impl List<'_> {
 }
 
 impl RecordPlan<'_> {
-    /// What to bind for this many entries of its runtime array.
-    pub fn size_for(&self, entries: u64) -> u64 {
-        let end =
-            self.growing_list().map_or(0, |(_, growth)| growth.offset + entries * growth.stride);
-        end.next_multiple_of(WORD).max(self.layout.size)
+    /// Whether it, or a struct in it, has a list that drops entries and has no report of its own.
+    pub fn drops_in_structs(&self) -> bool {
+        match self.buffer {
+            Some(_) => self.fields.iter().any(|own| holds_list(&own.field.ty, Overflow::Truncate)),
+            None => has_list(&self.layout.record, Overflow::Truncate),
+        }
     }
 }

@@ -11,14 +11,16 @@ mod inputs;
 mod lists;
 mod planner;
 mod records;
+mod sizes;
 mod uploads;
 
 pub(crate) use defaults::Filled;
 pub(crate) use inputs::AS_STORED;
-pub(crate) use lists::can_overflow;
+pub(crate) use lists::{Shown, can_overflow};
 pub(crate) use planner::Planner;
 pub(crate) use records::{
     Codec, CodecKind, Column, Content, Count, FieldPlan, Growth, Input, Inputs, List, LiveEntries,
     Optional, Part, RecordPlan, Scene, Storage, Write,
 };
+pub(crate) use sizes::{Placed, SizeFunction};
 pub(crate) use uploads::{Due, Upload, Uploads};

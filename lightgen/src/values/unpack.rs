@@ -6,7 +6,7 @@ use super::json::{self, Json};
 use super::site::{FieldSite, Site};
 use super::{leaves, packed};
 use crate::model::{Field, Packing, Record, Schema, Type};
-use crate::plan::{Content, Count, Filled, List, LiveEntries, RecordPlan};
+use crate::plan::{Content, Count, Filled, List, LiveEntries, RecordPlan, Shown};
 
 /// Bytes that are no value of their type become [`Json::Invalid`].
 pub(super) fn buffer<'a>(
@@ -70,7 +70,7 @@ impl<'a> Unpacker<'a> {
     fn list(self, list: &'a List<'a>, record: Site<'a>, site: Site<'a>) -> Json<'a> {
         let room = list.growth.map(|growth| self.rest / growth.stride);
         let most = room.into_iter().chain(list.capacity).min().unwrap_or(0);
-        let used = || site.used_entries(self.bytes).min(most);
+        let used = || site.used_entries(self.bytes).max(list.shows_one_at_least().into()).min(most);
         let live = match &list.live_entries {
             LiveEntries::Counted(count) => match self.count(count, record) {
                 count if count as u64 as f64 == count && count as u64 <= most => count as u64,
@@ -81,11 +81,11 @@ impl<'a> Unpacker<'a> {
                     ));
                 }
             },
-            LiveEntries::BeforeZeroedTail => used(),
-            // A runtime array's length is its size, except that an empty one has room for an entry.
-            LiveEntries::All if list.is_plain_array || (room.is_some() && most > 1) => most,
-            // Packing restores the zeroed entries at the end, unless a fallback would replace them.
-            LiveEntries::All => used().max(most.min(list.fallback.is_some().into())),
+            LiveEntries::All | LiveEntries::BeforeZeroedTail => match list.shown() {
+                Shown::All => most,
+                Shown::AllUnlessSingle if most > 1 => most,
+                Shown::AllUnlessSingle | Shown::Used => used(),
+            },
         };
         lazy_list(live, move |index| self.entry(list.field, list.entry_type, site.entry(index)))
     }

@@ -9,7 +9,7 @@ use crate::keyword::{Overflow, Space};
 use crate::layout::{BufferLayout, Selection};
 use crate::model::Packing;
 use crate::naming::Namespace;
-use crate::plan::{FieldPlan, Growth, List, RecordPlan};
+use crate::plan::{FieldPlan, List, Placed, RecordPlan};
 use crate::source::Name;
 
 pub(crate) struct Fact<'a> {
@@ -78,40 +78,14 @@ fn of_field<'a>(own: &FieldPlan<'a>) -> Vec<Fact<'a>> {
         figure: Figure::Size(value),
         owner: Some(name),
     };
-    let (parts, columns) = own.places();
-    let parts = parts.iter().map(|part| (part.member, part.bytes.start, part.array_stride));
-    let columns = columns.iter().map(|column| (column.member, column.offset, Some(column.stride)));
-    let members = parts.chain(columns).flat_map(|(member, offset, stride)| {
-        let name = &member.unwrap_or(own.field).name;
+    let members = own.placed().flat_map(|Placed { field, offset, stride }| {
+        let name = &field.name;
         [fact(name, "OFFSET", offset)]
             .into_iter()
             .chain(stride.map(|own| fact(name, "STRIDE", own)))
     });
     let capacity = own.list().and_then(|list| list.capacity);
     members.chain(capacity.map(|capacity| fact(&own.field.name, "CAPACITY", capacity))).collect()
-}
-
-/// What a buffer has beside its constants, to compute a size.
-pub(crate) enum SizeFunction {
-    SizeFor(Growth),
-    DynamicStride,
-}
-
-impl SizeFunction {
-    /// With the note that describes it.
-    pub fn of(plan: &RecordPlan<'_>) -> Option<(Self, String)> {
-        if let Some((list, growth)) = plan.growing_list() {
-            let note = format!(
-                "The bytes to allocate and bind for this many entries of `{}`.",
-                list.field.name
-            );
-            return Some((Self::SizeFor(growth), note));
-        }
-        let note =
-            "From one copy to the next at dynamic offsets, given the device's least alignment.";
-        matches!(plan.buffer?.buffer.space, Space::Uniform | Space::Storage)
-            .then(|| (Self::DynamicStride, note.into()))
-    }
 }
 
 /// What a packer does with the entries that a list has no room for.

@@ -6,11 +6,11 @@ use super::names::{self, Companion};
 use super::text::comment;
 use super::values::initialised;
 use super::{clashes, load, packers, packings, store, uniforms, updates};
-use crate::emit::host::braces::facts::{self, Fact, Figure, SizeFunction};
+use crate::emit::host::braces::facts::{self, Fact, Figure};
 use crate::emit::text::buffer_summary;
 use crate::layout::WORD;
 use crate::model::{Field, Packing, Record};
-use crate::plan::RecordPlan;
+use crate::plan::{RecordPlan, SizeFunction};
 
 /// `packing` is the one that fills this struct.
 pub(super) fn declare<'a>(
@@ -91,10 +91,11 @@ fn constants<'a>(class: &mut Class<'_>, plan: &RecordPlan<'a>, packing: Option<&
         );
     }
     plan.uploads().iter().for_each(|uploads| uniforms::declare_table(class, uploads));
-    let Some((function, note)) = SizeFunction::of(plan) else { return };
+    let Some(function) = plan.size_function() else { return };
+    let note = function.note();
     let mut body = class.body();
     let name = match function {
-        SizeFunction::SizeFor(growth) => {
+        SizeFunction::SizeFor(_, growth) => {
             let entries = body.parameter("entries", "std::size_t");
             let (offset, stride) = (growth.offset, growth.stride);
             body.guard(

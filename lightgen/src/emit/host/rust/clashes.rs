@@ -7,7 +7,7 @@ use proc_macro2::Ident;
 use super::names;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::emit::job::ShaderText;
-use crate::keyword::{Keyword, Space};
+use crate::keyword::Keyword;
 use crate::layout::Selection;
 use crate::model::Field;
 use crate::naming::{Namespace, shouty};
@@ -48,7 +48,7 @@ pub(super) fn check(
     }
     for plan in plans {
         let name = plan.name();
-        let is_loose = plan.buffer.is_some_and(|layout| layout.buffer.space == Space::Loose);
+        let is_loose = plan.uploads().is_some();
         types.push((names::ty(&name.value), name));
         types.extend(
             plan.arguments().next().map(|_| (names::companion(&name.value, "Report"), name)),

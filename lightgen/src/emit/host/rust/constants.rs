@@ -8,7 +8,7 @@ use super::{names, values};
 use crate::keyword::Space;
 use crate::layout::BufferLayout;
 use crate::model::{Field, Type};
-use crate::plan::{FieldPlan, Inputs, RecordPlan};
+use crate::plan::{FieldPlan, Inputs, Placed, RecordPlan, SizeFunction};
 
 pub(super) fn declare(plan: &RecordPlan<'_>) -> TokenStream {
     let size = number(plan.layout.size);
@@ -27,7 +27,7 @@ pub(super) fn declare(plan: &RecordPlan<'_>) -> TokenStream {
         None => "The bytes to allocate and bind.",
     });
     let (data_size, binding, sizes) =
-        (number(buffer.record.data_size), binding(buffer), size_function(plan, buffer));
+        (number(buffer.record.data_size), binding(buffer), plan.size_function().map(size_function));
     quote! {
         #size_doc
         pub const SIZE: usize = #size;
@@ -65,11 +65,7 @@ fn of_field(plan: &RecordPlan<'_>, own: &FieldPlan<'_>) -> TokenStream {
             (note(&meaning.replace("{}", &field.name.value)), names::field_constant(field, suffix));
         quote! { #doc pub const #name: usize = #value; }
     };
-    let (parts, columns) = own.places();
-    let parts = parts.iter().map(|part| (part.member, part.bytes.start, part.array_stride));
-    let columns = columns.iter().map(|column| (column.member, column.offset, Some(column.stride)));
-    let members = parts.chain(columns).map(|(member, offset, stride)| {
-        let field = member.unwrap_or(own.field);
+    let members = own.placed().map(|Placed { field, offset, stride }| {
         let offset = constant(field, "OFFSET", "Where `{}` starts.", number(offset));
         let stride = stride.map(|stride| {
             constant(field, "STRIDE", "From one entry of `{}` to the next.", number(stride))
@@ -89,36 +85,26 @@ fn of_field(plan: &RecordPlan<'_>, own: &FieldPlan<'_>) -> TokenStream {
     members.chain(capacity).collect()
 }
 
-fn size_function(plan: &RecordPlan<'_>, layout: &BufferLayout) -> TokenStream {
-    let Some((array, growth)) = plan.growing_list() else {
-        return matches!(layout.buffer.space, Space::Uniform | Space::Storage)
-            .then(dynamic_stride)
-            .unwrap_or_default();
+fn size_function(function: SizeFunction<'_>) -> TokenStream {
+    let doc = note(&function.note());
+    let SizeFunction::SizeFor(list, growth) = function else {
+        return quote! {
+            #doc
+            pub const fn dynamic_stride(alignment: usize) -> usize {
+                if alignment == 0 { Self::SIZE } else { Self::SIZE.next_multiple_of(alignment) }
+            }
+        };
     };
-    let [offset, stride] =
-        ["OFFSET", "STRIDE"].map(|suffix| names::field_constant(array.field, suffix));
+    let [offset, stride] = ["OFFSET", "STRIDE"].map(|suffix| names::field_constant(list, suffix));
     let mut end = quote!(Self::#stride.saturating_mul(entries).saturating_add(Self::#offset));
     if growth.needs_rounding {
         end = quote!(#end.saturating_add(3) & !3);
     }
-    let doc = note(&format!(
-        "The bytes to allocate and bind for this many entries of `{}`.",
-        array.field.name
-    ));
     quote! {
         #doc
         pub const fn size_for(entries: usize) -> usize {
             let size = #end;
             if size < Self::SIZE { Self::SIZE } else { size }
-        }
-    }
-}
-
-fn dynamic_stride() -> TokenStream {
-    quote! {
-        /// From one copy to the next at dynamic offsets, given the device's minimum offset alignment.
-        pub const fn dynamic_stride(alignment: usize) -> usize {
-            if alignment == 0 { Self::SIZE } else { Self::SIZE.next_multiple_of(alignment) }
         }
     }
 }

@@ -7,11 +7,11 @@ use super::lists::size_for;
 use super::module::Module;
 use super::names;
 use super::text::{array, jsdoc, key, quoted};
-use crate::emit::host::braces::facts::{self, Fact, Figure, SizeFunction};
+use crate::emit::host::braces::facts::{self, Fact, Figure};
 use crate::emit::host::braces::text::{indented, joined};
 use crate::emit::host::braces::wrap::wrapped;
 use crate::model::{Constant, Element, Lane};
-use crate::plan::{RecordPlan, Upload};
+use crate::plan::{RecordPlan, SizeFunction, Upload};
 
 /// A float has all of its digits, so that arithmetic on it starts from the shader's value.
 pub(super) fn of_schema(module: &Module<'_>, Constant { header, value, is_hex }: &Constant) {
@@ -75,9 +75,12 @@ pub(super) fn of_record(module: &Module<'_>, plan: &RecordPlan<'_>) {
 }
 
 fn size_function(plan: &RecordPlan<'_>) -> Option<String> {
-    let (function, note) = SizeFunction::of(plan)?;
+    let function = plan.size_function()?;
+    let note = function.note();
     let (name, parameter, result) = match function {
-        SizeFunction::SizeFor(growth) => ("sizeFor", "entries", size_for(plan, growth, "entries")),
+        SizeFunction::SizeFor(_, growth) => {
+            ("sizeFor", "entries", size_for(plan, growth, "entries"))
+        }
         SizeFunction::DynamicStride => (
             "dynamicStride",
             "alignment",

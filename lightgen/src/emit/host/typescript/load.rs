@@ -14,7 +14,7 @@ use crate::emit::host::braces::sites::{Address as _, Addressing, Padding};
 use crate::emit::host::braces::text::joined;
 use crate::model::{Field, Packing, Record, Type};
 use crate::plan::{
-    AS_STORED, Codec, CodecKind, Content, Count, List, LiveEntries, Optional, RecordPlan,
+    AS_STORED, Codec, CodecKind, Content, Count, List, LiveEntries, Optional, RecordPlan, Shown,
 };
 use crate::scalar::Scalar;
 
@@ -262,9 +262,7 @@ impl Body<'_> {
                 column.stride
             )
         });
-        // Packing restores the zeroed entries at the end, unless a fallback would replace them.
-        let keeps_one = list.fallback.is_some() && matches!(list.live_entries, LiveEntries::All);
-        let used: Vec<_> = used.chain(keeps_one.then(|| "1".into())).collect();
+        let used: Vec<_> = used.chain(list.shows_one_at_least().then(|| "1".into())).collect();
         let used = if used.len() == 1 {
             used.concat()
         } else {
@@ -278,10 +276,11 @@ impl Body<'_> {
                     if list.is_appended() { format!("Math.min({count}, {most})") } else { count };
                 format!("checkedCount({count}, {most}, {})", quoted(label))
             }
-            LiveEntries::All if list.is_plain_array => most,
-            // A runtime array's length is its size, except that an empty one has room for an entry.
-            LiveEntries::All if list.growth.is_some() => format!("{most} > 1 ? {most} : {used}"),
-            LiveEntries::All | LiveEntries::BeforeZeroedTail => used,
+            LiveEntries::All | LiveEntries::BeforeZeroedTail => match list.shown() {
+                Shown::All => most,
+                Shown::AllUnlessSingle => format!("{most} > 1 ? {most} : {used}"),
+                Shown::Used => used,
+            },
         };
         let (live, ty) = (
             self.define("length", &live),

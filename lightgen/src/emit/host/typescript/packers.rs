@@ -9,8 +9,7 @@ use super::text::{jsdoc, object};
 use super::types;
 use crate::emit::host::braces::facts::overflow_note;
 use crate::emit::host::braces::text::joined;
-use crate::keyword::Overflow;
-use crate::model::{Packing, Record, Role, Type};
+use crate::model::{Packing, Type};
 use crate::plan::{FieldPlan, RecordPlan};
 
 pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
@@ -21,26 +20,11 @@ pub(super) fn declare(module: &Module<'_>, plan: &RecordPlan<'_>) {
     pack_into(module, plan);
 }
 
-/// Whether it, or a struct in it, has a list that drops entries and has no report of its own.
-fn drops_in_structs(plan: &RecordPlan<'_>) -> bool {
-    fn truncates(record: &Record) -> bool {
-        let mut fields = record.fields.iter();
-        fields.any(|field| field.role == Role::List(Overflow::Truncate) || holds_one(&field.ty))
-    }
-    fn holds_one(ty: &Type) -> bool {
-        matches!(ty.innermost(), Type::Struct(record) if truncates(record))
-    }
-    match plan.buffer {
-        Some(_) => plan.fields.iter().any(|own| holds_one(&own.field.ty)),
-        None => truncates(&plan.layout.record),
-    }
-}
-
 fn report(module: &Module<'_>, plan: &RecordPlan<'_>) {
     let size = types::member(&jsdoc("", "The bytes to upload and bind."), "size", "number");
     let lists =
         plan.arguments().map(|own| types::member("", &names::in_report(own.field), "ListReport"));
-    let nested = drops_in_structs(plan).then(|| {
+    let nested = plan.drops_in_structs().then(|| {
         let doc = jsdoc("", "The entries that the lists inside structs had no room for.");
         types::member(&doc, DROPPED_IN_STRUCTS, "number")
     });
@@ -86,7 +70,7 @@ fn pack_into(module: &Module<'_>, plan: &RecordPlan<'_>) {
     let values = values_parameter(&mut body, plan);
     let out = body.parameter("out", "Bytes");
     let address = body.address_of(&out, &plan.layout.size.to_string(), &format!("out of {name}"));
-    let dropped = drops_in_structs(plan).then(|| format!("{}.dropped", address.views.memory));
+    let dropped = plan.drops_in_structs().then(|| format!("{}.dropped", address.views.memory));
     dropped.iter().for_each(|dropped| body.effect(format!("{dropped} = 0;")));
     let call = |role| {
         format!("{}({}, {});", module.private(role, name), values.variable, address.arguments())
@@ -118,7 +102,7 @@ fn pack_into(module: &Module<'_>, plan: &RecordPlan<'_>) {
     let doc = joined([summary].into_iter().chain(plan.lists().map(overflow_note)), "\n");
     let returns = match plan.buffer {
         Some(_) => Companion::Report.of(name),
-        None if drops_in_structs(plan) => {
+        None if plan.drops_in_structs() => {
             format!("{{ size: number; {DROPPED_IN_STRUCTS}: number }}")
         }
         None => "{ size: number }".into(),
