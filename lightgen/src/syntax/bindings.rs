@@ -1,12 +1,14 @@
 //! The tables `[group.X]`, `[vertex.X]` and `[pipeline.X]`.
 
-use super::declarations::{Entry, Group, ItemKind, Pipeline, Vertex};
-use super::expression::TypeExpr;
+use std::collections::HashMap;
+
+use super::declarations::{Entry, Group, Item, ItemKind, Pipeline, Vertex};
+use super::expression::{BinaryOp, Expr, ExprKind, Literal, TypeExpr};
 use super::parser::{parse_field, parse_type};
 use super::records::{record, targets};
 use super::table::{Table, TomlValue, open};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::keyword::{Stage, StepMode};
+use crate::keyword::{Space, Stage, StepMode};
 use crate::source::{Name, Spanned};
 
 pub(super) fn group(
@@ -127,4 +129,45 @@ pub(super) fn pipeline(
         targets: table.optional("targets", targets),
     };
     Some((table.doc(), ItemKind::Pipeline(pipeline)))
+}
+
+/// A buffer that states no place takes that of the first entry of its file that binds it. Its own
+/// block and constants then agree with the group's.
+pub(super) fn place_buffers(items: &mut [Item]) {
+    let mut places = HashMap::new();
+    for item in items.iter() {
+        let ItemKind::Group(group) = &item.kind else { continue };
+        let (mut last_stated, mut steps) = (None, 0);
+        for entry in &group.entries {
+            if entry.binding.is_some() {
+                (last_stated, steps) = (entry.binding.as_ref(), 0);
+            }
+            let place = || (group.index.clone(), binding_after(last_stated, steps, &entry.name));
+            places.entry(entry.ty.name.value.clone()).or_insert_with(place);
+            steps += 1;
+        }
+    }
+    for Item { name, kind, .. } in items {
+        if let ItemKind::Buffer(_, own) = kind
+            && matches!(own.space, Space::Uniform | Space::Storage)
+            && own.reference.is_none()
+            && (own.group.is_none() && own.binding.is_none())
+            && let Some((group, binding)) = places.remove(&name.value)
+        {
+            (own.group, own.binding) = (group, Some(binding));
+        }
+    }
+}
+
+fn binding_after(stated: Option<&Expr>, steps: i128, entry: &Name) -> Expr {
+    let at_entry = |kind| Expr { kind, span: entry.span.clone() };
+    let count =
+        at_entry(ExprKind::Literal(Literal::Integer { value: steps, suffix: None, is_hex: false }));
+    match stated {
+        None => count,
+        Some(stated) if steps == 0 => stated.clone(),
+        Some(stated) => {
+            at_entry(ExprKind::Binary(BinaryOp::Add, stated.clone().into(), count.into()))
+        }
+    }
 }

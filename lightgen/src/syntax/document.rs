@@ -1,6 +1,7 @@
 //! The top level of a schema, and its items.
 
 use std::ops::Range;
+use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
@@ -10,7 +11,7 @@ use super::declarations::{
 use super::expression::{ExprKind, Literal};
 use super::lexer::{identifier, is_identifier};
 use super::parser::parse_type;
-use super::table::{Table, TomlValue, open, too_deep};
+use super::table::{MOVE_TO_TOP, TOP_KEYS, Table, TomlValue, open, too_deep};
 use super::{bindings, check, cpp, devices, function, imports, light, records};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
@@ -56,7 +57,11 @@ fn invalid_toml(file: &Span, message: &str, range: Range<usize>) -> Diagnostic {
     let hint =
         pasting_hint(file.text(), range.clone(), "TOML allows it only in strings and comments");
     let error = Diagnostic::error(format!("invalid TOML: {message}")).at(&file.at(range));
-    hint.into_iter().fold(error, Diagnostic::help)
+    let is_named_otherwise =
+        Path::new(&file.source.label).extension().is_some_and(|own| own != "toml");
+    let order =
+        is_named_otherwise.then(|| "this file was read as the schema, which comes first".into());
+    hint.or(order).into_iter().fold(error, Diagnostic::help)
 }
 
 fn check_format(root: &TomlValue<'_>) -> Result<(), Diagnostic> {
@@ -91,6 +96,7 @@ fn read(root: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<Document>
             }
             if !table.diagnostics.is_full()
                 && let Some(name) = table.diagnostics.ok(identifier(name))
+                && table.diagnostics.ok(check_not_strayed(&name, &node, key)).is_some()
                 && let Some((doc, kind)) = read_item(&name, &node, table.diagnostics)
             {
                 let key = match kind {
@@ -101,6 +107,7 @@ fn read(root: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<Document>
             }
         }
     }
+    bindings::place_buffers(&mut items);
     let imports = table.optional("import", TomlValue::elements).unwrap_or_default();
     let rust = table.optional("rust", |node| Ok(node.clone()));
     let cpp = table.optional("cpp", |node| Ok(node.clone()));
@@ -117,6 +124,15 @@ fn read(root: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<Document>
         check: check.and_then(|node| check::table(&node, table.diagnostics)),
         items,
     })
+}
+
+/// In TOML a key belongs to the last header above it, and no item is a bare list.
+fn check_not_strayed(name: &Name, node: &TomlValue<'_>, section: &str) -> Result<(), Diagnostic> {
+    if !node.value.is_array() || !TOP_KEYS.contains(&name.value.as_str()) {
+        return Ok(());
+    }
+    let error = Diagnostic::error(format!("`{name}` is in the table `[{section}]`"));
+    Err(error.at(&name.span).help(MOVE_TO_TOP))
 }
 
 fn rust_options(node: &TomlValue<'_>, diagnostics: &mut Diagnostics) -> Option<RustOptions> {

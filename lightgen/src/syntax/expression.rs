@@ -3,11 +3,13 @@
 use crate::scalar::Scalar;
 use crate::source::{Name, Span};
 
+#[derive(Clone)]
 pub(crate) struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub(crate) enum ExprKind {
     Literal(Literal),
     Name(String),
@@ -112,6 +114,7 @@ pub(crate) enum BinaryOp {
 }
 
 /// `name`, `name<element>` or `name<element, length>`.
+#[derive(Clone)]
 pub(crate) struct TypeExpr {
     pub name: Name,
     pub element: Option<Box<TypeExpr>>,

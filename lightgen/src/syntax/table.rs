@@ -18,6 +18,10 @@ use crate::source::{Name, Span, Spanned};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
+/// The keys of a schema that have no table of their own, and so are often typed into another's.
+pub(super) const TOP_KEYS: [&str; 2] = ["import", "targets"];
+pub(super) const MOVE_TO_TOP: &str = "if it is the schema's own key, move it above the first table";
+
 /// A TOML value and its place.
 #[derive(Clone)]
 pub(super) struct TomlValue<'a> {
@@ -161,11 +165,12 @@ impl<'a, 'd> Table<'a, 'd> {
         let unknown = entries.iter().filter(|(key, _)| !keys.contains(&key.value.as_str()));
         for (key, _) in unknown.take(limits::ERRORS_SHOWN + 1) {
             has_unknown_key = true;
-            diagnostics.push(
-                Diagnostic::error(format!("unknown key `{key}` in {owner}"))
-                    .at(&key.span)
-                    .suggest(&key.value, keys.iter().copied()),
-            );
+            let error = Diagnostic::error(format!("unknown key `{key}` in {owner}")).at(&key.span);
+            diagnostics.push(match key.value.as_str() {
+                own if TOP_KEYS.contains(&own) => error.help(MOVE_TO_TOP),
+                "location" => error.help("a vertex's fields follow its `first_location`, in order"),
+                own => error.suggest(own, keys.iter().copied()),
+            });
         }
         Some(Self { diagnostics, entries, owner, has_unknown_key })
     }

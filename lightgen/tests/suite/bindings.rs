@@ -139,3 +139,19 @@ fn the_members_of_a_block_with_no_instance_share_no_name() {
     Scratch::with_schema(&[bare, "group.G.entries = ['color: Bare']"].concat())
         .ok("layout scene.toml");
 }
+
+#[test]
+fn a_buffer_with_no_place_of_its_own_takes_its_entrys() {
+    let scratch = Scratch::with_schema(
+        "const.FIRST = 3
+        buffer.Free = { space = 'uniform', fields = ['a: f32'] }
+        buffer.Fixed = { space = 'uniform', binding = 7, fields = ['a: f32'] }
+        [group.Pass]
+        index = 2
+        entries = [{ name = 'one', type = 'Fixed', binding = 'FIRST' }, 'two: sampler', 'three: Free']",
+    );
+    scratch.ok("generate scene.toml --out out --target wgsl");
+    assert!(scratch.read("out/scene/Pass.wgsl").contains("@group(2) @binding(5) var<uniform>"));
+    assert!(scratch.read("out/scene/Free.wgsl").contains("@group(2) @binding(5) var<uniform>"));
+    assert!(scratch.read("out/scene/Fixed.wgsl").contains("@group(0) @binding(7) var<uniform>"));
+}
