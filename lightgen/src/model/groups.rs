@@ -110,6 +110,13 @@ fn resource(written: &syntax::Entry, scope: Scope<'_>) -> Resolved<Resource> {
         let error =
             Diagnostic::error(format!("`{}` is no buffer, texture or sampler", span.text()))
                 .at(span);
+        if scope.names(|kind| matches!(kind, ItemKind::Struct(_))).any(|own| own == name.value) {
+            let help = format!("bind a `[buffer.X]` that has a field of type `{name}`");
+            return Err(error.help(help).into());
+        }
+        if name.value.to_lowercase().starts_with("texture") && !name.value.contains('_') {
+            return Err(error.help("write a texture as in WGSL, such as `texture_2d<f32>`").into());
+        }
         return Err(error.suggest(span.text(), choices.iter().map(String::as_str)).into());
     };
     match (&written.dynamic, &written.access) {

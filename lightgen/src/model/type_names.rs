@@ -126,10 +126,12 @@ impl Scope<'_> {
                 });
                 let choices = declared.chain(COMMON_TYPES.split_whitespace());
                 let error = Diagnostic::error(format!("unknown type `{name}`"));
-                Err(error
-                    .label(span, "not a built-in type, a struct, an enum or flags")
-                    .suggest(name, choices)
-                    .into())
+                let error = error.label(span, "not a built-in type, a struct, an enum or flags");
+                if is_spelt_as_in_hlsl(name) {
+                    let help = "types are spelt as in WGSL or GLSL, such as `vec3f` and `mat4x4f`";
+                    return Err(error.help(help).into());
+                }
+                Err(error.suggest(name, choices).into())
             }
         }
     }
@@ -146,6 +148,12 @@ impl Scope<'_> {
         });
         Ok(Type::Array(Box::new(element_type), length.transpose()?))
     }
+}
+
+fn is_spelt_as_in_hlsl(name: &str) -> bool {
+    let scalars = ["float", "half", "double", "int", "uint", "bool"];
+    let mut shapes = scalars.iter().filter_map(|scalar| name.strip_prefix(scalar));
+    shapes.any(|shape| matches!(shape.as_bytes(), [b'2'..=b'4'] | [_, b'x', _]))
 }
 
 /// What a shader language means by a type that no field can have, and what to write instead.

@@ -48,7 +48,14 @@ pub(super) fn parse_type(text: &Text<'_>) -> Result<TypeExpr> {
 }
 
 pub(super) fn parse_field(text: &Text<'_>) -> Result<(Name, TypeExpr)> {
-    Parser::run(text, |parser| Ok((parser.label("field")?, parser.whole_type()?)))
+    Parser::run(text, |parser| {
+        let field = (parser.label("field")?, parser.whole_type()?);
+        if parser.sees("=") {
+            let help = r#"a default is a key: `{ name = "a", type = "f32", default = 1 }`"#;
+            return Err(parser.expected("the end of the string").help(help));
+        }
+        Ok(field)
+    })
 }
 
 pub(super) fn parse_binding(text: &Text<'_>) -> Result<(Name, Expr)> {
@@ -82,10 +89,13 @@ impl<'a> Parser<'a> {
     ) -> Result<T> {
         let mut parser = Self { text, tokens: tokenize(text)?, next: 0, depth: 0, height: 0 };
         let parsed = parse(&mut parser)?;
-        match parser.peek() {
-            Some(_) => Err(parser.expected("the end of the string")),
-            None => Ok(parsed),
-        }
+        let Some(extra) = parser.peek() else { return Ok(parsed) };
+        let help = match extra.text {
+            "?" => Some("write `select(if_false, if_true, condition)`"),
+            "and" | "or" => Some("write `&&` or `||`"),
+            _ => None,
+        };
+        Err(help.into_iter().fold(parser.expected("the end of the string"), Diagnostic::help))
     }
 
     pub(super) fn peek(&self) -> Option<&Token<'a>> {

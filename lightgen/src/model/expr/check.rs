@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
         let constants = self.scope.names(|kind| matches!(kind, ItemKind::Constant { .. }));
         match (self.members_of, self.variables) {
             (Some(item), _) => unknown_member(item, name),
-            (_, Some(variables)) => variables.unknown(name, constants),
+            (_, Some(variables)) => variables.unknown(name, constants.chain(["pi"])),
             _ => {
                 let choices =
                     constants.chain(["true", "false"]).chain(BUILT_IN_VALUES.map(|(word, _)| word));

@@ -74,6 +74,10 @@ impl Checker<'_> {
         if let Some(library) = crate::syntax::library_with(name) {
             return error.help(format!("add `import = [\"{library}\"]` at the top of this file"));
         }
+        let in_hlsl = [("lerp", "mix"), ("frac", "fract"), ("rsqrt", "inverseSqrt")];
+        if let Some((_, here)) = in_hlsl.iter().find(|(own, _)| own == name) {
+            return error.help(format!("functions are named as in WGSL: write `{here}`"));
+        }
         if self.scope.declarations.contains_key(packing_key(name).as_str()) {
             return error.help(format!(
                 "a function makes a packed struct with an encoder, such as `{name}_from_Kind`"
