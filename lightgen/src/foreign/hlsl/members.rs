@@ -22,10 +22,10 @@ impl<'a> Scope<'a> {
             return known.clone();
         }
         let placed = self.within(record.name, || {
-            // What is no struct here is one of Slang's interfaces.
             let base = Stream(record.base).parts().find_map(|own| {
-                match self.resolve(own, &record.prefix, record.name).ok()?.element {
-                    Element::Struct(base) => Some(self.structure(base, placement)),
+                match self.resolve(own, &record.prefix, record.name).map(|ty| ty.element) {
+                    Ok(Element::Struct(base)) => Some(self.structure(base, placement)),
+                    Err(error) if !self.is_interface(own) => Some(Err(error)),
                     _ => None,
                 }
             });
@@ -39,6 +39,16 @@ impl<'a> Scope<'a> {
         });
         self.placed.borrow_mut().insert(key, placed.clone());
         placed
+    }
+
+    /// Slang's own interfaces are declared in no file, and are all named as `IDifferentiable` is.
+    fn is_interface(&self, path: &[Token]) -> bool {
+        let words = path.iter().take_while(|own| own.text() != "<").filter(|own| own.is_word());
+        words.last().map(Token::text).is_none_or(|name| {
+            let rest = name.strip_prefix('I');
+            rest.is_some_and(|rest| rest.starts_with(char::is_uppercase))
+                || self.interfaces.contains(&name)
+        })
     }
 
     /// The members that take any bytes, after those of the `base`.

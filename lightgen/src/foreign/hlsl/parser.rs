@@ -11,9 +11,12 @@ use crate::naming::{Words, hlsl};
 
 /// Each starts something that holds no data.
 static SKIPPED: Words = Words::new(
-    "_Static_assert __generic __include __init __subscript associatedtype extension func implementing import \
-     interface module property static_assert technique technique10 technique11",
+    "_Static_assert __generic __include __init __subscript static_assert technique technique10 technique11",
 );
+
+/// So do these in Slang, which compiles files that are named as HLSL too. They are not reserved.
+static SKIPPED_UNLESS_TYPES: Words =
+    Words::new("associatedtype extension func implementing import module property");
 
 pub(super) fn parse(tokens: Stream<'_>, is_slang: bool) -> Result<Program<'_>> {
     let mut parser = Parser { program: Program::default(), is_slang, is_row_major: None, depth: 0 };
@@ -129,7 +132,12 @@ impl<'a> Parser<'a> {
                 *tokens = rest;
                 return Ok(vec![variable]);
             }
+            "interface" => {
+                self.program.interfaces.push(rest.peek());
+                skip(&mut rest)?;
+            }
             word if SKIPPED.has(word) => skip(&mut rest)?,
+            word if SKIPPED_UNLESS_TYPES.has(word) && !self.is_type(word) => skip(&mut rest)?,
             _ => {
                 head.ty = self.ty(tokens, prefix, is_generic)?;
                 return self.variables_or_function(tokens, (first, keyword), head);
@@ -137,6 +145,12 @@ impl<'a> Parser<'a> {
         }
         *tokens = rest;
         Ok(Vec::new())
+    }
+
+    fn is_type(&self, word: &str) -> bool {
+        let Program { structs, enums, aliases, .. } = &self.program;
+        let names = structs.iter().map(|own| own.name).chain(enums.iter().flat_map(|own| own.name));
+        names.chain(aliases.iter().map(|own| own.name)).any(|name| name.text() == word)
     }
 
     fn variables_or_function(

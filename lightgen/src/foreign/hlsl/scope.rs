@@ -40,6 +40,7 @@ pub(super) struct Scope<'a> {
     types: HashMap<String, NamedType<'a>>,
     values: HashMap<String, NamedValue<'a>>,
     open_namespaces: &'a [String],
+    pub interfaces: &'a [&'a str],
     pub placed: RefCell<Placed>,
     pub evaluated: RefCell<HashMap<Key, Result<Evaluated>>>,
     depth: Cell<usize>,
@@ -83,6 +84,7 @@ impl<'a> Scope<'a> {
         let is_evident = compiler.is_slang || program.has_narrow_types;
         Self {
             compiler,
+            interfaces: &program.interfaces,
             is_row_major: options.is_row_major,
             has_narrow_half: is_evident.then_some(true).or(stated.map(|(_, value)| value != "0")),
             types,

@@ -11,6 +11,7 @@ pub(super) type Prefix = Rc<str>;
 pub(super) struct Program<'a> {
     pub structs: Vec<Record<'a>>,
     pub enums: Vec<Enum<'a>>,
+    pub interfaces: Vec<&'a str>,
     /// Each is a name for its type.
     pub aliases: Vec<Variable<'a>>,
     /// The `static const` ones, those of structs included, and specialisation constants.

@@ -154,3 +154,57 @@ fn faults_come_with_the_way_out() {
         scratch.refuses(&format!("check scene.toml {name}"), message);
     }
 }
+
+/// The lengths are those that C's preprocessor gives.
+#[test]
+fn a_macro_is_replaced_as_it_stands_where_it_is_used() {
+    for (before, length, after, expected) in [
+        ("#define N 4", "N", "#undef N\n#define N 8", 4),
+        ("#define N 4", "#{N}", "#undef N", 4),
+        ("#define A 8\n#define N A", "N", "", 8),
+        (
+            "#define A 8\n#define N A\n#if N > 4\nconst L = 2;\n#else\nconst L = 1;\n#endif",
+            "L",
+            "",
+            2,
+        ),
+        ("#define N 2 + 1", "N * 2", "", 4),
+        ("#define N (2 + 1)", "N * 2", "", 6),
+    ] {
+        let schema = format!(
+            "buffer.Lamp = {{ space = 'uniform', fields = ['rows: array<vec4f, {expected}>', 'last: f32'] }}"
+        );
+        let shader = format!(
+            "{before}\nstruct Lamp {{ rows: array<vec4f, {length}>, last: f32 }}\n{after}\n{BINDING}: Lamp;"
+        );
+        messages(
+            &with_files(&schema, &[("a.wgsl", &shader)]),
+            "check scene.toml a.wgsl --strict",
+            0,
+        );
+    }
+}
+
+#[test]
+fn macros_that_multiply_are_refused() {
+    let doubling = (0..40).map(|n| format!("#define M{n} M{0} M{0}\n", n + 1));
+    let scratch =
+        with_files(SCHEMA, &[("a.wgsl", &(String::from_iter(doubling) + "const A = M0;"))]);
+    scratch.refuses("check scene.toml a.wgsl", "expands to over");
+}
+
+#[test]
+fn two_modules_may_include_one_file() {
+    let main = "#import first::A\n#import second::B\nconst N = 1;\nstruct Both { a: A, b: B }\n\
+        @group(0) @binding(0) var<uniform> both: Both;";
+    let module =
+        |name| format!("#include \"count.wgsl\"\nstruct {name} {{ rows: array<vec4f, N> }}");
+    let (first, second) = (module("A"), module("B"));
+    let files = [
+        ("main.wgsl", main),
+        ("first.wgsl", &first),
+        ("second.wgsl", &second),
+        ("count.wgsl", "const N = 4;"),
+    ];
+    assert_has(&with_files("", &files).ok("import main.wgsl"), &["size = 128"]);
+}

@@ -97,3 +97,25 @@ fn what_hlsl_cannot_declare_is_refused() {
             .refuses("generate scene.toml --out out", message);
     }
 }
+
+#[test]
+fn only_an_interface_may_be_an_unknown_base_and_slangs_words_may_name_types() {
+    assert_each(
+        FOG,
+        "a.hlsl",
+        &[
+            (
+                "struct Fog : Base { float density; float3 tint; }; ConstantBuffer<Fog> fog;",
+                Refusal("unknown type `Base`"),
+            ),
+            (
+                "interface Hazy {} struct Fog : Hazy, IDifferentiable { float density; float3 tint; }; ConstantBuffer<Fog> fog;",
+                Pass,
+            ),
+            (
+                "struct module { float4 x; }; cbuffer Fog { module first; float density; float3 tint; };",
+                Drift("`density` is at byte 16"),
+            ),
+        ],
+    );
+}

@@ -1,7 +1,8 @@
-//! The macros, and the conditions of both `#if` and `@if`.
+//! The conditions of both `#if` and `@if`.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use super::macros::Definitions;
 use crate::foreign::constant::{Dialect, Environment, Evaluated, evaluate};
 use crate::foreign::preprocessor::{GIVEN, Preprocessing};
 use crate::foreign::tokens::{Result, Stream, Syntax, Token, tokenize};
@@ -9,8 +10,7 @@ use crate::foreign::trace::{self, Branch, Holds, LONGEST_CHAIN, Macros, Trace};
 use crate::source::{Source, Span};
 
 pub(super) struct Flags<'a> {
-    /// Each macro's name as it was defined, and its value.
-    pub macros: HashMap<String, (Token, Vec<Token>)>,
+    pub macros: Definitions,
     pub trace: &'a mut Trace,
 }
 
@@ -51,19 +51,12 @@ impl Test {
 
 impl<'a> Flags<'a> {
     pub fn new(options: &Preprocessing, trace: &'a mut Trace) -> Result<Self> {
-        let mut flags = Self { macros: HashMap::new(), trace };
+        let mut flags = Self { macros: Definitions::default(), trace };
         for (name, value) in &options.defines {
             let line = Span::whole(Source { label: GIVEN.into(), text: format!("{name} {value}") });
-            flags.define(&tokenize(&line, Syntax::Wgsl)?);
+            flags.macros.define(&tokenize(&line, Syntax::Wgsl)?);
         }
         Ok(flags)
-    }
-
-    /// The `line` starts with the name.
-    pub fn define(&mut self, line: &[Token]) {
-        if let [name, value @ ..] = line {
-            self.macros.insert(name.text().into(), (name.clone(), value.to_vec()));
-        }
     }
 
     pub fn add_branch(&mut self, chain: &mut Chain, test: Test) -> Result<()> {
@@ -86,7 +79,7 @@ impl<'a> Flags<'a> {
         let operands = || chain.tests.iter().flat_map(Test::tokens);
         let is_undefined = |own: &&Token| {
             own.is_word()
-                && !self.macros.contains_key(own.text())
+                && !self.macros.has(own.text())
                 && !["defined", "true", "false"].contains(&own.text())
         };
         let undefined: BTreeSet<String> =
@@ -106,7 +99,7 @@ impl<'a> Flags<'a> {
     fn passes(&self, test: &Test, extra: &Macros) -> Result<bool> {
         let extra = |name: &str| extra.iter().find(|(own, _)| own == name).map(|(_, value)| value);
         let is_defined =
-            |name: &Token| self.macros.contains_key(name.text()) || extra(name.text()).is_some();
+            |name: &Token| self.macros.has(name.text()) || extra(name.text()).is_some();
         let (owner, mut rest) = match test {
             Test::Defined(name, is_wanted) => return Ok(is_defined(name) == *is_wanted),
             Test::Holds(owner, tokens) => (owner, Stream(tokens)),
@@ -122,11 +115,9 @@ impl<'a> Flags<'a> {
                     tokens.push(truth(token, name.is_some_and(is_defined)));
                 }
                 (_, Some(value)) => tokens.push(token.respelt(value)),
-                (name, None) => match self.macros.get(name) {
-                    Some((_, value)) if value.is_empty() => tokens.push(truth(token, true)),
-                    Some((_, value)) => {
-                        tokens.extend(value.iter().map(|own| token.respelt(own.text())))
-                    }
+                (_, None) => match self.macros.expanded(token)?.map(|own| own.value) {
+                    Some(value) if value.is_empty() => tokens.push(truth(token, true)),
+                    Some(value) => tokens.extend(value.iter().map(|own| token.respelt(own.text()))),
                     None => tokens.push(token.clone()),
                 },
             }

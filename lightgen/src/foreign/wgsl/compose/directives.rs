@@ -18,7 +18,7 @@ pub(super) struct Directives<'a> {
     pub flags: Flags<'a>,
     pub finder: &'a Finder,
     pub include_dirs: &'a [PathBuf],
-    /// A file is included only once, since WGSL allows no second declaration.
+    /// A module includes a file only once, since WGSL allows no second declaration.
     pub included: BTreeSet<PathBuf>,
     /// The tokens that may yet be read.
     pub budget: usize,
@@ -99,6 +99,7 @@ impl Directives<'_> {
                     braces += i32::from(token.text() == "{") - i32::from(token.text() == "}");
                     is_in_struct = token.text() == "struct"
                         || (is_in_struct && (braces > 0 || token.text() != "}"));
+                    self.flags.macros.note_use(token)?;
                     kept.push(token.clone());
                 }
                 continue;
@@ -147,8 +148,8 @@ impl Directives<'_> {
         depth: usize,
     ) -> Result<Vec<Token>> {
         match name.text() {
-            "define" => self.flags.define(line),
-            "undef" => _ = self.flags.macros.remove(Stream(line).peek()),
+            "define" => self.flags.macros.define(line),
+            "undef" => self.flags.macros.undefine(Stream(line).peek()),
             "define_import_path" | "pragma" => {}
             "import" => {
                 let is_file = line.iter().any(|own| [".", "/", "<"].contains(&own.text()));

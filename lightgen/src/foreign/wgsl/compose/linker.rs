@@ -9,6 +9,7 @@ use super::directives::Directives;
 use super::finder::{Finder, ModulePath};
 use super::imports::{Imports, take_separator};
 use super::items::{Item, Splitter};
+use super::macros::Definition;
 use crate::diagnostic::Diagnostic;
 use crate::foreign::preprocessor::Preprocessing;
 use crate::foreign::tokens::{Result, Stream, Token};
@@ -40,7 +41,7 @@ type Address = (usize, usize);
 
 enum Meaning {
     Item(Address),
-    Macro(String),
+    Macro(Token),
 }
 
 struct Linker<'a> {
@@ -48,9 +49,9 @@ struct Linker<'a> {
     modules: Vec<Rc<Module>>,
     by_file: HashMap<PathBuf, Result<usize>>,
     by_path: HashMap<(usize, ModulePath), Option<Result<usize>>>,
-    /// The name that each gathered item and each macro has in the whole.
+    /// The name that each gathered item and each value of a macro has in the whole.
     names: HashMap<Address, String>,
-    macro_names: HashMap<String, String>,
+    macro_names: HashMap<(String, String), String>,
     taken: HashSet<String>,
     waiting: Vec<Address>,
     enables: Vec<Token>,
@@ -69,7 +70,7 @@ pub(in crate::foreign::wgsl) fn compose(
             flags: Flags::new(options, trace)?,
             finder,
             include_dirs: &options.include_dirs,
-            included: BTreeSet::from([identity(file)]),
+            included: BTreeSet::new(),
             budget: limits::SHADER_TOKENS,
         },
         modules: Vec::new(),
@@ -124,6 +125,7 @@ fn take_macro<'t>(tokens: &mut Stream<'t>) -> Option<&'t Token> {
 impl Linker<'_> {
     fn add_module(&mut self, tokens: &[Token], file: &Path) -> Result<usize> {
         let is_root = self.modules.is_empty();
+        self.directives.included = BTreeSet::from([identity(file)]);
         let tokens = self.directives.run(tokens, file, is_root, 0)?;
         let mut splitter =
             Splitter { flags: &mut self.directives.flags, is_root, items: Vec::new() };
@@ -196,7 +198,7 @@ impl Linker<'_> {
             }
             Some(Err(error)) => Err(error),
             None if matches!(module_path, [only] if only.text() == MACROS_MODULE) => {
-                Ok(Meaning::Macro(name.text().into()))
+                Ok(Meaning::Macro(name.clone()))
             }
             None => {
                 let error =
@@ -220,11 +222,8 @@ impl Linker<'_> {
                 waiting.extend(seen.insert(found).then_some(found));
             }
         }
-        self.directives
-            .flags
-            .macros
-            .contains_key(name.text())
-            .then(|| Meaning::Macro(name.text().into()))
+        let is_no_macro = matches!(self.directives.flags.macros.at_use(name), Ok(None));
+        (!is_no_macro).then(|| Meaning::Macro(name.clone()))
     }
 
     /// The tokens of an item, with each path replaced by one name.
@@ -245,7 +244,7 @@ impl Linker<'_> {
                 _ if is_name => Some(Ok(Meaning::Item(address))),
                 "#" => take_macro(&mut rest).map(|name| {
                     path = vec![name.clone()];
-                    Ok(Meaning::Macro(name.text().into()))
+                    Ok(Meaning::Macro(name.clone()))
                 }),
                 _ if is_reference => self.meaning(scope, &path, 0),
                 _ => None,
@@ -253,7 +252,7 @@ impl Linker<'_> {
             let at = path.last().unwrap_or(token);
             match meaning {
                 Some(Ok(Meaning::Item(used))) => tokens.push(at.respelt(&self.name_of(used))),
-                Some(Ok(Meaning::Macro(name))) => tokens.extend(self.expanded(&name, at)),
+                Some(Ok(Meaning::Macro(name))) => tokens.extend(self.expanded(&name, at)?),
                 Some(Err(cause)) => tokens.push(self.placeholder(at, cause)),
                 None => tokens.push(token.clone()),
             }
@@ -290,23 +289,25 @@ impl Linker<'_> {
     }
 
     /// A number becomes a constant, so that a length keeps its name.
-    fn expanded(&mut self, name: &str, at: &Token) -> Vec<Token> {
-        let Some((defined, value)) = self.directives.flags.macros.get(name).cloned() else {
+    fn expanded(&mut self, word: &Token, at: &Token) -> Result<Vec<Token>> {
+        let name = word.text();
+        let Some(definition) = self.directives.flags.macros.at_use(word)? else {
             let error = at.error(format!("macro `{name}` has no value")).for_lack_of(name);
-            return vec![
-                self.placeholder(at, error.help(format!("give it with `-D {name}=VALUE`"))),
-            ];
+            let error = error.help(format!("give it with `-D {name}=VALUE`"));
+            return Ok(vec![self.placeholder(at, error)]);
         };
-        if value.is_empty() || value.iter().any(Token::is_word) {
-            return value.iter().map(|own| at.respelt(own.text())).collect();
+        let Definition { name: defined, value } = &definition;
+        if !definition.is_one_number() {
+            return Ok(value.iter().map(|own| at.respelt(own.text())).collect());
         }
-        if !self.macro_names.contains_key(name) {
+        let key = (name.to_owned(), value.iter().map(Token::text).collect());
+        if !self.macro_names.contains_key(&key) {
             let own = self.free_name(name);
             self.whole.tokens.extend(["const", &own, "="].map(|text| defined.respelt(text)));
-            self.whole.tokens.extend(value.into_iter().chain([defined.respelt(";")]));
-            self.macro_names.insert(name.into(), own);
+            self.whole.tokens.extend(value.iter().cloned().chain([defined.respelt(";")]));
+            self.macro_names.insert(key.clone(), own);
         }
-        vec![at.respelt(&self.macro_names[name])]
+        Ok(vec![at.respelt(&self.macro_names[&key])])
     }
 
     /// A name that nothing declares. It is an error only where a buffer needs it.

@@ -10,6 +10,7 @@ mod finder;
 mod imports;
 mod items;
 mod linker;
+mod macros;
 
 pub(in crate::foreign) use finder::Finder;
 pub(super) use linker::{Composed, compose};
