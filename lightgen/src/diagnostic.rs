@@ -242,6 +242,10 @@ impl Error {
 
 #[cfg(feature = "cli")]
 impl Error {
+    pub(crate) fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0
+    }
+
     pub(crate) fn first_message(&self) -> &str {
         self.0.first().map_or("", Diagnostic::message)
     }

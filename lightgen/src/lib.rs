@@ -26,7 +26,7 @@
 //! - `cli`: the `lightgen` binary, and what only it uses.
 //! - `check`: comparing hand-written shaders with the schema.
 //! - `naga`: the `spirv` target, validation of the generated WGSL, and checking WGSL.
-//! - `typescript`, `cpp`, `wesl`: the targets of those names.
+//! - `typescript`, `cpp`, `wesl`, `hlsl`: the targets of those names.
 
 // Some helpers have callers only under a feature. Lints find dead code when all features are on.
 #![cfg_attr(

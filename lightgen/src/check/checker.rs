@@ -231,7 +231,11 @@ impl<'a> Checker<'a> {
             .or(block.instance.clone())
             .or(slot)
             .unwrap_or(block.space.to_string());
-        let (candidates, is_given) = self.candidates((path, variant), block);
+        let (mut candidates, is_given) = self.candidates((path, variant), block);
+        let is_by_place = candidates.is_empty() && !is_given;
+        if is_by_place {
+            candidates = resources::buffers_under(self.layouts, shader, block);
+        }
         let is_nameless = block.body.name.is_none() && block.instance.is_none();
         if block.space == Space::Push && is_nameless && candidates.len() > 1 && !is_given {
             let warning = Diagnostic::warning(
@@ -253,16 +257,17 @@ impl<'a> Checker<'a> {
         let (buffer, item) = (&layout.buffer, layout.buffer.name());
         self.report.blocks += 1;
         self.met.push((layout, path.into()));
-        let is_by_instance = !is_given
+        let is_named_otherwise = !is_given
             && block.body.name.is_some()
             && !pairing::is_called(&buffer.record, block.body.name.as_deref());
         let has_errors = error_count(&differences) > 0;
         self.report.add_differences(path, &format!("block `{name}`"), item, differences);
         if let Some(found) =
-            self.report.findings.last_mut().filter(|_| is_by_instance && has_errors)
+            self.report.findings.last_mut().filter(|_| is_named_otherwise && has_errors)
         {
+            let clue = if is_by_place { "set and binding" } else { "instance's name" };
             found.diagnostic = found.diagnostic.clone().help(format!(
-                "only its instance's name matched; if it is another block, say so with `--match {name}=`"
+                "only its {clue} matched; if it is another block, say so with `--match {name}=`"
             ));
         }
         let places = self.places_of(layout);

@@ -21,7 +21,13 @@ const OPTIONS: MatchOptions = MatchOptions {
 pub(crate) enum Glob {
     All,
     Path(PathBuf),
-    Pattern(Pattern),
+    Pattern {
+        pattern: Pattern,
+        /// Set if it matches at any depth. What this root and its parents are called is chance.
+        floats_in: Option<PathBuf>,
+        /// That of its text after the root's path, to compare with a folder's.
+        length: usize,
+    },
 }
 
 impl Glob {
@@ -34,16 +40,17 @@ impl Glob {
             return Ok(Self::Path(path));
         }
         let text = text.trim_end_matches('/');
-        let pattern = match text.starts_with("**") || !text.contains('/') {
-            true => format!("**/{text}").into(),
-            false => Path::new(&Pattern::escape(&absolute(root).to_string_lossy())).join(text),
+        let floats_in = (text.starts_with("**") || !text.contains('/')).then(|| absolute(root));
+        let whole = match floats_in {
+            Some(_) => format!("**/{text}").into(),
+            None => Path::new(&Pattern::escape(&absolute(root).to_string_lossy())).join(text),
         };
-        Pattern::new(&path_clean::clean(pattern).to_string_lossy()).map(Self::Pattern).map_err(
-            |cause| {
+        let pattern =
+            Pattern::new(&path_clean::clean(whole).to_string_lossy()).map_err(|cause| {
                 Diagnostic::error(format!("`{written}` is no glob: {}", cause.msg))
                     .at(&written.span)
-            },
-        )
+            })?;
+        Ok(Self::Pattern { pattern, floats_in, length: path.as_os_str().len() })
     }
 
     /// `file` is absolute.
@@ -51,8 +58,9 @@ impl Glob {
         match self {
             Self::All => true,
             Self::Path(path) => file.starts_with(path),
-            Self::Pattern(pattern) => {
-                file.ancestors().any(|own| pattern.matches_path_with(own, OPTIONS))
+            Self::Pattern { pattern, floats_in, .. } => {
+                let counts = |own: &&Path| !floats_in.iter().any(|root| root.starts_with(own));
+                file.ancestors().filter(counts).any(|own| pattern.matches_path_with(own, OPTIONS))
             }
         }
     }
@@ -88,7 +96,7 @@ impl<T> Globs<T> {
             Glob::Path(path) => {
                 self.by_path.entry(path.clone()).or_default().push(self.entries.len())
             }
-            Glob::All | Glob::Pattern(_) => self.others.push(self.entries.len()),
+            Glob::All | Glob::Pattern { .. } => self.others.push(self.entries.len()),
         }
         self.entries.push(Entry { glob, value, written, is_used: Cell::new(false) });
     }
@@ -106,7 +114,7 @@ impl<T> Globs<T> {
             let closeness = match &own.glob {
                 Glob::All => (false, 0),
                 Glob::Path(path) => (*path == file, path.as_os_str().len()),
-                Glob::Pattern(pattern) => (false, pattern.as_str().len()),
+                Glob::Pattern { length, .. } => (false, *length),
             };
             (closeness, &own.value)
         });

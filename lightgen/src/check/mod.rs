@@ -34,6 +34,7 @@ pub(crate) use {
     globs::Glob,
     groups::{Group, spell_macros},
     matches::{Match, STRUCT_KEY, home},
+    names::plain,
     omissions::quoted,
 };
 
@@ -102,9 +103,12 @@ pub(crate) fn check(layouts: &[Layout], options: &Options) -> Result<Report, Dia
 
     let Checker { mut report, index, mut settings, mut met, .. } = checker;
     // A header is judged as part of the shader that includes it, which may set its macros.
-    let headers = headers(&includes);
-    let stands_alone = |path: &Path| !headers.contains(&identity(path));
-    report.unreadable.retain(|found| stands_alone(&found.shader));
+    let is_outside = |files: &BTreeSet<&PathBuf>, path: &Path| {
+        !files.contains(&identity(path)) || settings.has_own_variants(path)
+    };
+    let (included, headers) = (included(&includes), headers(&includes));
+    let stands_alone = |path: &Path| is_outside(&headers, path);
+    report.unreadable.retain(|found| is_outside(&included, &found.shader));
     report.findings.retain(|found| stands_alone(&found.shader));
     report.omissions.unread.retain(|item| stands_alone(&item.shader));
     met.retain(|(_, path)| stands_alone(path));
@@ -124,17 +128,22 @@ pub(crate) fn check(layouts: &[Layout], options: &Options) -> Result<Report, Dia
     report.idle_settings.extend(settings.idle_entries(&unread));
     let unused = settings.matches.flags.iter().filter(|own| !own.is_used.get());
     report.unused_matches = unused.map(|own| own.key.clone()).collect();
-    report.inputs.append(&mut settings.paths);
+    report.inputs.extend(settings.paths.into_iter().chain(settings.expanded));
     Ok(report)
 }
 
 /// The files that another includes. Two that only include each other must each stand alone.
-pub(crate) fn headers(includes: &Includes) -> BTreeSet<&PathBuf> {
+pub(crate) fn included(includes: &Includes) -> BTreeSet<&PathBuf> {
     let each = includes.iter().flat_map(|(shader, included)| {
         let is_mutual = move |own| includes.get(own).is_some_and(|its| its.contains(shader));
         included.iter().filter(move |own| !is_mutual(*own))
     });
     each.collect()
+}
+
+/// Those of the included files that are no shaders by themselves.
+pub(crate) fn headers(includes: &Includes) -> BTreeSet<&PathBuf> {
+    included(includes).into_iter().filter(|own| !foreign::is_whole_shader(own)).collect()
 }
 
 /// Schemas that import one buffer each have a copy of it, which a block meets only once.

@@ -35,7 +35,7 @@ pub(super) struct Naming<'a> {
 }
 
 /// Names are compared without case or underscores.
-pub(super) fn plain(name: &str) -> String {
+pub(crate) fn plain(name: &str) -> String {
     name.chars().filter(|c| *c != '_').flat_map(char::to_lowercase).collect()
 }
 

@@ -7,7 +7,7 @@ use super::names::plain;
 use super::pairing::is_called;
 
 use crate::foreign::{Block, Handle, Shader};
-use crate::layout::Layout;
+use crate::layout::{BufferLayout, Layout};
 use crate::model::{Count, Entry, Group};
 
 type Bound<'a> = (&'a Group, &'a Entry);
@@ -24,34 +24,53 @@ fn holds(entry: &Entry, block: &Block) -> bool {
     entry.buffer().is_some_and(|buffer| is_called(&buffer.record, block.body.name.as_deref()))
 }
 
-pub(super) fn compare(layouts: &[Layout], path: &Path, shader: &Shader, report: &mut Report) {
+fn entries(layouts: &[Layout]) -> impl Iterator<Item = Bound<'_>> {
     let groups = layouts.iter().flat_map(|layout| &layout.bindings.groups);
-    let all: Vec<Bound<'_>> =
-        groups.flat_map(|group| group.entries.iter().map(move |entry| (&**group, entry))).collect();
-    // A place means something only in a group that the shader evidently uses.
-    let is_shown = |own: &&Bound<'_>| {
-        let (entry, slot) = (own.1, Some(place(**own)));
+    groups.flat_map(|group| group.entries.iter().map(move |entry| (&**group, entry)))
+}
+
+/// A place means something only in a group of which the shader has an entry by both name and place.
+fn entries_at<'a>(
+    layouts: &'a [Layout],
+    shader: &Shader,
+    (slot, class): (Option<(u64, u64)>, Option<char>),
+) -> Vec<Bound<'a>> {
+    let is_shown = |own @ (_, entry): Bound<'_>| {
+        let slot = Some(place(own));
         shader.blocks.iter().any(|block| block.slot == slot && holds(entry, block))
             || (shader.handles.iter())
                 .any(|handle| handle.slot == slot && is_named(entry, handle.name.as_deref()))
     };
-    let used: Vec<&Group> = all.iter().filter(is_shown).map(|(group, _)| *group).collect();
-    let at = |slot: Option<(u64, u64)>, class: Option<char>| -> Vec<Bound<'_>> {
-        let is_used = |group: &Group| used.iter().any(|own| std::ptr::eq(*own, group));
-        let has_class = |entry: &Entry| {
-            !shader.has_registers() || class == Some(entry.resource.register_class())
-        };
-        all.iter()
-            .copied()
-            .filter(|own| slot == Some(place(*own)) && is_used(own.0) && has_class(own.1))
-            .collect()
-    };
+    let is_used = |group: &Group| group.entries.iter().any(|entry| is_shown((group, entry)));
+    let has_class =
+        |entry: &Entry| !shader.has_registers() || class == Some(entry.resource.register_class());
+    entries(layouts)
+        .filter(|own| slot == Some(place(*own)) && has_class(own.1) && is_used(own.0))
+        .collect()
+}
+
+fn entries_under<'a>(layouts: &'a [Layout], shader: &Shader, block: &Block) -> Vec<Bound<'a>> {
+    entries_at(layouts, shader, (block.slot, Some(block.space.register_class(block.access))))
+}
+
+/// What the host binds where this block is.
+pub(super) fn buffers_under<'a>(
+    layouts: &'a [Layout],
+    shader: &Shader,
+    block: &Block,
+) -> Vec<&'a BufferLayout> {
+    let buffers = entries_under(layouts, shader, block).into_iter().flat_map(|own| own.1.buffer());
+    buffers.filter_map(|buffer| layouts.iter().find_map(|own| own.of_buffer(buffer))).collect()
+}
+
+pub(super) fn compare(layouts: &[Layout], path: &Path, shader: &Shader, report: &mut Report) {
+    let all: Vec<_> = entries(layouts).collect();
     for handle in shader.handles.iter().filter(|_| !all.is_empty()) {
         let name = handle.name.as_deref();
         let mut candidates: Vec<_> =
             all.iter().copied().filter(|own| is_named(own.1, name)).collect();
         if candidates.is_empty() {
-            candidates = at(handle.slot, handle.ty.register_class());
+            candidates = entries_at(layouts, shader, (handle.slot, handle.ty.register_class()));
         }
         let slot = handle.slot.map(|(set, binding)| format!("{set}.{binding}"));
         let title = handle.name.clone().or(slot).unwrap_or(handle.ty.to_string());
@@ -71,7 +90,7 @@ pub(super) fn compare(layouts: &[Layout], path: &Path, shader: &Shader, report: 
         }
     }
     for block in &shader.blocks {
-        let candidates = at(block.slot, Some(block.space.register_class(block.access)));
+        let candidates = entries_under(layouts, shader, block);
         if let [(group, entry), ..] = candidates[..]
             && candidates.iter().all(|(_, entry)| entry.buffer().is_none())
         {

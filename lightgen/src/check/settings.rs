@@ -24,6 +24,10 @@ pub(crate) struct Settings {
     flags: Preprocessing,
     /// The tables' paths, which are absolute.
     listed: HashSet<PathBuf>,
+    /// The folders in which the tables' globs were expanded.
+    pub(super) expanded: Vec<PathBuf>,
+    /// What those globs match and is no shader, and the folders that could not be read.
+    passed_over: Search,
     excluded: Globs<()>,
     include_dirs: Globs<Vec<PathBuf>>,
     macros: Globs<Macros>,
@@ -159,7 +163,7 @@ impl Settings {
     fn add_paths(&mut self, written: &Name, root: &Path) -> Result<()> {
         let (before, path) = (self.paths.len(), under(root, written));
         match Glob::new(written, root)? {
-            glob @ Glob::Pattern(_) => {
+            glob @ Glob::Pattern { .. } => {
                 let is_plain = |part: &std::path::Component<'_>| {
                     !part.as_os_str().to_string_lossy().contains(['*', '?', '['])
                 };
@@ -167,15 +171,18 @@ impl Settings {
                     .components()
                     .take_while(is_plain)
                     .collect();
-                let mut search = Search::default();
-                search.add(&tidy(root.join(plain)), &|_| false);
+                let (mut search, folder) = (Search::default(), tidy(root.join(plain)));
+                search.add(&folder, &|_| false);
+                self.expanded.push(folder);
+                let is_meant = |own: &PathBuf| glob.matches(&absolute(own));
+                self.paths.extend(search.shaders.into_iter().filter(is_meant));
                 // A glob that ends in an extension asks for those files, whatever it is.
-                let has_extension = path.extension().is_some_and(|own| own != "*");
-                let files = search
-                    .shaders
-                    .into_iter()
-                    .chain(search.skipped.into_iter().filter(|_| has_extension));
-                self.paths.extend(files.filter(|own| glob.matches(&absolute(own))));
+                let others = match path.extension().is_some_and(|own| own != "*") {
+                    true => &mut self.paths,
+                    false => &mut self.passed_over.skipped,
+                };
+                others.extend(search.skipped.into_iter().filter(is_meant));
+                self.passed_over.errors.extend(search.errors);
             }
             Glob::Path(_) | Glob::All => self.paths.extend(path.exists().then(|| path.clone())),
         }
@@ -200,7 +207,9 @@ impl Settings {
 
     /// The shaders in its paths, each once.
     pub fn search(&self) -> Search {
-        let (mut search, mut seen) = (Search::default(), HashSet::new());
+        let (mut search, mut seen) = (self.passed_over.clone(), HashSet::new());
+        search.skipped.retain(|path| !self.is_excluded(path));
+        search.errors.retain(|(path, _)| !self.is_excluded(path));
         self.paths.iter().for_each(|path| search.add(path, &|own| self.is_excluded(own)));
         search.shaders.retain(|path| seen.insert(crate::source::identity(path)));
         search
@@ -210,6 +219,11 @@ impl Settings {
     pub(super) fn variants(&self, file: &Path) -> Vec<Macros> {
         let closest = self.variants.of(file).pop().map(|(_, own)| own.clone());
         closest.filter(|own| !own.is_empty()).unwrap_or(vec![Macros::new()])
+    }
+
+    /// Whether a table gives variants under this file's own path.
+    pub(super) fn has_own_variants(&self, file: &Path) -> bool {
+        self.variants.of(file).iter().any(|((is_own_path, _), _)| *is_own_path)
     }
 
     /// Of two macros with one name, the later holds.

@@ -28,7 +28,21 @@ pub enum Style {
 }
 
 pub fn check(builder: &Builder, style: Style) -> Result<Checked, Error> {
-    let (report, warnings) = builder.compare()?;
+    let schema = builder.schemas.first().cloned().unwrap_or_default();
+    let (report, warnings) = match (builder.compare(), style) {
+        (Ok(compared), _) => compared,
+        // A CI job uploads the file whatever the outcome.
+        (Err(error), Style::Sarif) => {
+            return Ok(Checked {
+                content: report::sarif::sarif(None, error.diagnostics(), &schema),
+                diagnostics: error.diagnostics().to_vec(),
+                notes: Vec::new(),
+                has_drift: false,
+                is_incomplete: true,
+            });
+        }
+        (Err(error), Style::Summary | Style::Json) => return Err(error),
+    };
     let mut diagnostics: Vec<_> = warnings.iter().cloned().chain(report.diagnostics()).collect();
     let strict_error = report.strict_error(&diagnostics).filter(|_| builder.check.is_strict);
     let fails_strictly = strict_error.is_some();
@@ -44,11 +58,7 @@ pub fn check(builder: &Builder, style: Style) -> Result<Checked, Error> {
                     .chain(report.other_diagnostics())
                     .chain(strict_error)
                     .collect();
-                report::sarif::sarif(
-                    &report,
-                    &others,
-                    &builder.schemas.first().cloned().unwrap_or_default(),
-                )
+                report::sarif::sarif(Some(&report), &others, &schema)
             }
         },
         diagnostics,

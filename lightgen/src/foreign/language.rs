@@ -8,8 +8,9 @@ use crate::naming::hlsl::{self, Dimensions};
 const WGSL: &str = "wgsl wesl";
 const HLSL: &str = "hlsl hlsli hlslh fx fxh usf ush";
 const SLANG: &str = "slang slangh";
-const OTHERS: &str = "spv glsl glslh glsli vert frag comp geom tesc tese mesh task rgen rmiss rchit \
-    rahit rint rcall vs fs gs vsh fsh";
+const STAGES: &str =
+    "vert frag comp geom tesc tese mesh task rgen rmiss rchit rahit rint rcall vs fs gs vsh fsh";
+const OTHERS: &str = "spv glsl glslh glsli";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Language {
@@ -59,12 +60,16 @@ pub(super) fn is_wgsl(path: &Path) -> bool {
 }
 
 pub(crate) fn has_shader_extension(path: &Path) -> bool {
-    [WGSL, HLSL, SLANG, OTHERS].iter().any(|extensions| is_one_of(path, extensions))
+    [WGSL, HLSL, SLANG, STAGES, OTHERS].iter().any(|extensions| is_one_of(path, extensions))
 }
 
 /// Whether its name says that it is HLSL or Slang.
 pub(crate) fn is_probably_hlsl(path: &Path) -> bool {
     is_one_of(path, HLSL) || is_one_of(path, SLANG)
+}
+
+pub(super) fn has_stage_extension(path: &Path) -> bool {
+    is_one_of(path, STAGES)
 }
 
 pub(super) fn is_one_of(path: &Path, extensions: &str) -> bool {

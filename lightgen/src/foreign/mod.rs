@@ -96,6 +96,13 @@ impl Reader {
     }
 }
 
+/// Whether a build is likely to compile this file by itself, even if another includes it.
+pub(crate) fn is_whole_shader(path: &Path) -> bool {
+    let has_main =
+        |bytes: Vec<u8>| trace::words(&String::from_utf8_lossy(&bytes)).any(|word| word == "main");
+    language::has_stage_extension(path) && read_bytes(path).is_ok_and(has_main)
+}
+
 /// What generated WESL imports is read before it.
 fn without_generated_imports(file: Span) -> Span {
     if !is_generated(file.text()) {

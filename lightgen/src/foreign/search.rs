@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 const NOT_SHADERS: &str = "md txt rst toml json yaml yml lock cmake ninja d mk sh bat ps1 py rs c \
     cc cpp js mjs ts html css png jpg jpeg svg ktx ktx2 dds exr hdr gltf glb bin meta import uid";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Search {
     pub shaders: Vec<PathBuf>,
     /// What a folder holds that may be a shader, but is not read as one.

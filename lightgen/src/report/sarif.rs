@@ -72,8 +72,11 @@ fn results(rule: &str, groups: &[Group<'_>]) -> Vec<Value> {
     each.collect()
 }
 
-/// The `others` are the diagnostics that are about the `schema`, and no one shader.
-pub(crate) fn sarif(report: &Report, others: &[Diagnostic], schema: &Path) -> String {
+/// The `others` are the diagnostics that are about the `schema`, and no one shader. There is no
+/// `report` if those stopped the check.
+pub(crate) fn sarif(report: Option<&Report>, others: &[Diagnostic], schema: &Path) -> String {
+    let (has_run, empty) = (report.is_some(), Report::default());
+    let report = report.unwrap_or(&empty);
     let [drift, unreadable, of_schema] = RULES.map(|(id, _)| id);
     let others = others.iter().map(|own| result(of_schema, (own, own), schema)).collect();
     let all = [
@@ -95,7 +98,7 @@ pub(crate) fn sarif(report: &Report, others: &[Diagnostic], schema: &Path) -> St
                 "rules": RULES.map(|(id, text)| json!({ "id": id, "shortDescription": { "text": text } })),
             } },
             "invocations": [{
-                "executionSuccessful": true,
+                "executionSuccessful": has_run,
                 "toolExecutionNotifications": notes.collect::<Value>(),
             }],
             "columnKind": "utf16CodeUnits",

@@ -5,6 +5,8 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use super::explorer::Reading;
+use crate::check::plain;
+use crate::diagnostic::Diagnostic;
 use crate::foreign::{Block, Struct, Ty};
 use crate::keyword::{Access, Space};
 
@@ -21,15 +23,26 @@ pub(super) struct Item<'a>(pub Vec<Use<'a>>);
 /// A block's members that are no structs, each with its path, its offset and its type.
 type Leaves = BTreeSet<String>;
 
-fn add_leaves(body: &Struct, (prefix, base): (&str, u64), leaves: &mut Leaves) {
+/// Names are spelt as `check` compares them, so that `viewProj` in GLSL is `view_proj` in WGSL.
+fn leaves(block: &Block) -> Leaves {
+    let spell = if block.space == Space::Loose { str::to_owned } else { plain };
+    let mut leaves = Leaves::new();
+    add_leaves(&block.body, ("", 0), spell, &mut leaves);
+    leaves
+}
+
+fn add_leaves(
+    body: &Struct,
+    (prefix, base): (&str, u64),
+    spell: fn(&str) -> String,
+    leaves: &mut Leaves,
+) {
     for member in &body.members {
-        let (path, offset) = (
-            format!("{prefix}.{}", member.name.as_deref().unwrap_or_default()),
-            base + member.offset,
-        );
+        let name = spell(member.name.as_deref().unwrap_or_default());
+        let (path, offset) = (format!("{prefix}.{name}"), base + member.offset);
         let (mut ty, mut text) = (&member.ty, format!("{path} {offset}"));
         if let Ty::Struct(inner) = ty {
-            add_leaves(inner, (&path, offset), leaves);
+            add_leaves(inner, (&path, offset), spell, leaves);
             continue;
         }
         while let Ty::Array { element, length, stride, .. } = ty {
@@ -39,7 +52,7 @@ fn add_leaves(body: &Struct, (prefix, base): (&str, u64), leaves: &mut Leaves) {
         _ = match ty {
             Ty::Struct(entry) => {
                 let mut inner = Leaves::new();
-                add_leaves(entry, ("", 0), &mut inner);
+                add_leaves(entry, ("", 0), spell, &mut inner);
                 write!(text, " {{{}}}", Vec::from_iter(inner).join(", "))
             }
             // A shader that only reads it has a plain integer.
@@ -65,12 +78,10 @@ pub(super) fn items(readings: &[Reading]) -> Vec<Item<'_>> {
     let mut families = BTreeMap::<_, BTreeMap<Leaves, Vec<Use<'_>>>>::new();
     for reading in readings {
         for block in &reading.shader.blocks {
-            let mut leaves = Leaves::new();
-            add_leaves(&block.body, ("", 0), &mut leaves);
             families
                 .entry(family(block))
                 .or_default()
-                .entry(leaves)
+                .entry(leaves(block))
                 .or_default()
                 .push(Use { reading, block });
         }
@@ -113,6 +124,31 @@ fn joined(shapes: BTreeMap<Leaves, Vec<Use<'_>>>) -> Vec<Item<'_>> {
         items.push((leaves, Item(uses)));
     }
     items.into_iter().map(|(_, item)| item).collect()
+}
+
+/// A warning for each item that has another's name, place and members in another file, but not its
+/// layout. They are kept apart, so `check` will never say that they differ.
+pub(super) fn likely_drifts(items: &[Item<'_>]) -> Vec<Diagnostic> {
+    let (mut firsts, mut warnings) = (HashMap::new(), Vec::new());
+    for item in items {
+        let Block { body, slot, .. } = item.block();
+        let names: BTreeSet<_> =
+            body.members.iter().flat_map(|own| &own.name).map(|own| plain(own)).collect();
+        let Some(span) = body.span.clone().filter(|_| names.len() > 1) else { continue };
+        let family = family(item.0[0].block);
+        let name = family.0.clone();
+        let (first, first_span) =
+            firsts.entry((family, slot, names)).or_insert((item, span.clone()));
+        // One declaration, or one shader, has several layouts only through its macros.
+        if first_span.place() != span.place() && first.files().is_disjoint(&item.files()) {
+            let warning = Diagnostic::warning(format!(
+                "two blocks called `{name}` have the same members, but not the same layout"
+            ));
+            let warning = warning.at(&span).label(first_span, "the other one");
+            warnings.push(warning.help("they became two buffers; if they are one, mend the copy that drifted and import again"));
+        }
+    }
+    warnings
 }
 
 /// The stages of one pipeline are taken to differ only in their extensions.

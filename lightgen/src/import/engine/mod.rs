@@ -18,10 +18,11 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use explorer::Reading;
-use items::Item;
+use items::{Item, Use};
 use limit::Filter;
 pub use limit::Limit;
 use survey::Survey;
+use ties::Ties;
 
 use super::draft::{Draft, Subject};
 use super::losses::Losses;
@@ -60,6 +61,7 @@ pub(crate) fn import(
             )
         });
     let items: Vec<Item<'_>> = kept.into_iter().map(|(item, _)| item).collect();
+    losses.warnings.extend(items::likely_drifts(&items));
     let lone_structs = structs::lone(readings, &items, &filter, &mut losses);
     let bodies = items
         .iter()
@@ -84,26 +86,11 @@ pub(crate) fn import(
         .into());
     }
     let text = draft.text(&losses.comments("shaders"));
-    let layouts = [lay_out("the imported schema", &text)?];
-
-    losses.warnings.extend(settings.idle_entries(&[]));
-    let mut checker = Checker::new(&layouts, settings)?;
     let named = items.iter().zip(draft.names.iter().map(Option::as_deref));
     let uses = named.clone().chain(left_out.iter().map(|(item, _)| (item, None)));
     let uses: Vec<_> =
         uses.flat_map(|(item, name)| item.0.iter().map(move |own| (*own, name))).collect();
-    let mut ties = ties::of_blocks(&mut checker, &uses);
-    let found = ties::rehearse(&mut checker, readings, &mut ties)
-        .groups()
-        .iter()
-        .map(|own| own.diagnostic())
-        .collect::<Vec<_>>();
-    losses.warnings.extend(
-        found
-            .into_iter()
-            .filter(Diagnostic::is_error)
-            .map(|own| own.into_warning("`check` will fail")),
-    );
+    let ties = rehearsed_ties(&text, settings, (readings, &uses), &mut losses)?;
     let mut any_binding: Vec<&str> =
         named.filter(|(item, _)| item.slots().len() > 1).filter_map(|(_, name)| name).collect();
     any_binding.sort_unstable();
@@ -119,6 +106,24 @@ pub(crate) fn import(
     let mut distinct = Diagnostics::default();
     losses.warnings.into_iter().for_each(|warning| distinct.push(warning));
     Ok((text, distinct.into_warnings()))
+}
+
+/// The matches with which these shaders pass against the `schema`. What still fails is a warning.
+fn rehearsed_ties(
+    schema: &str,
+    settings: Settings,
+    (readings, uses): (&[Reading], &[(Use<'_>, Option<&str>)]),
+    losses: &mut Losses,
+) -> Result<Ties, Error> {
+    let layouts = [lay_out("the imported schema", schema)?];
+    losses.warnings.extend(settings.idle_entries(&[]));
+    let mut checker = Checker::new(&layouts, settings)?;
+    let mut ties = ties::of_blocks(&mut checker, uses);
+    let report = ties::rehearse(&mut checker, readings, &mut ties);
+    let errors =
+        report.groups().into_iter().map(|own| own.diagnostic()).filter(Diagnostic::is_error);
+    losses.warnings.extend(errors.map(|own| own.into_warning("`check` will fail")));
+    Ok(ties)
 }
 
 fn merged(

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::clues::seems_to_declare_buffer;
 use super::explorer::{Explorer, Reading};
-use crate::check::{Includes, Settings, headers};
+use crate::check::{Includes, Settings, headers, included};
 use crate::diagnostic::Diagnostic;
 use crate::foreign::{GIVEN, Macros, Trace};
 use crate::limits;
@@ -91,7 +91,8 @@ impl Survey {
                 Err(error) => unreadable.push((file.clone(), error)),
             }
         }
-        let known = header_set(firsts.iter().map(|(own, _)| own), &HashSet::new());
+        let of_firsts = includes(firsts.iter().map(|(own, _)| own), &BTreeSet::new());
+        let known = headers(&of_firsts);
         let is_shader = |own: &Reading| !known.contains(&identity(&own.file));
         firsts
             .iter()
@@ -103,11 +104,13 @@ impl Survey {
                 if is_shader(&first) { explorer.follow(&first.file, leads) } else { Vec::new() };
             readings.extend([first].into_iter().chain(variants));
         }
-        let known = header_set(readings.iter(), &header_set(readings.iter(), &HashSet::new()));
+        let of_all = includes(readings.iter(), &BTreeSet::new());
+        let as_checked = includes(readings.iter(), &headers(&of_all));
+        let (known, included) = (headers(&as_checked), included(&as_checked));
         self.readings
             .extend(readings.into_iter().filter(|own| !known.contains(&identity(&own.file))));
         self.unreadable
-            .extend(unreadable.into_iter().filter(|(file, _)| !known.contains(&identity(file))));
+            .extend(unreadable.into_iter().filter(|(file, _)| !included.contains(&identity(file))));
     }
 
     /// A guess is given to all shaders where that can change no other one.
@@ -156,17 +159,17 @@ impl Survey {
     }
 }
 
-/// The files that `check` will take for headers. It reads those `already` known without variants.
-fn header_set<'a>(
+/// What `check` will find each file to include. It reads the known `headers` without variants.
+fn includes<'a>(
     readings: impl Iterator<Item = &'a Reading>,
-    already: &HashSet<PathBuf>,
-) -> HashSet<PathBuf> {
+    headers: &BTreeSet<&PathBuf>,
+) -> Includes {
     let mut includes = Includes::new();
     for reading in readings {
         let file = identity(&reading.file);
-        if reading.macros.is_empty() || !already.contains(&file) {
+        if reading.macros.is_empty() || !headers.contains(&file) {
             includes.entry(file).or_default().extend(reading.included.iter().cloned());
         }
     }
-    headers(&includes).into_iter().cloned().collect()
+    includes
 }

@@ -94,3 +94,13 @@ fn sarif_has_a_result_for_each_line_that_must_change() {
         "scene.toml"
     );
 }
+
+#[test]
+fn sarif_is_printed_when_the_schema_is_at_fault() {
+    let run = with_files("\n[check", &[]).run("check scene.toml --sarif");
+    assert!(run.status == 2 && run.stderr.contains("invalid TOML"), "{}", run.stderr);
+    let log = &serde_json::from_str::<Value>(&run.stdout).unwrap()["runs"][0];
+    assert_eq!(log["invocations"][0]["executionSuccessful"], false);
+    assert_eq!(log["results"][0]["ruleId"], "schema");
+    assert_eq!(log["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"], 2);
+}

@@ -305,3 +305,32 @@ fn a_link_to_a_folder_is_named() {
     assert_has(&messages(&scratch, "import own", 0), &["`own/linked` is a link to a folder"]);
     assert_has(&imported(&scratch, "own own/linked"), &["[buffer.B]"]);
 }
+
+#[test]
+fn a_style_of_names_splits_no_block_and_a_swap_of_members_is_a_warning() {
+    let wgsl = |members: &str| {
+        format!("struct Frame {{ {members} }} @group(0) @binding(0) var<uniform> own: Frame;")
+    };
+    let glsl = block("Frame", "float nearPlane; float farPlane;");
+    let scratch = with_files("", &[("own/a.frag", &glsl)]);
+    scratch.write("own/b.wgsl", wgsl("near_plane: f32, far_plane: f32"));
+    assert_eq!(imported(&scratch, "own").matches("[buffer.").count(), 1);
+    assert_has(&scratch.ok("check scene.toml --strict"), &["2 blocks in 2 files"]);
+
+    scratch.write("own/b.wgsl", wgsl("far_plane: f32, near_plane: f32"));
+    assert_has(
+        &messages(&scratch, "import own", 0),
+        &["two blocks called `Frame` have the same members", "own/a.frag:2", "own/b.wgsl:1"],
+    );
+}
+
+#[test]
+fn a_whole_shader_that_another_includes_keeps_its_own_block() {
+    let base = "#ifdef ALT\nuniform Fog { uint a; };\n#else\nuniform Fog { vec2 b; };\n#endif\nvoid main() {}";
+    let files = [("own/base.frag", base), ("own/alt.frag", "#define ALT\n#include \"base.frag\"")];
+    let scratch = with_files("", &files);
+    assert_has(&imported(&scratch, "own"), &["a: u32", "b: vec2f"]);
+    messages(&scratch, "check scene.toml", 0);
+    scratch.write("own/base.frag", base.replace("vec2", "uvec2"));
+    messages(&scratch, "check scene.toml", 1);
+}

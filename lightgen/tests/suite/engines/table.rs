@@ -138,3 +138,48 @@ fn hlsl_that_it_lists_must_be_readable_and_has_its_own_settings() {
     scratch.write("own/b.hlsl", "#error");
     scratch.refuses("check scene.toml", "the shader stops here");
 }
+
+#[test]
+fn what_the_folders_above_the_root_are_called_changes_nothing() {
+    let shader = format!("#ifdef BAD\n{}\n#else\n{}\n#endif", &WRONG[13..], &RIGHT[13..]);
+    for (table, status) in [
+        ("macros.'*debug*' = ['BAD']", 0),
+        ("macros.'*blur*' = ['BAD']", 1),
+        ("exclude = ['*debug*']", 0),
+        ("variants = { post = [[]], 'gaussian_*.frag' = [['BAD']] }", 1),
+        ("variants = { post = [[]], 'g*' = [['BAD']] }", 0),
+    ] {
+        let schema = format!("{FOG}paths = ['post']\n{table}");
+        let files = [
+            ("a_debug_checkout/own.toml", &schema[..]),
+            ("a_debug_checkout/post/gaussian_blur.frag", &shader),
+        ];
+        messages(&with_files("", &files), "check a_debug_checkout/own.toml", status);
+    }
+}
+
+#[test]
+fn a_glob_tells_of_what_it_matches_and_does_not_read() {
+    let scratch = with_table("paths = ['own/*']", &[("own/a.frag", RIGHT), ("own/b.in", WRONG)]);
+    assert_has(&messages(&scratch, "check scene.toml --strict", 1), &["not read", "own/b.in"]);
+    scratch.ok("check scene.toml --strict --exclude own/b.in");
+    let builder = lightgen::Builder::new().schema(scratch.path("scene.toml")).check_listed();
+    assert!(builder.generate().unwrap().inputs().iter().any(|input| input.ends_with("own")));
+}
+
+#[test]
+fn an_included_shader_is_judged_alone_too_if_it_is_whole_or_has_variants() {
+    let header = format!("#ifdef ALT\n{}\n#else\n{}\n#endif\n", &RIGHT[13..], &WRONG[13..]);
+    for (name, end, table, status) in [
+        ("base.frag", "void main() {}", "", 1),
+        ("base.frag", "", "", 0),
+        ("base.glsl", "void main() {}", "", 0),
+        ("base.glsl", "", "variants.'own/base.glsl' = [[]]", 1),
+        ("base.frag", "#ifndef ALT\n#error\n#endif\nvoid main() {}", "", 0),
+    ] {
+        let scratch = with_table(&format!("paths = ['own']\n{table}"), &[]);
+        scratch.write(&format!("own/{name}"), format!("{header}{end}"));
+        scratch.write("own/alt.frag", format!("#define ALT\n#include \"{name}\""));
+        messages(&scratch, "check scene.toml", status);
+    }
+}

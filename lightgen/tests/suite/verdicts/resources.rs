@@ -120,3 +120,14 @@ fn each_entry_point_has_its_own_vertex() {
         "{schema}"
     );
 }
+
+#[test]
+fn a_block_of_another_name_is_matched_by_its_place_in_a_group_that_is_used() {
+    let scratch = Scratch::with_schema(SCHEMA);
+    let renamed = GLSL.replace("Eye { vec4 at; } eye", "Viewer { TYPE at; } viewer");
+    scratch.write("a.vert", renamed);
+    scratch.ok("check scene.toml a.vert --strict -D TYPE=vec4");
+    let run = scratch.run("check scene.toml a.vert -D TYPE=uvec4");
+    assert!(run.status == 1 && run.stderr.contains("only its set and binding"), "{}", run.stderr);
+    scratch.ok("check scene.toml a.vert -D TYPE=uvec4 --match Viewer=");
+}
