@@ -46,7 +46,7 @@ impl Search {
             self.add(&path, is_excluded);
         } else if !is_one_of(&path, NOT_SHADERS)
             && name != "Makefile"
-            && name != "LICENSE"
+            && !name.as_encoded_bytes().starts_with(b"LICENSE")
             && !is_excluded(&path)
         {
             self.skipped.push(path);

@@ -223,7 +223,8 @@ fn every_change_to_a_block_is_found() {
     scratch.ok("check scene.toml");
     let texts = scratch.contents().into_iter().filter(|(path, _)| path.starts_with(&folder));
     let texts = texts.filter_map(|(path, bytes)| Some((path, String::from_utf8(bytes?).ok()?)));
-    // C++ that no shader includes is no concern of the check's.
+    // Manuals, and C++ that no shader includes, are no concern of the check's.
+    let texts = texts.filter(|(path, _)| path.extension().is_none_or(|own| own != "md"));
     let is_shader = |text: &str| !text.contains("class ") && !text.contains("#include <");
     let engine = Engine::new(
         texts
